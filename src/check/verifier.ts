@@ -1,0 +1,77 @@
+/** What every checker takes and gives. */
+import type { Diagnostic } from "../tla/diagnostic.js";
+import type { Model } from "../tla/model/model.js";
+import type { Definition } from "../tla/semantics/ir.js";
+import type { Source } from "../tla/source.js";
+import type { Value } from "../tla/values/value.js";
+
+/** A value for each of the model's variables. */
+export type State = readonly Value[];
+
+/** An action instance, as a user names it. */
+export interface ActionLabel {
+  readonly name: string;
+  readonly args: readonly { readonly name: string; readonly value: Value }[];
+}
+
+export interface Step {
+  readonly state: State;
+  /** What led to the state. The first step has none. */
+  readonly action?: ActionLabel;
+}
+
+/** A path, or a lasso. */
+export interface Trace {
+  readonly steps: readonly Step[];
+  /**
+   * The behaviour goes on from the last step to `steps[start]` by `back`, and repeats from there. Without `back` it
+   * stutters in the last state for ever, and `start` is the last index.
+   */
+  readonly loop?: { readonly start: number; readonly back?: Step };
+}
+
+export interface Violation {
+  readonly kind: "invariant" | "deadlock" | "property" | "assumption" | "assert" | "postcondition";
+  /** The name in the cfg, or that of the assumption. */
+  readonly name?: string;
+  /** The conjunct, assumption or Assert that is false. */
+  readonly detail?: Diagnostic;
+}
+
+export type Outcome =
+  | { readonly status: "ok" }
+  | { readonly status: "violated"; readonly violation: Violation; readonly trace: Trace }
+  /** An expression could not be evaluated in the last state of the trace, or on a step from it. */
+  | { readonly status: "error"; readonly diagnostic: Diagnostic; readonly trace: Trace }
+  /** The budget is spent. The trace leads to one of the deepest states. */
+  | { readonly status: "undecided"; readonly trace: Trace };
+
+export type Verdict = Outcome & {
+  readonly distinctStates: number;
+  readonly warnings: readonly Diagnostic[];
+};
+
+/** What stands in the holes of a model. A complete spec has no fillings. */
+export interface Candidate {
+  /** By hole index: a function of the hole's arguments and the current state. */
+  readonly fillings: readonly Definition[];
+  /** The user's modules with the holes filled, root first, for a checker that reads text. */
+  sources(): readonly Source[];
+}
+
+export interface VerifyOptions {
+  /**
+   * Set during synthesis: any counterexample will do, so look for one before searching everything, and give up as
+   * `undecided` after this many times the basic budget.
+   */
+  readonly effort?: number;
+  /** Called many times a second with the number of distinct states so far. It stops the check by throwing. */
+  readonly poll?: (distinctStates: number) => void;
+}
+
+/** Checks one model, for any number of candidates. A limit other than the budget is thrown as a LimitError. */
+export interface Verifier {
+  readonly name: "embedded" | "tlc";
+  readonly model: Model;
+  verify(candidate: Candidate, options: VerifyOptions): Promise<Verdict>;
+}
