@@ -128,6 +128,6 @@ export interface Module extends Node {
   readonly name: Name;
   readonly extends: readonly Name[];
   readonly units: readonly Unit[];
-  /** The distinct identifiers of the file in order of first appearance, which is how TLC orders strings. */
+  /** The distinct identifiers and strings of the file in order of first appearance, which is how TLC orders strings. */
   readonly identifiers: readonly string[];
 }

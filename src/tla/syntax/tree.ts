@@ -1,0 +1,184 @@
+/** Walking and comparing syntax trees. */
+import type { Bound, Expr, Module, Unit } from "./ast.js";
+
+type Mapper = (child: Expr) => Expr;
+
+/** The expressions directly inside this one, in the order of the text. Those of a LET's definitions are among them. */
+export function childrenOf(expr: Expr): Expr[] {
+  const children: Expr[] = [];
+  mapChildren(expr, (child) => {
+    children.push(child);
+    return child;
+  });
+  return children;
+}
+
+/** The same node, with its span, over other children. `f` is called in the order of `childrenOf`. */
+export function mapChildren(expr: Expr, f: Mapper): Expr {
+  const all = (items: readonly Expr[]) => items.map((item) => f(item));
+  switch (expr.kind) {
+    case "number":
+    case "decimal":
+    case "string":
+      return expr;
+    case "name":
+      return { ...expr, args: all(expr.args) };
+    case "path":
+      return { ...expr, selectors: expr.selectors.map((selector) => ({ ...selector, args: all(selector.args) })) };
+    case "operator":
+      return { ...expr, operands: all(expr.operands) };
+    case "junction":
+    case "set":
+    case "tuple":
+      return { ...expr, items: all(expr.items) };
+    case "parentheses":
+    case "label":
+      return { ...expr, inner: f(expr.inner) };
+    case "if":
+      return { ...expr, condition: f(expr.condition), whenTrue: f(expr.whenTrue), whenFalse: f(expr.whenFalse) };
+    case "case": {
+      const arms = expr.arms.map(({ guard, value }) => ({ guard: f(guard), value: f(value) }));
+      return { ...expr, arms, ...(expr.other && { other: f(expr.other) }) };
+    }
+    case "let":
+      return { ...expr, units: expr.units.map((unit) => mapUnit(unit, f)), body: f(expr.body) };
+    case "quantifier":
+    case "function":
+      return { ...expr, bounds: mapBounds(expr.bounds, f), body: f(expr.body) };
+    case "map":
+      return { ...expr, body: f(expr.body), bounds: mapBounds(expr.bounds, f) };
+    case "choose":
+    case "filter":
+      return { ...expr, bound: mapBounds([expr.bound], f)[0], body: f(expr.body) };
+    case "lambda":
+      return { ...expr, body: f(expr.body) };
+    case "functionSet":
+      return { ...expr, domain: f(expr.domain), range: f(expr.range) };
+    case "record":
+    case "recordSet":
+      return { ...expr, fields: expr.fields.map(({ name, value }) => ({ name, value: f(value) })) };
+    case "apply":
+      return { ...expr, target: f(expr.target), args: all(expr.args) };
+    case "field":
+      return { ...expr, target: f(expr.target) };
+    case "except":
+      return {
+        ...expr,
+        target: f(expr.target),
+        updates: expr.updates.map(({ path, value }) => ({
+          path: path.map((step) => ("field" in step ? step : { indices: all(step.indices) })),
+          value: f(value),
+        })),
+      };
+    case "subscripted":
+      return expr.form === "WF" || expr.form === "SF"
+        ? { ...expr, subscript: f(expr.subscript), action: f(expr.action) }
+        : { ...expr, action: f(expr.action), subscript: f(expr.subscript) };
+  }
+}
+
+/** The same unit, with `f` applied to each outermost expression in it. */
+export function mapUnit(unit: Unit, f: Mapper): Unit {
+  switch (unit.kind) {
+    case "constants":
+    case "variables":
+    case "recursive":
+      return unit;
+    case "definition":
+    case "assumption":
+    case "theorem":
+      return unit.body ? { ...unit, body: f(unit.body) } : unit;
+    case "functionDefinition":
+      return { ...unit, bounds: mapBounds(unit.bounds, f), body: f(unit.body) };
+    case "instance": {
+      const substitutions = unit.instance.substitutions.map(({ name, value }) => ({ name, value: f(value) }));
+      return { ...unit, instance: { ...unit.instance, substitutions } };
+    }
+    case "module":
+      return { ...unit, module: { ...unit.module, units: unit.module.units.map((inner) => mapUnit(inner, f)) } };
+  }
+}
+
+function mapBounds(bounds: readonly Bound[], f: Mapper): Bound[] {
+  return bounds.map((bound) => (bound.domain ? { ...bound, domain: f(bound.domain) } : bound));
+}
+
+/** What to do at a node: the tasks for its children, and how to combine their results. */
+export interface Visit<Task, Result> {
+  readonly children: readonly Task[];
+  readonly combine: (results: Result[]) => Result;
+}
+
+/** A recursion from left to right that uses no call stack, as a chain of operators is a tree as deep as it is long. */
+export function fold<Task, Result>(root: Task, visit: (task: Task) => Visit<Task, Result>): Result {
+  const frames = [{ ...visit(root), results: [] as Result[] }];
+  for (;;) {
+    const { children, combine, results } = frames[frames.length - 1];
+    if (results.length < children.length) {
+      frames.push({ ...visit(children[results.length]), results: [] });
+      continue;
+    }
+    frames.pop();
+    if (frames.length === 0) return combine(results);
+    frames[frames.length - 1].results.push(combine(results));
+  }
+}
+
+/** What is inside any parentheses, and under any bullet that stands alone. */
+export function unwrap(expr: Expr): Expr {
+  for (;;) {
+    if (expr.kind === "parentheses") expr = expr.inner;
+    else if (expr.kind === "junction" && expr.items.length === 1) expr = expr.items[0];
+    else return expr;
+  }
+}
+
+/** The symbol of a conjunction or disjunction, whether bulleted or infix. */
+export function junctionSymbolOf(expr: Expr): "/\\" | "\\/" | undefined {
+  if (expr.kind !== "junction" && expr.kind !== "operator") return undefined;
+  return expr.symbol === "/\\" || expr.symbol === "\\/" ? expr.symbol : undefined;
+}
+
+/** The conjuncts or disjuncts of an expression, unwrapped, however they are grouped. */
+export function junctsOf(expr: Expr, symbol: "/\\" | "\\/"): Expr[] {
+  const juncts: Expr[] = [];
+  const pending = [expr];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const inner = unwrap(next);
+    if (junctionSymbolOf(inner) !== symbol) juncts.push(inner);
+    else for (const child of childrenOf(inner).reverse()) pending.push(child);
+  }
+  return juncts;
+}
+
+/** Whether two trees are equal but for spans, parentheses, and how conjunctions and disjunctions are written. */
+export function sameTree<Tree extends Expr | Module>(a: Tree, b: Tree): boolean {
+  const pending: [unknown, unknown][] = [[a, b]];
+  for (let pair = pending.pop(); pair; pair = pending.pop()) {
+    const [left, right] = pair;
+    if (left === right) continue;
+    if (!isObject(left) || !isObject(right)) return false;
+    const [x, y] = [normalized(left), normalized(right)];
+    for (const key of new Set([...Object.keys(x), ...Object.keys(y)])) {
+      if (key !== "span" && key !== "identifiers") pending.push([x[key], y[key]]);
+    }
+  }
+  return true;
+}
+
+type Fields = Readonly<Record<string, unknown>>;
+
+function isObject(part: unknown): part is Fields {
+  return typeof part === "object" && part !== null;
+}
+
+/** Parts of a tree that are not expressions pass through, as none has the `kind` of an expression. */
+function normalized(part: Fields): Fields {
+  const expr = unwrap(part as unknown as Expr);
+  const symbol = junctionSymbolOf(expr);
+  if (symbol) return { kind: "junction", symbol, items: junctsOf(expr, symbol) };
+  if (expr.kind === "number" && expr.value < 0) {
+    return { kind: "operator", symbol: "-.", operands: [{ ...expr, value: -expr.value }] };
+  }
+  return { ...expr };
+}
