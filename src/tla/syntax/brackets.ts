@@ -10,9 +10,15 @@ const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}"
 export function pairBrackets(tokens: readonly Token[]): Int32Array {
   const partners = new Int32Array(tokens.length);
   const open: number[] = [];
+  const depths = new Int32Array(tokens.length);
   tokens.forEach((token, index) => {
     if (OPENING_BRACKETS.has(token.type)) {
-      checkNesting(open.push(index), token);
+      // A subscript is nested in the bracket that has just closed.
+      const isSubscript = index > 0 && [T.RBRACKET_SUB, T.RANGLE_SUB].includes(tokens[index - 1].type);
+      const outer = isSubscript ? partners[index - 1] : open.at(-1);
+      depths[index] = outer === undefined ? 1 : depths[outer] + 1;
+      checkNesting(depths[index], token);
+      open.push(index);
     } else if (CLOSING_BRACKETS.has(token.type)) {
       const partner = open.pop();
       if (partner === undefined || tokens[partner].text !== CLOSING_BRACKETS.get(token.type)) {

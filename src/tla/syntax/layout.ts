@@ -28,6 +28,9 @@ const AWAITED: ReadonlyMap<number, number> = new Map([
   ...[...OPENING_BRACKETS].map((bracket): [number, number] => [bracket, T.RPAREN]),
 ]);
 
+/** Only after one of these is an ASSUME nested in another. */
+const BEFORE_HYPOTHESIS = new Set([T.ASSUME, T.COMMA, T.DOUBLE_COLON]);
+
 /** What an expression can go on with after an operand. */
 const CONTINUATIONS = new Set([
   ...INFIX_TYPES,
@@ -72,7 +75,8 @@ class Layout {
   }
 
   private track(token: Token, index: number): void {
-    const awaits = AWAITED.get(token.type);
+    const isHypothesis = token.type === T.ASSUME && BEFORE_HYPOTHESIS.has(this.tokens[index - 1]?.type);
+    const awaits = isHypothesis ? T.PROVE : AWAITED.get(token.type);
     if (awaits !== undefined || token.type === T.BULLET) {
       const bullet = token.type === T.BULLET ? token : this.top?.bullet;
       checkNesting(this.stack.push({ index, awaits, bullet }), token);

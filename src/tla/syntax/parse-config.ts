@@ -155,6 +155,9 @@ class ConfigReader {
     const start = this.at;
     // Between a quantifier and its colon, commas separate names.
     let binders = 0;
+    // As in TLC, a model value may be named as a keyword is.
+    const isLast = this.atSectionEnd(start + 1) || this.startsAssignment(start + 1, true);
+    if (this.typeAt(start) === T.NAME && isLast) this.at++;
     for (; !this.atSectionEnd(); this.at = this.after(this.at)) {
       const type = this.typeAt(this.at);
       if (type === T.QUANTIFIER) binders++;

@@ -40,7 +40,8 @@ export class StopAtFirstError extends DefaultErrorStrategy {
     const expected = describeExpected(parser.getExpectedTokens().toArray());
     const { type } = this.tokens[at];
     const shown = type === T.DEFINITION ? "the start of a definition" : describe(found);
-    throw new InputError("syntax", `Expected ${expected}, found ${shown}.`, found, this.hint(at, found));
+    const where = type === T.LIST_END && found.type !== T.EOF ? " outside the bulleted item" : "";
+    throw new InputError("syntax", `Expected ${expected}, found ${shown}${where}.`, found, this.hint(at, found));
   }
 
   private hint(at: number, found: Token): string {

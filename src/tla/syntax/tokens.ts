@@ -77,7 +77,9 @@ export function tokenizeModule(source: Source): Token[] {
 
 function scanner({ source, start: base, end: limit }: Span): () => Token {
   // ANTLR counts code points. With no surrogate pair left to join, its offsets are those of UTF-16.
-  const input = CharStream.fromString(source.text.slice(base, limit).replace(/[\uD800-\uDFFF]/g, "\uFFFD"));
+  const text = source.text.slice(base, limit).replace(/[\uD800-\uDFFF]/g, "\uFFFD");
+  // The lexer cannot go back once it has met the end, so no token may touch that.
+  const input = CharStream.fromString(`${text}\n`);
   const lexer = new T(input);
   const columnAt = columnCounter(source.text, base);
   return () => {
@@ -94,13 +96,21 @@ function scanner({ source, start: base, end: limit }: Span): () => Token {
     const start = base + raw.start;
     let spelling = source.text.slice(start, base + raw.stop + 1);
     if (raw.type === T.SIGN || raw.type === T.NAME) {
-      spelling = raw.type === T.SIGN ? knownSign(spelling, source, start) : spelling.replace(/^([WS]F_).+/, "$1");
+      spelling = (raw.type === T.SIGN ? knownSign : knownName)(spelling, source, start);
       input.seek(raw.start + spelling.length);
     }
     const word = WORDS.get(spelling);
     const end = start + spelling.length;
     return new Token(word?.type ?? raw.type, word?.text ?? spelling, source, start, end, columnAt(start));
   };
+}
+
+/** The start of a word that is one token: `WF_vars` is two. */
+function knownName(text: string, source: Source, start: number): string {
+  if (/^[WS]F_(?![WS]F_)/.test(text)) return text.slice(0, 3);
+  if (text === "_" || /[a-zA-Z]/.test(text)) return text;
+  const place = { source, start, end: start + text.length };
+  throw new InputError("syntax", "A name needs a letter.", place, "Add one, or write a number with digits only.");
 }
 
 /** The longest start of `text` that is a token. */

@@ -151,6 +151,21 @@ export function junctsOf(expr: Expr, symbol: "/\\" | "\\/"): Expr[] {
   return juncts;
 }
 
+/**
+ * The node without what is only a way of writing it: no parentheses around it, a conjunction or disjunction as one
+ * operator over all its operands, and a negative number as a negation.
+ */
+export function plainForm(written: Expr): Expr {
+  const expr = unwrap(written);
+  const { span } = expr;
+  const symbol = junctionSymbolOf(expr);
+  if (symbol) return { kind: "operator", symbol, operands: junctsOf(expr, symbol), span };
+  if (expr.kind === "number" && expr.value < 0) {
+    return { kind: "operator", symbol: "-.", operands: [{ ...expr, value: -expr.value }], span };
+  }
+  return expr;
+}
+
 /** Whether two trees are equal but for spans, parentheses, and how conjunctions and disjunctions are written. */
 export function sameTree<Tree extends Expr | Module>(a: Tree, b: Tree): boolean {
   const pending: [unknown, unknown][] = [[a, b]];
@@ -174,11 +189,5 @@ function isObject(part: unknown): part is Fields {
 
 /** Parts of a tree that are not expressions pass through, as none has the `kind` of an expression. */
 function normalized(part: Fields): Fields {
-  const expr = unwrap(part as unknown as Expr);
-  const symbol = junctionSymbolOf(expr);
-  if (symbol) return { kind: "junction", symbol, items: junctsOf(expr, symbol) };
-  if (expr.kind === "number" && expr.value < 0) {
-    return { kind: "operator", symbol: "-.", operands: [{ ...expr, value: -expr.value }] };
-  }
-  return { ...expr };
+  return { ...plainForm(part as unknown as Expr) };
 }

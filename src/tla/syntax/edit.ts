@@ -1,0 +1,154 @@
+/** Edits a module in the user's own text, and proves that the result means what was asked for. */
+import type { Source, Span } from "../source.js";
+import type { Expr, Module, Signature, Unit } from "./ast.js";
+import { parseModule } from "./parse.js";
+import { childPositions, FREE, needsParentheses, type Position } from "./placement.js";
+import { printExpression } from "./print.js";
+import { type Patch, rewrite } from "./rewrite.js";
+import { type Token, tokenizeModule } from "./tokens.js";
+import { childrenOf, fold, mapChildren, mapUnit, sameTree, type Visit } from "./tree.js";
+
+export type Edit =
+  | { readonly kind: "replace"; readonly node: Expr; readonly by: Expr }
+  /** Adds `guard` as the first conjunct. Several guards of one node keep the order of the edits. */
+  | { readonly kind: "conjoin"; readonly node: Expr; readonly guard: Expr }
+  /** Removes a name from its CONSTANT declaration. */
+  | { readonly kind: "undeclare"; readonly name: Signature };
+
+/**
+ * The module's source with the edits made, and its comments, layout and line ends kept. The nodes of the edits are the
+ * module's own. They may lie inside each other, but not inside a node that is replaced.
+ */
+export function editModule(module: Module, edits: readonly Edit[]): Source {
+  const { source } = module.span;
+  const tokens = tokenizeModule(source);
+  const plan = new Plan(edits, tokens);
+  const expected = plan.module(module);
+  if (plan.made < edits.length) {
+    throw new Error(`An edit of ${source.file} is outside the module, inside a replaced node, or given twice.`);
+  }
+  const edited = { file: source.file, text: rewrite(source, tokens, plan.patch) };
+  const failure = `Editing ${source.file} would change the meaning of the text around an edit.`;
+  let actual: Module;
+  try {
+    actual = parseModule(edited);
+  } catch (cause) {
+    throw new Error(failure, { cause });
+  }
+  if (!sameTree(actual, expected)) throw new Error(failure);
+  return edited;
+}
+
+/** Walks the module once, to work out both the changes to its text and the tree that they must give. */
+class Plan {
+  readonly patch: Patch = {
+    before: new Map(),
+    after: new Map(),
+    replaced: new Map(),
+    deleted: new Set(),
+    bullets: new Map(),
+    lists: new Map(),
+  };
+  made = 0;
+  private readonly edits = new Map<string, Edit[]>();
+
+  constructor(
+    edits: readonly Edit[],
+    private readonly tokens: readonly Token[],
+  ) {
+    for (const edit of edits) {
+      const { span } = edit.kind === "undeclare" ? edit.name : edit.node;
+      if (span.source.text === tokens[0].source.text) this.edits.set(keyOf(span), [...this.editsAt(span), edit]);
+    }
+  }
+
+  module(module: Module): Module {
+    return { ...module, units: module.units.flatMap((unit) => this.unit(unit)) };
+  }
+
+  private unit(unit: Unit): Unit[] {
+    if (unit.kind === "module") return [{ ...unit, module: this.module(unit.module) }];
+    if (unit.kind !== "constants") {
+      return [mapUnit(unit, (expr) => fold<[Expr, Position], Expr>([expr, FREE], (task) => this.visit(...task)))];
+    }
+    const names = this.undeclare(unit.span, unit.names);
+    return names.length > 0 ? [{ ...unit, names }] : [];
+  }
+
+  /** Returns the names that stay. A comma stays if it follows one of them and another is still to come. */
+  private undeclare(declaration: Span, names: readonly Signature[]): Signature[] {
+    const kept = names.filter(({ span }) => !this.editsAt(span).some(({ kind }) => kind === "undeclare"));
+    if (kept.length === names.length) return kept;
+    this.made += names.length - kept.length;
+    const tokens = this.tokens.filter(({ start }) => start >= declaration.start && start < declaration.end);
+    const commaFollows = new Set(kept.slice(0, -1).map(({ span }) => span.end));
+    for (const [i, { start }] of tokens.entries()) {
+      const inKeptName = kept.some(({ span }) => span.start <= start && start < span.end);
+      const stays = i === 0 ? kept.length > 0 : inKeptName || commaFollows.has(tokens[i - 1].end);
+      if (!stays) this.patch.deleted.add(start);
+    }
+    return kept;
+  }
+
+  private visit(node: Expr, position: Position): Visit<[Expr, Position], Expr> {
+    const { span } = node;
+    const edits = this.editsAt(span);
+    const guards = edits.flatMap((edit) => (edit.kind === "conjoin" ? [edit.guard] : []));
+    const guarded = (expr: Expr): Expr =>
+      guards.length === 0 ? expr : { kind: "operator", symbol: "/\\", operands: [...guards, expr], span };
+    const replacement = edits.find((edit) => edit.kind === "replace");
+    this.made += guards.length;
+    if (replacement) {
+      this.made++;
+      const result = guarded(replacement.by);
+      this.patch.replaced.set(span.start, { end: span.end, text: printExpression(result, position) });
+      return { children: [], combine: () => result };
+    }
+    if (node.kind === "junction") this.patch.lists.set(span.start, span.end);
+    const positions = childPositions(
+      node,
+      guards.length > 0 ? this.conjoin(node, guards, guarded(node), position) : position,
+    );
+    return {
+      children: childrenOf(node).map((child, i) => [child, positions[i]]),
+      combine(children) {
+        let used = 0;
+        return guarded(mapChildren(node, () => children[used++]));
+      },
+    };
+  }
+
+  /** Returns the position that the node has behind its guards. */
+  private conjoin(node: Expr, guards: readonly Expr[], whole: Expr, position: Position): Position {
+    if (node.kind === "junction" && node.symbol === "/\\") {
+      this.patch.bullets.set(
+        node.span.start,
+        guards.map((guard) => printExpression(guard)),
+      );
+      return position;
+    }
+    const positions = childPositions(whole, this.encloseIfNeeded(whole, position));
+    this.insertBefore(node.span, guards.map((guard, i) => `${printExpression(guard, positions[i])} /\\ `).join(""));
+    return this.encloseIfNeeded(node, positions[guards.length]);
+  }
+
+  private encloseIfNeeded(expr: Expr, position: Position): Position {
+    if (!needsParentheses(expr, position)) return position;
+    this.insertBefore(expr.span, "(");
+    this.patch.after.set(expr.span.end, `${this.patch.after.get(expr.span.end) ?? ""})`);
+    return FREE;
+  }
+
+  private insertBefore({ start }: Span, text: string): void {
+    this.patch.before.set(start, (this.patch.before.get(start) ?? "") + text);
+  }
+
+  private editsAt(span: Span): readonly Edit[] {
+    return this.edits.get(keyOf(span)) ?? [];
+  }
+}
+
+/** No two expressions of a module have the same range. */
+function keyOf({ start, end }: Span): string {
+  return `${start}-${end}`;
+}
