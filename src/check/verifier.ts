@@ -1,7 +1,7 @@
 /** What every checker takes and gives. */
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
-import type { Definition } from "../tla/semantics/ir.js";
+import type { Definition, Expr } from "../tla/semantics/ir.js";
 import type { Source } from "../tla/source.js";
 import type { Value } from "../tla/values/value.js";
 
@@ -49,6 +49,10 @@ export type Outcome =
 export type Verdict = Outcome & {
   readonly distinctStates: number;
   readonly warnings: readonly Diagnostic[];
+  /** For each predicate of `VerifyOptions.reach`, a shortest path to a state that satisfies it, if one was found. */
+  readonly witnesses?: readonly (Trace | undefined)[];
+  /** The guard holes whose filling fails on TLC unless it is shielded, as TLC evaluates every disjunct of a guard. */
+  readonly needShield?: readonly number[];
 };
 
 /** What stands in the holes of a model. A complete spec has no fillings. */
@@ -59,12 +63,19 @@ export interface Candidate {
   sources(): readonly Source[];
 }
 
+/** The candidate of a spec without holes. */
+export function asWritten({ spec }: Model): Candidate {
+  return { fillings: [], sources: () => [...spec.modules.byName.values()].map((module) => module.span.source) };
+}
+
 export interface VerifyOptions {
   /**
    * Set during synthesis: any counterexample will do, so look for one before searching everything, and give up as
    * `undecided` after this many times the basic budget.
    */
   readonly effort?: number;
+  /** State predicates to find witnesses for. */
+  readonly reach?: readonly Expr[];
   /** Called many times a second with the number of distinct states so far. It stops the check by throwing. */
   readonly poll?: (distinctStates: number) => void;
 }

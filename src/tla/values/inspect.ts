@@ -1,7 +1,7 @@
 /** Values as data and as TLA+ text. */
 import { BOXED, FUNCTION, itemAt, itemsOf, kindOf, SET, SYMBOLIC, storedDomain, TUPLE } from "./heap.js";
 import { isModelValue, isString, nameOf } from "./names.js";
-import { FALSE, MIN_PLAIN_INTEGER, TRUE, type Value } from "./value.js";
+import { FALSE, FIRST_REFERENCE, MIN_PLAIN_INTEGER, TRUE, type Value } from "./value.js";
 
 /** The first item of a SYMBOLIC cell. The rest are its operands. */
 export const Form = {
@@ -85,7 +85,7 @@ export function formatValue(value: Value): string {
 
 /** The value, cut to a length that suits a message. */
 export function brief(value: Value): string {
-  const text = formatValue(value);
+  const text = value < FIRST_REFERENCE ? "a variable without a value" : formatValue(value);
   return text.length > 200 ? `${text.slice(0, 197)}...` : text;
 }
 

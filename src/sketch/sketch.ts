@@ -1,0 +1,37 @@
+/** A spec with holes, on each of the instances that a completion must pass. */
+import type { Candidate } from "../check/verifier.js";
+import type { Diagnostic } from "../tla/diagnostic.js";
+import type { Model } from "../tla/model/model.js";
+import type { Source, Span } from "../tla/source.js";
+import type { Grammar, Term } from "./grammar.js";
+
+export interface Hole {
+  readonly name: string;
+  /** A pre-hole is a condition, and a post-hole gives a value to an update. */
+  readonly kind: "pre" | "post";
+  /** The definition that it stands in. */
+  readonly action: string;
+  readonly span: Span;
+  readonly grammar: Grammar;
+}
+
+export interface Completion {
+  /** For each hole, TLA+ text that is valid in its place. */
+  readonly expressions: readonly string[];
+  /** All of the user's modules, root first, with the holes filled. */
+  readonly sources: readonly Source[];
+}
+
+export interface Sketch {
+  /** A hole's position here is the `index` of its node in every model. */
+  readonly holes: readonly Hole[];
+  /** The model of the main cfg, then those of the extra checks. */
+  readonly models: readonly Model[];
+  /** Groups of holes that are adjacent guards of one conjunction and share a grammar. */
+  readonly interchangeable: readonly (readonly number[])[];
+  readonly warnings: readonly Diagnostic[];
+  /** One term for each hole, as a checker of `models[instance]` takes them. */
+  candidate(terms: readonly Term[], instance: number): Candidate;
+  /** A guard in `shielded` is written so that TLC evaluates it as a value, and stops at the first disjunct that holds. */
+  complete(terms: readonly Term[], shielded: readonly number[]): Completion;
+}

@@ -1,0 +1,297 @@
+/**
+ * Compiles an action, or an initial predicate, into a search for the states that satisfy it. It follows TLC: conjuncts
+ * run left to right, and the first `x' = e` or `x' \in S` gives `x'` its value. The code for the rest of the action is
+ * nested in that of each conjunct. Any of it may `return true` to end the search.
+ */
+import { isRecursive } from "../semantics/facts.js";
+import type { Binder, Expr, ExprOf, Variable } from "../semantics/ir.js";
+import { equal } from "../values/order.js";
+import { sizeToList } from "../values/symbolic.js";
+import { FIRST_REFERENCE, UNSET } from "../values/value.js";
+import { callFunction, inputsOf, pass, unfold, unfoldFully } from "./calls.js";
+import { type Atom, literal } from "./code.js";
+import { type Context, dependenceOf, invoke, nextReads } from "./context.js";
+import { branches, holeArguments, value } from "./expressions.js";
+import { bindElement, forEach, itemOf } from "./loops.js";
+import { componentsOf, junction, predicate, unchanged } from "./predicates.js";
+
+/** What is known at compile time of the variables assigned so far, as bits by index. */
+export interface Assigned {
+  readonly surely: bigint;
+  readonly maybe: bigint;
+}
+
+export const NOTHING_ASSIGNED: Assigned = { surely: 0n, maybe: 0n };
+
+/** Emits the rest of the action. One that is `brief` may be emitted more than once. */
+export interface Rest {
+  (assigned: Assigned): void;
+  brief?: boolean;
+}
+
+/** `traced` hands guard and update holes to the machine's tracer. `enabling` is the search of an ENABLED. */
+export type Mode = "plain" | "traced" | "enabling";
+
+export function briefly(emit: () => void): Rest {
+  return Object.assign(emit, { brief: true });
+}
+
+export function enabled(expr: Expr, cx: Context): Atom {
+  const { code } = cx;
+  const search = code.closure([], () => {
+    const found = briefly(() => code.line("return true;"));
+    new ActionCompiler("enabling").action(expr, { ...cx, frame: { primed: false } }, NOTHING_ASSIGNED, found);
+    return "false";
+  });
+  return code.constant(`${code.use(cx.machine)}.attempt(${search}, ${cx.frame.primed})`);
+}
+
+export class ActionCompiler {
+  constructor(private readonly mode: Mode) {}
+
+  action(expr: Expr, cx: Context, assigned: Assigned, rest: Rest): void {
+    const dependence = dependenceOf(expr, cx.env);
+    const open = nextReads(dependence, cx.frame) & ~assigned.surely;
+    const searching = open !== 0n || dependence.opaque || (this.mode === "traced" && dependence.holes);
+    if (searching && this.search(expr, cx, assigned, rest)) return;
+    cx.code.block(`if (${predicate(expr, cx, this.mode !== "enabling")})`, () => rest(assigned));
+  }
+
+  /** Returns false, having emitted nothing, if the expression can only be tested. */
+  private search(expr: Expr, cx: Context, assigned: Assigned, rest: Rest): boolean {
+    const inner = unfold(expr, cx, "action");
+    if (inner !== undefined) {
+      this.action(...inner, assigned, rest);
+    } else if (expr.kind === "connective") {
+      return this.connective(expr, cx, assigned, rest);
+    } else if (expr.kind === "binding" && expr.op === "exists") {
+      forEach(expr.binders, cx, (at) => this.action(expr.body, at, assigned, rest));
+    } else if (expr.kind === "binding" && expr.op === "forall") {
+      const meanwhile = afterUnknown(expr, cx, assigned);
+      const domains = expr.binders.map((binder) => value(binder.domain, cx));
+      this.everyElement(expr, domains, expr.binders.length - 1, cx, meanwhile, () => rest(meanwhile));
+    } else if (expr.kind === "call" && isRecursive(expr.definition)) {
+      this.recursiveCall(expr, cx, () => rest(afterUnknown(expr, cx, assigned)));
+    } else if (expr.kind === "hole" && this.mode === "traced") {
+      const args = holeArguments(expr, cx);
+      const onwards = continuation(cx, () => rest(assigned));
+      cx.code.line(`${cx.code.use(cx.machine)}.tracer.guard(${expr.index}, ${args}, ${onwards});`);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private connective(expr: ExprOf<"connective">, cx: Context, assigned: Assigned, rest: Rest): boolean {
+    const { op, args } = expr;
+    const [a, b] = args;
+    const run = (part: Expr, onwards: Rest) => this.action(part, cx, assigned, onwards);
+    switch (op) {
+      case "and":
+        inSequence(args, assigned, rest, (conjunct, sofar, onwards) => this.action(conjunct, cx, sofar, onwards));
+        return true;
+      case "or":
+        shared(cx, rest, (onwards) => {
+          for (const disjunct of args) run(disjunct, onwards);
+        });
+        return true;
+      case "if":
+      case "case":
+        shared(cx, rest, (onwards) => branches(expr, cx, (arm) => run(arm, onwards)));
+        return true;
+      case "implies":
+        shared(cx, rest, (onwards) => {
+          cx.code.block(`if (${predicate(a, cx)})`, () => run(b, onwards));
+          cx.code.block("else", () => onwards(assigned));
+        });
+        return true;
+      case "unchanged":
+        this.unchanged(a, cx, assigned, rest);
+        return true;
+      case "box":
+        shared(cx, rest, (onwards) => {
+          run(a, onwards);
+          this.unchanged(b, cx, assigned, onwards);
+        });
+        return true;
+      case "angle":
+        run(a, (after) => cx.code.block(`if (${this.changes(b, cx)})`, () => rest(after)));
+        return true;
+      case "equal":
+      case "in":
+      case "subseteq":
+        return this.assignment(expr, cx, assigned, rest);
+      default:
+        return false;
+    }
+  }
+
+  private assignment(expr: ExprOf<"connective">, cx: Context, assigned: Assigned, rest: Rest): boolean {
+    const { op, args, span } = expr;
+    const variable = targetOf(args[0], cx);
+    if (variable === undefined || includes(assigned.surely, variable)) return false;
+    if (op === "equal") {
+      const [update, inner] = this.mode === "traced" ? unfoldFully(args[1], cx, "action") : [args[1], cx];
+      const pending = update.kind === "hole" && this.mode === "traced" && !includes(assigned.maybe, variable);
+      const atom = pending
+        ? cx.code.constant(`${cx.code.use(cx.machine)}.tracer.update(${update.index}, ${holeArguments(update, inner)})`)
+        : value(args[1], cx);
+      assign(variable, atom, expr, cx, assigned, rest);
+      return true;
+    }
+    const domain: Expr = op === "in" ? args[1] : { kind: "builtin", name: "SUBSET", args: [args[1]], span };
+    const binder: Binder = { locals: [{ name: variable.name, arity: 0, span }], tuple: false, domain };
+    const fresh = { ...assigned, maybe: assigned.maybe & ~bitOf(variable) };
+    const tryEach = (onwards: Rest) =>
+      forEach([binder], cx, (_, atom) => assign(variable, atom, expr, cx, fresh, onwards));
+    if (!includes(assigned.maybe, variable)) {
+      tryEach(rest);
+      return true;
+    }
+    shared(cx, rest, (onwards) => {
+      cx.code.block(`if (${slotOf(variable, cx)} === ${literal(UNSET)})`, () => tryEach(onwards));
+      cx.code.block("else", () =>
+        cx.code.block(`if (${predicate(expr, cx)})`, () => onwards(adding(variable, assigned))),
+      );
+    });
+    return true;
+  }
+
+  private unchanged(subscript: Expr, outer: Context, assigned: Assigned, rest: Rest): void {
+    inSequence(componentsOf(subscript, outer), assigned, rest, ([part, cx], sofar, onwards) => {
+      if (part.kind === "variable") assign(part.variable, value(part, cx), part, cx, sofar, onwards);
+      else cx.code.block(`if (${unchanged(part, cx)})`, () => onwards(sofar));
+    });
+  }
+
+  /** The test of `<<A>>_v`. For ENABLED, a variable that `A` leaves free can change. */
+  private changes(subscript: Expr, outer: Context): Atom {
+    if (this.mode !== "enabling") return `(!${unchanged(subscript, outer)})`;
+    const differs = ([part, cx]: [Expr, Context]) =>
+      part.kind === "variable" ? `(${slotOf(part.variable, cx)} !== ${value(part, cx)})` : `(!${unchanged(part, cx)})`;
+    const parts = componentsOf(subscript, outer).map((component) => () => differs(component));
+    return junction(true, outer, parts);
+  }
+
+  /** `\A` as a conjunction: the rest of the action after one element is the body for the next. */
+  private everyElement(
+    expr: ExprOf<"binding">,
+    domains: readonly Atom[],
+    depth: number,
+    cx: Context,
+    assigned: Assigned,
+    done: () => void,
+  ): void {
+    const { code } = cx;
+    const binder = expr.binders[depth];
+    const size = invoke(cx, binder.domain.span, sizeToList, domains[depth]);
+    const index = code.fresh();
+    const step = code.closure([index], (self) => {
+      code.block(`if (${index} === ${size})`, done);
+      code.block("else", () => {
+        const inner = bindElement(binder, itemOf(cx, domains[depth], index), cx);
+        const onwards = briefly(() => code.line(`if (${self}(${index} + 1)) return true;`));
+        if (depth === 0) this.action(expr.body, inner, assigned, onwards);
+        else this.everyElement(expr, domains, depth - 1, inner, assigned, () => onwards(assigned));
+      });
+      return "false";
+    });
+    code.line(`if (${step}(0)) return true;`);
+  }
+
+  /** A recursive action becomes a function that takes the rest of the action as an argument. */
+  private recursiveCall(call: ExprOf<"call">, cx: Context, done: () => void): void {
+    const { definition } = call;
+    const inputs = pass(call, inputsOf(call, cx, "action"), cx, (_, binding) => binding.kind === "value");
+    const unknown = { surely: 0n, maybe: -1n };
+    const stopped = callFunction(definition, this.mode, inputs, [continuation(cx, done)], cx, (own, [onwards]) => {
+      const rest = briefly(() => own.code.line(`if (${onwards}()) return true;`));
+      this.action(definition.body, own, unknown, rest);
+      return "false";
+    });
+    cx.code.line(`if (${stopped}) return true;`);
+  }
+}
+
+function bitOf(variable: Variable): bigint {
+  return 1n << BigInt(variable.index);
+}
+
+function includes(bits: bigint, variable: Variable): boolean {
+  return (bits & bitOf(variable)) !== 0n;
+}
+
+function adding(variable: Variable, { surely, maybe }: Assigned): Assigned {
+  return { surely: surely | bitOf(variable), maybe: maybe | bitOf(variable) };
+}
+
+function afterUnknown(expr: Expr, cx: Context, { surely, maybe }: Assigned): Assigned {
+  const dependence = dependenceOf(expr, cx.env);
+  return { surely, maybe: dependence.opaque ? -1n : maybe | nextReads(dependence, cx.frame) };
+}
+
+function slotOf(variable: Variable, { code, machine }: Context): string {
+  return `${code.use(machine.next)}[${variable.index}]`;
+}
+
+/** The variable, if the expression is one in the next state. */
+function targetOf(expr: Expr, cx: Context): Variable | undefined {
+  const [form, inner] = unfoldFully(expr, cx, "action");
+  if (form.kind === "variable") return inner.frame.primed ? form.variable : undefined;
+  if (form.kind !== "connective" || form.op !== "prime" || inner.frame.primed) return undefined;
+  return targetOf(form.args[0], { ...inner, frame: { primed: true } });
+}
+
+function assign(variable: Variable, atom: Atom, { span }: Expr, cx: Context, assigned: Assigned, rest: Rest): void {
+  const { code } = cx;
+  const slot = slotOf(variable, cx);
+  if (!includes(assigned.maybe, variable)) {
+    code.line(`${slot} = ${atom};`);
+    rest(adding(variable, assigned));
+    code.line(`${slot} = ${literal(UNSET)};`);
+    return;
+  }
+  const old = code.constant(slot);
+  const agrees = code.variable(true);
+  code.line(`if (${old} === ${literal(UNSET)}) ${slot} = ${atom};`);
+  code.line(`else if (${old} < ${literal(FIRST_REFERENCE)}) ${code.use(cx.machine)}.unassigned(${variable.index});`);
+  code.block("else", () => code.line(`${agrees} = ${invoke(cx, span, equal, old, atom)};`));
+  code.block(`if (${agrees})`, () => rest(adding(variable, assigned)));
+  code.line(`${slot} = ${old};`);
+}
+
+function inSequence<Part>(
+  parts: readonly Part[],
+  assigned: Assigned,
+  rest: Rest,
+  emit: (part: Part, assigned: Assigned, rest: Rest) => void,
+): void {
+  const from = (i: number): Rest => (i === parts.length ? rest : (sofar) => emit(parts[i], sofar, from(i + 1)));
+  from(0)(assigned);
+}
+
+function continuation({ code }: Context, fill: () => void, name?: string): Atom {
+  const body = () => {
+    fill();
+    return "false";
+  };
+  return code.closure([], body, name);
+}
+
+/** Lets several branches go on with `rest`, whose code is emitted once and knows what holds after all of them. */
+function shared(cx: Context, rest: Rest, emitBranches: (rest: Rest) => void): void {
+  if (rest.brief) {
+    emitBranches(rest);
+    return;
+  }
+  const { code } = cx;
+  const section = code.reserve();
+  const name = code.fresh();
+  let joined: Assigned = { surely: -1n, maybe: 0n };
+  const jump = (assigned: Assigned) => {
+    joined = { surely: joined.surely & assigned.surely, maybe: joined.maybe | assigned.maybe };
+    code.line(`if (${name}()) return true;`);
+  };
+  emitBranches(Object.assign(jump, { brief: true }));
+  code.within(section, () => continuation(cx, () => rest(joined), name));
+}

@@ -1,0 +1,80 @@
+/** What compiled code works on: the two states, the holes, and the place of the operation under way. */
+import type { Definition, Variable } from "../semantics/ir.js";
+import type { Span } from "../source.js";
+import { fail } from "../values/error.js";
+import { Random } from "../values/random.js";
+import { UNSET, type Value } from "../values/value.js";
+
+/** Gives the value of a hole, or FAILED. `asGuard` says that it stands where TLC would try every disjunct of it. */
+export type Consult = (hole: number, args: readonly Value[], asGuard?: boolean) => Value;
+
+/** Stands in for the holes of a traced action, wherever they are plain guards and updates. */
+export interface Tracer {
+  /** Runs the rest of the action as if the guard held. */
+  guard(hole: number, args: readonly Value[], rest: () => boolean): void;
+  /** A pending mark for the update's value. */
+  update(hole: number, args: readonly Value[]): Value;
+}
+
+/** What a spec can ask of the checker that runs it. */
+export interface Host {
+  /** The behaviour up to the current state. */
+  behaviour(): readonly (readonly Value[])[];
+  /** A figure for TLCGet, such as "level", if the checker has it. */
+  statistic(name: string): Value | undefined;
+}
+
+export class Machine {
+  readonly current: Int32Array;
+  /** A variable that the action has not assigned yet is UNSET. */
+  readonly next: Int32Array;
+  /** One slot: the index in `sites` of the last operation that could fail. */
+  readonly site = new Int32Array(1);
+  readonly sites: Span[] = [];
+  /** Compiled definitions, by how their arguments are passed. A function is absent while it is being compiled. */
+  readonly functions = new Map<Definition, Map<string, { run?: unknown }>>();
+  readonly registers = new Map<Value, Value>();
+  readonly random = new Random(0);
+  consult: Consult = () => fail(() => "A hole has no value here.");
+  tracer?: Tracer;
+  host?: Host;
+  print?: (text: string) => void;
+
+  /** Without `remembers`, nothing is memoised: the plain way, which tests compare with. */
+  constructor(
+    readonly variables: readonly Variable[],
+    readonly remembers: boolean,
+  ) {
+    this.current = new Int32Array(variables.length).fill(UNSET);
+    this.next = new Int32Array(variables.length).fill(UNSET);
+  }
+
+  allAssigned(): boolean {
+    const { next } = this;
+    for (let i = 0; i < next.length; i++) if (next[i] === UNSET) return false;
+    return true;
+  }
+
+  unassigned(index: number): never {
+    return fail(() => `The variable ${this.variables[index].name} is read here before it is given its value.`);
+  }
+
+  /** ENABLED: runs an action from the current state, or from the next, and then puts both back. */
+  attempt(action: () => boolean, fromNext: boolean): boolean {
+    const { current, next } = this;
+    const saved: Value[] = [];
+    for (let i = 0; i < next.length; i++) {
+      saved.push(current[i], next[i]);
+      if (fromNext) current[i] = next[i];
+      next[i] = UNSET;
+    }
+    try {
+      return action();
+    } finally {
+      for (let i = 0; i < next.length; i++) {
+        current[i] = saved[2 * i];
+        next[i] = saved[2 * i + 1];
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+/** Checks, before any search, that a formula is of the level that its role allows. */
+import { InputError } from "../diagnostic.js";
+import { Flag, factsOf, has } from "../semantics/facts.js";
+import { childrenOf, type Definition, type Expr } from "../semantics/ir.js";
+
+export const Level = { constant: 0, state: 1, action: 2, temporal: 3 } as const;
+export type Level = (typeof Level)[keyof typeof Level];
+
+export function levelOf(expr: Expr): Level {
+  const facts = factsOf(expr);
+  if (has(facts, Flag.temporal)) return Level.temporal;
+  if (facts.primedReads !== 0n || (has(facts, Flag.action) && facts.locals.size > 0)) return Level.action;
+  return facts.reads === 0n ? Level.constant : Level.state;
+}
+
+const FAULTS = ["", "reads a variable", "speaks of the next state", "is a temporal formula"];
+
+/** Returns `expr`, or refuses it at the place that lifts it above `level`. */
+export function requireLevel(expr: Expr, level: Level, role: string): Expr {
+  const found = levelOf(expr);
+  if (found <= level) return expr;
+  const hint =
+    found === Level.temporal && level === Level.state ? "List a temporal formula under PROPERTY." : undefined;
+  throw new InputError("level", `${role} ${FAULTS[found]}.`, culprit(expr, found, new Set()).span, hint);
+}
+
+function culprit(expr: Expr, level: Level, seen: Set<Definition>): Expr {
+  const inner = [...childrenOf(expr)];
+  if (expr.kind === "call" && !seen.has(expr.definition)) {
+    seen.add(expr.definition);
+    inner.push(expr.definition.body);
+  }
+  const source = inner.find((child) => levelOf(child) === level);
+  return source === undefined ? expr : culprit(source, level, seen);
+}

@@ -1,0 +1,78 @@
+/** Finds and parses the modules that a spec is made of. */
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { InputError } from "../diagnostic.js";
+import { readSource, type Source } from "../source.js";
+import type * as ast from "../syntax/ast.js";
+import { parseModule } from "../syntax/parse.js";
+import { proofLibrary, STANDARD_MODULES } from "./standard.js";
+
+export interface Modules {
+  readonly root: ast.Module;
+  /** The user's modules by name, the root first. Standard modules are not among them. */
+  readonly byName: ReadonlyMap<string, ast.Module>;
+}
+
+export interface ModuleSearch {
+  /** Folders to look in after the root's own. */
+  readonly libraries?: readonly string[];
+  /** Modules given as text, which come before any file. */
+  readonly sources?: readonly Source[];
+}
+
+export function loadModules(rootSource: Source, { libraries = [], sources = [] }: ModuleSearch = {}): Modules {
+  const root = parseModule(rootSource);
+  const byName = new Map([[root.name.name, root]]);
+  const given = new Map(sources.map(parseModule).map((module) => [module.name.name, module]));
+  const folders = [dirname(rootSource.file), ...libraries];
+
+  const find = ({ name, span }: ast.Name): ast.Module | undefined => {
+    const file = folders.map((folder) => join(folder, `${name}.tla`)).find(existsSync);
+    const module = given.get(name) ?? (file === undefined ? undefined : parseModule(readSource(file, span)));
+    if (module === undefined && proofLibrary(name) === undefined) {
+      const hint = `Put ${name}.tla beside the spec, or name its folder with --lib.`;
+      throw new InputError("module-not-found", `Cannot find the module ${name}.`, span, hint);
+    }
+    if (module !== undefined && module.name.name !== name) {
+      const message = `The file of module ${name} holds a module named ${module.name.name}.`;
+      throw new InputError("module-name", message, module.name.span, "Give the module and its file the same name.");
+    }
+    return module;
+  };
+
+  const visit = (module: ast.Module, chain: readonly string[]): void => {
+    for (const used of importsOf(module)) {
+      if (STANDARD_MODULES.has(used.name)) continue;
+      if (chain.includes(used.name)) {
+        const cycle = [...chain.slice(chain.indexOf(used.name)), used.name].join(" -> ");
+        throw new InputError("module-cycle", `The modules depend on each other: ${cycle}.`, used.span);
+      }
+      const found = byName.has(used.name) ? undefined : find(used);
+      if (found === undefined) continue;
+      byName.set(used.name, found);
+      visit(found, [...chain, used.name]);
+    }
+  };
+  visit(root, [root.name.name]);
+  return { root, byName };
+}
+
+/** The modules from other files that a module extends or instantiates. */
+function importsOf(module: ast.Module): ast.Name[] {
+  const extended: ast.Name[] = [];
+  const instantiated: ast.Name[] = [];
+  const nested = new Set<string>();
+  // An INSTANCE can stand in a LET at any depth, so this walks every field of the tree.
+  const pending: unknown[] = [module];
+  for (let at = 0; at < pending.length; at++) {
+    const node = pending[at] as Partial<ast.Module & ast.Instance>;
+    if (node.extends !== undefined) extended.push(...node.extends);
+    if (node.extends !== undefined && node !== module) nested.add((node as ast.Module).name.name);
+    if (node.substitutions !== undefined) instantiated.push((node as ast.Instance).module);
+    for (const [key, child] of Object.entries(node)) {
+      if (key !== "span" && typeof child === "object" && child !== null) pending.push(child);
+    }
+  }
+  instantiated.sort((a, b) => a.span.start - b.span.start);
+  return [...extended, ...instantiated].filter(({ name }) => !nested.has(name));
+}

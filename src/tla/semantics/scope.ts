@@ -1,0 +1,98 @@
+/** What names mean at a place. A scope never changes, so one that is kept still describes its place later. */
+import { InputError, locate } from "../diagnostic.js";
+import type { Span } from "../source.js";
+import type * as ast from "../syntax/ast.js";
+import type { Definition, Expr, Local, Variable } from "./ir.js";
+
+export type Meaning =
+  | { readonly kind: "variable"; readonly variable: Variable }
+  | { readonly kind: "local"; readonly local: Local }
+  /** `written` lets `Op!1` select from the definition. */
+  | { readonly kind: "definition"; readonly definition: Definition; written?: { body: ast.Expr; scope: Scope } }
+  /** An operator of a standard module that the cfg does not override. */
+  | { readonly kind: "builtin"; readonly definition: Definition }
+  | { readonly kind: "instance"; readonly params: readonly Local[]; readonly members: ReadonlyMap<string, Entry> };
+
+export interface Entry {
+  readonly meaning: Meaning;
+  /** Where the name was introduced; nowhere for a standard operator. */
+  readonly span?: Span;
+  /** A CONSTANT or VARIABLE, which EXTENDS passes on and INSTANCE does not. */
+  readonly declared?: boolean;
+  readonly local?: boolean;
+  /** It stands for the definition of the same name in an instantiated module. */
+  readonly forwarded?: boolean;
+}
+
+/** Lets a caller put an expression of its own, such as a hole, in the place of a node. */
+export type Interceptor = (node: ast.Expr, scope: Scope, proceed: () => Expr) => Expr;
+
+/** What the expressions of one module share. */
+export interface ModuleContext {
+  /** In the order of their introduction. */
+  readonly entries: Map<string, Entry & { readonly position: number }>;
+  /** The scope around a nested module. */
+  readonly outer?: Scope;
+  readonly intercept?: Interceptor;
+  /** A proof library that it extends is not at hand, so an unknown name may be that library's. */
+  incomplete: boolean;
+  /** Resolves the units of a LET. `values` are its definitions without parameters. */
+  resolveLet(units: readonly ast.Unit[], scope: Scope): { scope: Scope; values: { local: Local; value: Expr }[] };
+}
+
+interface Link {
+  readonly name: string;
+  readonly entry: Entry;
+  readonly next?: Link;
+}
+
+export class Scope {
+  constructor(
+    readonly module: ModuleContext,
+    private readonly visible = module.entries.size,
+    private readonly innermost?: Link,
+  ) {}
+
+  find(name: string): Entry | undefined {
+    for (let link = this.innermost; link !== undefined; link = link.next) if (link.name === name) return link.entry;
+    const entry = this.module.entries.get(name);
+    return entry !== undefined && entry.position < this.visible ? entry : this.module.outer?.find(name);
+  }
+
+  lookup(name: string): Meaning | undefined {
+    return this.find(name)?.meaning;
+  }
+
+  /** Every name in scope, innermost first. */
+  names(): string[] {
+    const names: string[] = [];
+    for (let link = this.innermost; link !== undefined; link = link.next) names.push(link.name);
+    const own = [...this.module.entries.keys()].slice(0, this.visible).reverse();
+    return [...names, ...own, ...(this.module.outer?.names() ?? [])];
+  }
+
+  with(name: string, entry: Entry): Scope {
+    return new Scope(this.module, this.visible, { name, entry, next: this.innermost });
+  }
+
+  /** Adds locals. TLA+ lets no name but `@` hide another. */
+  withLocals(locals: readonly Local[]): Scope {
+    return locals.reduce<Scope>((scope, local) => {
+      if (local.name !== "@") scope.requireFresh(local);
+      return scope.with(local.name, { meaning: { kind: "local", local }, span: local.span });
+    }, this);
+  }
+
+  requireFresh({ name, span }: ast.Name): void {
+    const earlier = this.find(name);
+    if (earlier === undefined) return;
+    const place = earlier.span && locate(earlier.span);
+    const where = place ? `at line ${place.line} of ${place.file}` : "in a standard module";
+    throw new InputError(
+      "duplicate-name",
+      `${name} already has a meaning, given ${where}.`,
+      span,
+      "Rename one of them.",
+    );
+  }
+}

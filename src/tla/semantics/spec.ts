@@ -1,0 +1,129 @@
+/** Resolves a spec's names, and gives its constants the meanings of a cfg. */
+import { InputError } from "../diagnostic.js";
+import type * as ast from "../syntax/ast.js";
+import type { Assignment, Config } from "../syntax/config.js";
+import { childrenOf } from "../syntax/tree.js";
+import { modelValue, rankName } from "../values/names.js";
+import { resolveExpression } from "./expressions.js";
+import { connective, type Definition, type Expr, reference, type Variable } from "./ir.js";
+import { languageOperator } from "./language.js";
+import { type Assumption, Linker } from "./linker.js";
+import type { Modules } from "./modules.js";
+import { argumentFor, signatureOf, use } from "./names.js";
+import { type Interceptor, type ModuleContext, Scope } from "./scope.js";
+import { unknownName } from "./unknown-name.js";
+
+export interface Spec {
+  readonly modules: Modules;
+  readonly config: Config;
+  readonly variables: readonly Variable[];
+  /** The declared constants. One that the cfg leaves out has an `unassigned` body. */
+  readonly constants: readonly Definition[];
+  readonly assumptions: readonly Assumption[];
+  /** The scope at the end of the root module. */
+  readonly scope: Scope;
+}
+
+/** Each call makes new definitions, so a spec belongs to one cfg. */
+export function resolveSpec(modules: Modules, config: Config, intercept?: Interceptor): Spec {
+  rankAsTlcDoes(modules, config);
+  const linker = new Linker(modules, new Set(config.assignments.map(({ name }) => name.name)), intercept);
+  const scope = linker.resolveRoot();
+  const valueScope = new Scope({
+    ...(linker.standardModule("Integers") as ModuleContext),
+    outer: scope,
+    intercept: (node, inner, proceed) => (isFreeName(node, inner) ? modelValueAt(node) : proceed()),
+  });
+  // Bodies are replaced together, so that the order of the assignments does not matter.
+  const bodies = new Map<Definition, Expr>();
+  for (const assignment of config.assignments) {
+    for (const target of targetsOf(assignment, scope, linker)) {
+      const body =
+        assignment.kind === "override"
+          ? overridingBody(target, assignment.replacement, scope)
+          : assignedBody(target, assignment, valueScope, bodies.get(target));
+      bodies.set(target, body);
+    }
+  }
+  for (const [target, body] of bodies) target.body = body;
+  const { variables, constants, assumptions } = linker;
+  return { modules, config, variables, constants, assumptions, scope };
+}
+
+/** TLC meets the cfg's values first, then each module's identifiers, and string literals last. */
+function rankAsTlcDoes(modules: Modules, config: Config): void {
+  const rank = (node: ast.Expr): void => {
+    if (node.kind === "name" || node.kind === "string") rankName(node.kind === "name" ? node.name : node.value);
+    childrenOf(node).forEach(rank);
+  };
+  for (const assignment of config.assignments) {
+    if (assignment.kind === "value") [...assignment.args, assignment.value].forEach(rank);
+  }
+  for (const module of modules.byName.values()) module.identifiers.forEach(rankName);
+}
+
+function targetsOf({ name, module, kind }: Assignment, root: Scope, linker: Linker): Definition[] {
+  const contexts = module ? linker.contexts.filter((other) => other.name === module.name) : [{ context: root.module }];
+  if (module && contexts.length === 0) {
+    throw new InputError("module-not-found", `The spec does not use a module ${module.name}.`, module.span);
+  }
+  const entries = contexts.flatMap(({ context }) => context.entries.get(name.name) ?? []);
+  if (entries.length === 0 && kind === "override") throw unknownName(name, root.names(), " in the spec");
+  const everywhere = linker.contexts.flatMap(({ context }) => context.entries.get(name.name) ?? []);
+  const targets = entries.map(({ meaning }) => {
+    if (meaning.kind === "definition") return meaning.definition;
+    throw new InputError("bad-assignment", `${name.name} is not a constant or a definition.`, name.span);
+  });
+  // An instance of an extended module shares its definitions with it, and so their overrides.
+  const extended = entries.filter((entry) => !entry.declared && !entry.forwarded).map((entry) => entry.span);
+  for (const { meaning, span } of everywhere) {
+    if (meaning.kind === "definition" && span && extended.includes(span)) targets.push(meaning.definition);
+  }
+  return [...new Set(targets)];
+}
+
+function overridingBody(target: Definition, replacement: ast.Name, root: Scope): Expr {
+  const meaning = root.lookup(replacement.name);
+  if (meaning === undefined) throw unknownName(replacement, root.names(), " in the spec");
+  if (meaning.kind === "instance" || `${signatureOf(meaning)}` !== `${target.params.map((param) => param.arity)}`) {
+    const message = `${replacement.name} cannot stand for ${target.name}: their parameters differ.`;
+    throw new InputError("arity", message, replacement.span);
+  }
+  if (meaning.kind === "definition" && meaning.definition === target) return target.body;
+  return use(meaning, target.params.map(argumentFor), replacement.span);
+}
+
+/** `c = v`, or one more row `f(a, b) = v` of a table whose earlier rows are `rows`. */
+function assignedBody(target: Definition, row: Assignment & { kind: "value" }, scope: Scope, rows?: Expr): Expr {
+  const { span } = row.name;
+  if (row.args.length > 0 && row.args.length !== target.params.length) {
+    throw new InputError("arity", `${target.name} takes ${target.params.length} arguments.`, span);
+  }
+  const value = resolveValue(row.value, scope);
+  if (row.args.length === 0) return value;
+  const matches = row.args.map((arg, i) =>
+    connective("equal", [reference(target.params[i]), resolveValue(arg, scope)], arg.span),
+  );
+  const earlier = rows?.kind === "connective" ? rows.args : [];
+  return connective("case", [...earlier, connective("and", matches, span), value], span);
+}
+
+/**
+ * A name on its own, or in a set or tuple, is a model value, as in TLC. In a formula such as `1..N` it is the spec's
+ * definition if there is one.
+ */
+function resolveValue(node: ast.Expr, scope: Scope): Expr {
+  if (node.kind === "set" || node.kind === "tuple") {
+    const args = node.items.map((item) => resolveValue(item, scope));
+    return { kind: "builtin", name: node.kind === "set" ? "{}" : "<<>>", args, span: node.span };
+  }
+  return isFreeName(node) ? modelValueAt(node) : resolveExpression(node, scope);
+}
+
+function isFreeName(node: ast.Expr, scope?: Scope): node is ast.Expr & { kind: "name" } {
+  return node.kind === "name" && node.args.length === 0 && !languageOperator(node.name) && !scope?.find(node.name);
+}
+
+function modelValueAt({ name, span }: ast.Name): Expr {
+  return { kind: "literal", value: modelValue(name), span };
+}

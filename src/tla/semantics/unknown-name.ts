@@ -1,0 +1,25 @@
+/** Explains a name that means nothing where it stands. */
+import { distance } from "fastest-levenshtein";
+import { InputError } from "../diagnostic.js";
+import type * as ast from "../syntax/ast.js";
+import { STANDARD_MODULES } from "./standard.js";
+
+export function unknownName({ name, span }: ast.Name, known: readonly string[], where = ""): InputError {
+  const shown = name === "-." ? "-" : name;
+  if (name === "@") return new InputError("unknown-name", "@ stands outside the new value of an EXCEPT.", span);
+  const home = [...STANDARD_MODULES].find(([, module]) => Object.hasOwn(module.operators, name))?.[0];
+  const similar = closestName(name, known);
+  const hint =
+    home !== undefined
+      ? `Add ${home} to EXTENDS.`
+      : similar !== undefined
+        ? `Did you mean ${similar}?`
+        : "Declare or define it before its first use.";
+  return new InputError("unknown-name", `${shown} is not defined${where}.`, span, hint);
+}
+
+/** The known name that `name` is most likely a slip for, if any is close. */
+export function closestName(name: string, known: readonly string[]): string | undefined {
+  const gap = (other: string) => distance(name.toLowerCase(), other.toLowerCase());
+  return known.filter((other) => gap(other) <= name.length / 3).sort((a, b) => gap(a) - gap(b))[0];
+}
