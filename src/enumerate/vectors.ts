@@ -5,10 +5,11 @@ import { evaluateTerm } from "./evaluate.js";
 import type { OperatorCache } from "./operator-cache.js";
 import type { Plan, Representative, Rule } from "./plan.js";
 import type { Point, Points } from "./points.js";
+import { withRoom } from "./room.js";
 
 /** The vectors of one non-terminal's classes, end to end, and room after them for the one being tried. */
 class Matrix {
-  cells = new Int32Array(0);
+  cells: Int32Array = new Int32Array(0);
   rows = 0;
   private readonly lastWithHash = new Map<number, number>();
   private readonly previousWithHash: number[] = [];
@@ -18,11 +19,7 @@ class Matrix {
   /** Where the next row starts. */
   reserve(): number {
     const start = this.rows * this.width;
-    if (start + this.width > this.cells.length) {
-      const cells = new Int32Array(2 * (start + this.width));
-      cells.set(this.cells);
-      this.cells = cells;
-    }
+    this.cells = withRoom(this.cells, start + this.width);
     return start;
   }
 

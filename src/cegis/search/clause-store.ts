@@ -1,8 +1,13 @@
+import { withRoom } from "../../enumerate/room.js";
 import type { Clause, Literal } from "./literal.js";
 import type { Trail } from "./trail.js";
+import { WatchLists } from "./watch-lists.js";
 
-/** A clause is its length, its glue and then its literals, of which the first two are watched. */
-const HEADER = 2;
+/**
+ * A clause is its length, its glue, the place where the last search for a literal to watch ended, and then its
+ * literals, of which the first two are watched. Going on from that place keeps long clauses cheap.
+ */
+const HEADER = 3;
 /** Learnt clauses that span no more decision levels than this are never forgotten. */
 const LASTING_GLUE = 3;
 
@@ -10,37 +15,33 @@ const LASTING_GLUE = 3;
 export class ClauseStore {
   /** How many clauses `forget` may choose from. */
   forgettable = 0;
-  private arena = new Int32Array(1024);
+  private arena: Int32Array = new Int32Array(1024);
   private end = 0;
-  /** By literal: pairs of a clause that watches it, and another literal of that clause which may well be true. */
-  private readonly watchers: number[][] = [];
+  private readonly watches = new WatchLists();
   private propagated = 0;
 
   constructor(private readonly trail: Trail) {}
 
   get bytes(): number {
-    return this.arena.byteLength;
+    return this.arena.byteLength + this.watches.pool.byteLength;
   }
 
   addVariable(): void {
-    this.watchers.push([], []);
+    this.watches.addVariable();
   }
 
   /** Takes two literals or more. The glue of a clause that was not learnt is 0. */
   add(literals: ArrayLike<Literal>, glue: number): number {
     const clause = this.end;
     this.end += HEADER + literals.length;
-    if (this.end > this.arena.length) {
-      const arena = new Int32Array(2 * this.end);
-      arena.set(this.arena);
-      this.arena = arena;
-    }
+    this.arena = withRoom(this.arena, this.end);
     const { arena } = this;
     arena[clause] = literals.length;
     arena[clause + 1] = glue;
+    arena[clause + 2] = 2;
     for (let i = 0; i < literals.length; i++) arena[clause + HEADER + i] = literals[i];
-    this.watchers[literals[0]].push(clause, literals[1]);
-    this.watchers[literals[1]].push(clause, literals[0]);
+    this.watches.add(literals[0], clause, literals[1]);
+    this.watches.add(literals[1], clause, literals[0]);
     if (glue > LASTING_GLUE) this.forgettable++;
     return clause;
   }
@@ -57,38 +58,38 @@ export class ClauseStore {
 
   /** Assigns all that the clauses imply. Returns a clause that has become false, if one has. */
   propagate(): Clause | undefined {
-    const { trail, arena, watchers } = this;
+    const { trail, arena, watches } = this;
     const { values, literals } = trail;
     while (this.propagated < literals.length) {
       const falsified = literals[this.propagated++] ^ 1;
-      const list = watchers[falsified];
-      let kept = 0;
+      const end = watches.ends[falsified];
+      let { pool } = watches;
+      let kept = watches.starts[falsified];
       let conflict = -1;
-      for (let i = 0; i < list.length; i += 2) {
-        const clause = list[i];
-        let other = list[i + 1];
+      for (let i = kept; i < end; i += 2) {
+        const clause = pool[i];
+        let other = pool[i + 1];
         if (conflict < 0 && values[other] <= 0) {
           const first = clause + HEADER;
           other = arena[first] ^ arena[first + 1] ^ falsified;
           if (values[other] <= 0) {
-            const end = first + arena[clause];
-            let free = first + 2;
-            while (free < end && values[arena[free]] < 0) free++;
-            if (free < end) {
+            const free = findUnfalsified(arena, clause, values);
+            if (free >= 0) {
               arena[first] = other;
               arena[first + 1] = arena[free];
-              watchers[arena[free]].push(clause, other);
               arena[free] = falsified;
+              watches.add(arena[first + 1], clause, other);
+              pool = watches.pool;
               continue;
             }
             if (values[other] < 0) conflict = clause;
             else trail.assign(other, clause);
           }
         }
-        list[kept++] = clause;
-        list[kept++] = other;
+        pool[kept++] = clause;
+        pool[kept++] = other;
       }
-      if (kept < list.length) list.length = kept;
+      watches.ends[falsified] = kept;
       if (conflict >= 0) return this.literals(conflict);
     }
     return undefined;
@@ -106,9 +107,24 @@ export class ClauseStore {
     this.arena = new Int32Array(old.length);
     this.end = 0;
     this.forgettable = 0;
-    for (const list of this.watchers) list.length = 0;
+    this.watches.clear();
     for (const clause of clauses) {
       if (!dropped.has(clause)) this.add(old.subarray(clause + HEADER, clause + HEADER + old[clause]), old[clause + 1]);
     }
   }
+}
+
+/** The place in the arena of a literal of the clause that is neither watched nor false, or -1. */
+function findUnfalsified(arena: Int32Array, clause: number, values: Int8Array): number {
+  const first = clause + HEADER;
+  const length = arena[clause];
+  let place = arena[clause + 2];
+  for (let left = length - 2; left > 0; left--) {
+    if (values[arena[first + place]] >= 0) {
+      arena[clause + 2] = place;
+      return first + place;
+    }
+    if (++place === length) place = 2;
+  }
+  return -1;
 }

@@ -2,6 +2,7 @@
  * The theory that ties literals to classes. A literal of a hole allows a set of its classes, and the hole's domain is
  * what all its true literals allow. There is no variable per class: sets are bitsets, end to end in typed arrays.
  */
+import { withRoom } from "../../enumerate/room.js";
 import type { Clause, Literal } from "./literal.js";
 import type { Theory } from "./sat.js";
 import { THEORY, type Trail } from "./trail.js";
@@ -180,11 +181,4 @@ function firstMember({ history, top }: Domain): number {
   while (history[top + word] === 0) word++;
   const bits = history[top + word];
   return 32 * word + 31 - Math.clz32(bits & -bits);
-}
-
-function withRoom(array: Int32Array, length: number): Int32Array {
-  if (length <= array.length) return array;
-  const larger = new Int32Array(2 * length);
-  larger.set(array);
-  return larger;
 }

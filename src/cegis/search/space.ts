@@ -18,7 +18,7 @@ const ALLOWANCE_PER_CANDIDATE = 1 << 11;
 /** Past this many interpretations, classes are made again only after the interpretations grew by a share. */
 const MANY_INTERPRETATIONS = 300;
 const GROWTH_BEFORE_REFRESH = 0.3;
-const CONFLICTS_PER_SHRINK = 30;
+const CONFLICTS_PER_SHRINK = 10;
 const MAX_BYTES = 300 << 20;
 
 export interface SpaceOptions {
