@@ -8,7 +8,7 @@ import { Space, type SpaceOptions, type Work } from "./space.js";
 export type { Reduction } from "../../enumerate/reduction.js";
 
 export interface LearnerOptions extends SpaceOptions {
-  /** After this many conflicts, the search stops insisting on the least total size. */
+  /** The conflicts in a turn of the search by total size or of the search by caps. With 0, only caps are used. */
   readonly patience?: number;
 }
 
@@ -35,7 +35,8 @@ export class Learner {
   private readonly space: Space;
   private readonly patience: number;
   private readonly byTotal: LeastTotalSearch;
-  private byCaps: CapSearch | undefined;
+  private byCaps: CapSearch;
+  private strategy: LeastTotalSearch | CapSearch;
   private search: Work<readonly Term[] | undefined> | undefined;
   /** While there are tentative constraints: where the search stood without them. */
   private firm: { readonly proved: number; readonly bound: number } | undefined;
@@ -45,13 +46,15 @@ export class Learner {
     this.space = new Space(grammars, options);
     this.patience = options.patience ?? DEFAULT_PATIENCE;
     this.byTotal = new LeastTotalSearch(this.space);
+    this.byCaps = new CapSearch(this.space);
+    this.strategy = this.byTotal;
   }
 
   get stats(): LearnerStats {
     const { enumerators, leastTotal } = this.space;
     return {
       generated: enumerators.reduce((sum, { generated }) => sum + generated, 0),
-      size: leastTotal + (this.byCaps ?? this.byTotal).bound,
+      size: leastTotal + this.strategy.bound,
       classes: enumerators.reduce((sum, { classes }) => sum + classes.terms.length, 0),
       interpretations: enumerators.reduce((sum, { interpretations }) => sum + interpretations.length, 0),
     };
@@ -60,11 +63,9 @@ export class Learner {
   /** Throws a LimitError if the search outgrows its memory. */
   next(): Proposal {
     const { space } = this;
-    if (this.byCaps === undefined && space.conflicts >= this.patience && space.byHole.length > 1) {
-      this.byCaps = new CapSearch(space);
-      this.search = undefined;
-    }
-    const search = this.search ?? (this.byCaps ?? this.byTotal).find();
+    const strategy = this.strategyInTurn();
+    const search = (strategy === this.strategy ? this.search : undefined) ?? strategy.find();
+    this.strategy = strategy;
     // A search that threw is over, and resuming it would look like exhaustion.
     this.search = undefined;
     const { done, value: terms } = search.next();
@@ -94,9 +95,16 @@ export class Learner {
     if (this.firm === undefined) return;
     this.byTotal.proved = this.firm.proved;
     this.byTotal.bound = this.firm.bound;
-    this.byCaps &&= new CapSearch(this.space);
+    this.byCaps = new CapSearch(this.space);
     this.firm = undefined;
     this.search = undefined;
     this.space.retract();
+  }
+
+  /** Either may be far the slower: one proves too much, the other lets holes grow that need not. So they alternate. */
+  private strategyInTurn(): LeastTotalSearch | CapSearch {
+    const { conflicts, byHole } = this.space;
+    const capsTurn = this.patience === 0 || Math.floor(conflicts / this.patience) % 2 === 1;
+    return capsTurn && byHole.length > 1 ? this.byCaps : this.byTotal;
   }
 }

@@ -87,14 +87,14 @@ describe.each(REDUCTIONS)("with reduction %s", (reduction) => {
     fc.assert(property, { seed: 7, numRuns: 50 });
   });
 
-  test("caps per hole give the same verdict, and claim the least size only if it is", () => {
+  test.each([0, 1])("with patience %i, caps give the same verdict and no false claim of least size", (patience) => {
     const property = fc.property(anyFinitePair, anyProblem, (grammars, { interpretations, constraints }) => {
-      const result = solve(learnerFor(grammars, { reduction, patience: 0 }), constraints);
+      const result = solve(learnerFor(grammars, { reduction, patience }), constraints);
       const least = bruteForce(grammars, FINITE_SIZE, interpretations, constraints);
       expect(result.kind === "exhausted").toBe(least === Infinity);
       if (result.least) expect(totalSize(result.terms)).toBe(least);
     });
-    fc.assert(property, { seed: 8, numRuns: 25 });
+    fc.assert(property, { seed: 8, numRuns: 15 });
   });
 
   test("ordering interchangeable guards loses no conjunction, though guards may fail", () => {
