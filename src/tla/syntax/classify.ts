@@ -30,7 +30,7 @@ function markNames(tokens: readonly Token[]): void {
     const before = tokens[i - 1].type;
     if (before === T.BANG && SELECTORS.has(token.type)) token.type = T.SYMBOL;
     else if (BEFORE_ANY_WORD.has(before) || tokens[i + 1].type === T.MAPS_TO) {
-      if (/^[A-Z]+$/.test(token.text)) token.type = T.NAME;
+      if (/^[A-Z]+_?$/.test(token.text)) token.type = T.NAME;
     }
   }
 }

@@ -23,7 +23,11 @@ const SUBSCRIPTS: ReadonlySet<Expr["kind"]> = new Set([
 
 /** Whether the expression's own form needs them. Its children answer for themselves. */
 export function needsParentheses(expr: Expr, position: Position): boolean {
-  if (position.subscript) return !SUBSCRIPTS.has(expr.kind);
+  if (position.subscript) {
+    // SANY drops the arguments of `[A]_f(x)`.
+    const isCall = (expr.kind === "name" || expr.kind === "path") && childrenOf(expr).length > 0;
+    return isCall || !SUBSCRIPTS.has(expr.kind);
+  }
   const followed = position.right !== undefined && position.right !== "arm";
   switch (expr.kind) {
     case "operator":

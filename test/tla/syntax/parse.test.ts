@@ -46,6 +46,7 @@ describe("parseExpression", () => {
     ["[x \\in S]_v", { kind: "subscripted", form: "box" }],
     ["[x \\in S |-> 1]", { kind: "function" }],
     ["[NEW |-> r.DOMAIN]", { kind: "record", fields: [{ value: { field: { name: "DOMAIN" } } }] }],
+    ["r.SF_", { kind: "field", field: { name: "SF_" } }],
     ["A \\X B \\times C", { symbol: "\\X", operands: [{}, {}, {}] }],
     ["a /\\ b /\\ c", { kind: "operator", operands: [{ kind: "operator" }, { name: "c" }] }],
     ["SF_f(1)(A)", { form: "SF", subscript: { name: "f", args: [{}] }, action: { name: "A" } }],

@@ -23,6 +23,7 @@ describe("printExpression", () => {
     "{(x \\in S) : x \\in T}",
     "[(x \\in S)]_x",
     "{x \\in S}",
+    "[A]_(f(x))",
     "ENABLED (f')[x]",
     "F( +, LAMBDA a, b : a )",
     "LET RECURSIVE f(_) f(g(_), _ + _) == 1 a ++ b == 2 h[x \\in S] == 3 I == INSTANCE M WITH a <- 1 IN I!b!<<!(1)",
