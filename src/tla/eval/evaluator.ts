@@ -23,6 +23,8 @@ export type Compiled<Result> = (args: readonly Value[]) => Result;
  */
 export type CompiledAction = (args: readonly Value[], found: () => boolean) => boolean;
 
+export const NO_ARGUMENTS: readonly Value[] = [];
+
 export interface CompileOptions {
   readonly params?: readonly Local[];
   /** An argument may be FAILED, which is an error only if it is used. */

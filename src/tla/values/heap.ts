@@ -6,6 +6,7 @@
  */
 import { totalmem } from "node:os";
 import { LimitError } from "../diagnostic.js";
+import { enlarged } from "./hash-table.js";
 import { FALSE, FIRST_REFERENCE, UNSET, type Value } from "./value.js";
 
 /** The items are in TLC's order, without repeats. */
@@ -32,7 +33,7 @@ export const heap = new Int32Array(Math.min(FALSE - UNSET, Math.floor(totalmem()
 let top = FIRST_REFERENCE - UNSET;
 let cells = 0;
 /** Open addressing over pairs of hash and value. */
-let table = new Int32Array(1 << 13);
+let table: Int32Array = new Int32Array(1 << 13);
 
 /** The kind of a compound value, and 0 for any other. */
 export function kindOf(value: Value): number {
@@ -94,22 +95,8 @@ export function seal(kind: number, length: number): Value {
   slots[slot] = hash;
   slots[slot + 1] = value;
   top = end;
-  if (++cells * 3 > slots.length) growTable();
+  if (++cells * 3 > slots.length) table = enlarged(table);
   return value;
-}
-
-function growTable(): void {
-  const old = table;
-  const slots = new Int32Array(old.length * (old.length < 1 << 22 ? 4 : 2));
-  const mask = slots.length - 1;
-  for (let from = 0; from < old.length; from += 2) {
-    if (old[from + 1] === 0) continue;
-    let slot = (old[from] << 1) & mask;
-    while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
-    slots[slot] = old[from];
-    slots[slot + 1] = old[from + 1];
-  }
-  table = slots;
 }
 
 /** A value of any kind but FUNCTION, from items that are already in order. */

@@ -1,0 +1,32 @@
+/**
+ * Shares the work between candidates that were put off and those after them. A round ends when the search has gone on
+ * for long enough since it first put one off. The next round tries them all again, with a larger budget.
+ */
+const EFFORT_GROWTH = 4;
+const POSTPONED_PER_ROUND = 4;
+/** Proposals after the first postponement of a round, at effort 1. */
+const PROPOSALS_PER_ROUND = 50;
+
+export class Postponements {
+  /** The budget of a check, as a multiple of the basic one. */
+  effort = 1;
+  /** How many candidates this round has put off. */
+  count = 0;
+  private proposals = 0;
+
+  add(): void {
+    this.count++;
+  }
+
+  /** Counts a proposal, and says whether the round should end instead. */
+  isDue(): boolean {
+    if (this.count === 0) return false;
+    return this.count >= POSTPONED_PER_ROUND * this.effort || ++this.proposals > PROPOSALS_PER_ROUND * this.effort;
+  }
+
+  nextRound(): void {
+    this.effort *= EFFORT_GROWTH;
+    this.count = 0;
+    this.proposals = 0;
+  }
+}

@@ -1,0 +1,213 @@
+/** A model's initial states and steps. */
+import type { CompiledAction, Evaluator } from "../../tla/eval/evaluator.js";
+import { whole } from "../../tla/model/closure.js";
+import type { Behaviours, Model } from "../../tla/model/model.js";
+import type { Definition } from "../../tla/semantics/ir.js";
+import type { Span } from "../../tla/source.js";
+import { EvaluationError } from "../../tla/values/error.js";
+import { UNSET, type Value } from "../../tla/values/value.js";
+import type { ActionLabel, State, Step } from "../verifier.js";
+import { ActionNode } from "./action-tree.js";
+import { consultOf } from "./fillings.js";
+import { GuardMask } from "./guard-mask.js";
+import { splitGuards } from "./guards.js";
+import { type ActionInstance, instancesOf } from "./instances.js";
+
+/** The instances of one disjunct. */
+interface Family {
+  /** Their positions among all instances. */
+  readonly members: Int32Array;
+  readonly guards: readonly GuardMask[];
+  readonly everyone: Int32Array;
+  readonly live: Int32Array;
+}
+
+const known = new WeakMap<Model, Dynamics>();
+
+/** One for each model, since what it remembers serves every candidate. The model must have behaviours. */
+export function dynamicsOf(model: Model): Dynamics {
+  if (!known.has(model)) known.set(model, new Dynamics(model.behaviours as Behaviours, model.evaluator));
+  return known.get(model) as Dynamics;
+}
+
+export function sameState(a: ArrayLike<Value>, b: ArrayLike<Value>): boolean {
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
+}
+
+export class Dynamics {
+  readonly instances: readonly ActionInstance[];
+  /** While `successors` calls back: the position of the instance that takes the step. */
+  taking = 0;
+  private readonly families: Family[] = [];
+  /** By instance: what is left of it after its guards. */
+  private readonly rests: CompiledAction[] = [];
+  private readonly enabled: Int32Array;
+  private readonly init: CompiledAction;
+
+  constructor(
+    private readonly behaviours: Behaviours,
+    readonly evaluator: Evaluator,
+  ) {
+    this.init = evaluator.compileAction(behaviours.init, { primed: true });
+    this.instances = instancesOf(new ActionNode(whole(behaviours.next), evaluator));
+    this.enabled = new Int32Array(this.instances.length);
+    const byNode = new Map<ActionNode, number[]>();
+    for (const [i, { node }] of this.instances.entries()) {
+      if (byNode.has(node)) byNode.get(node)?.push(i);
+      else byNode.set(node, [i]);
+    }
+    for (const [node, members] of byNode) this.families.push(this.family(node, members));
+  }
+
+  private family(node: ActionNode, members: readonly number[]): Family {
+    const { evaluator } = this;
+    const { params } = node;
+    const split = evaluator.remembers && members.length > 1 ? splitGuards(node.part) : { guards: [], rest: node.expr };
+    const rest = split.guards.length === 0 ? node.action() : evaluator.compileAction(split.rest, { params });
+    const args = members.map((member) => this.instances[member].args);
+    const everyone = new Int32Array((members.length + 31) >> 5);
+    members.forEach((member, i) => {
+      this.rests[member] = rest;
+      everyone[i >> 5] |= 1 << i;
+    });
+    const guards = split.guards.map((guard) => new GuardMask(guard, params, args, evaluator));
+    return { members: Int32Array.from(members), guards, everyone, live: everyone.slice() };
+  }
+
+  /** Must come before any step is asked for, even if there are no holes. */
+  fill(fillings: readonly Definition[]): void {
+    this.evaluator.consult = consultOf(fillings, this.evaluator);
+    for (const { guards } of this.families) for (const guard of guards) guard.fill(fillings);
+  }
+
+  /** Calls `found` with each initial state in the evaluator's `next`, until it returns true. */
+  initialStates(found: () => boolean): boolean {
+    const { span } = this.behaviours.init;
+    this.evaluator.next.fill(UNSET);
+    return this.init([], () =>
+      this.evaluator.allAssigned() ? found() : this.incomplete("The initial predicate", span),
+    );
+  }
+
+  /** Makes the callback that `successors` takes. */
+  onStep(found: () => boolean): () => boolean {
+    return () => {
+      if (this.evaluator.allAssigned()) return found();
+      const { naming } = this.instances[this.taking].node;
+      return this.incomplete(`The action ${naming.name}`, naming.span);
+    };
+  }
+
+  /** Calls back with each successor of the evaluator's `current` in its `next`, in TLC's order, until it gets true. */
+  successors(callback: () => boolean): boolean {
+    const { enabled, instances, rests } = this;
+    const { next } = this.evaluator;
+    for (let i = 0; i < next.length; i++) next[i] = UNSET;
+    const count = this.collectEnabled();
+    for (let i = 0; i < count; i++) {
+      const instance = enabled[i];
+      this.taking = instance;
+      if (rests[instance](instances[instance].args, callback)) return true;
+    }
+    return false;
+  }
+
+  /** Lists the instances whose guards hold, in order, and returns how many they are. */
+  private collectEnabled(): number {
+    const { enabled, families } = this;
+    let count = 0;
+    for (let f = 0; f < families.length; f++) {
+      const { members, guards, everyone, live } = families[f];
+      for (let word = 0; word < live.length; word++) live[word] = everyone[word];
+      let passed = 0;
+      while (passed < guards.length && guards[passed].narrow(live)) passed++;
+      if (passed < guards.length) continue;
+      for (let word = 0; word < live.length; word++) {
+        for (let bits = live[word]; bits !== 0; bits &= bits - 1) {
+          enabled[count++] = members[(word << 5) + 31 - Math.clz32(bits & -bits)];
+        }
+      }
+    }
+    sortPrefix(enabled, count);
+    return count;
+  }
+
+  private incomplete(what: string, span: Span): never {
+    const { variables, next } = this.evaluator;
+    const names = variables.filter(({ index }) => next[index] === UNSET).map(({ name }) => name);
+    const error = new EvaluationError(() => `${what} gives no value to ${names.join(", ")}.`, "unassigned-variable");
+    error.span = span;
+    throw error;
+  }
+
+  /** Every successor of a state. Finding a step's action is left until someone asks for it. */
+  stepsFrom(state: State): (Step & { readonly instance: ActionInstance })[] {
+    const { current, next } = this.evaluator;
+    const steps: (Step & { instance: ActionInstance })[] = [];
+    const label = (instance: ActionInstance, to: State) => this.labelOf(instance, state, to);
+    current.set(state);
+    const collect = () => {
+      steps.push({
+        state: [...next],
+        instance: this.instances[this.taking],
+        get action() {
+          return label(this.instance, this.state);
+        },
+      });
+      return false;
+    };
+    this.successors(this.onStep(collect));
+    return steps;
+  }
+
+  /** The step between two states, which is known to exist. Another step from `from` may fail. */
+  step(from: State, to: State): Step {
+    const find = () => this.instances.find((instance) => this.takes(instance, from, to));
+    const label = (instance?: ActionInstance) => instance && this.labelOf(instance, from, to);
+    return {
+      state: to,
+      get action() {
+        return label(find());
+      },
+    };
+  }
+
+  takes({ node, args }: ActionInstance, from: State, to: State): boolean {
+    const { current, next } = this.evaluator;
+    current.set(from);
+    next.fill(UNSET);
+    try {
+      return node.action()(args, () => sameState(next, to));
+    } catch (error) {
+      if (error instanceof EvaluationError) return false;
+      throw error;
+    }
+  }
+
+  /** The finest label: unlike the instances, this also looks into a `\E` over a set that depends on the state. */
+  private labelOf({ node, args }: ActionInstance, from: State, to: State): ActionLabel {
+    this.evaluator.current.set(from);
+    for (const row of node.children.length > 0 ? node.childArguments(args, node.setsFor(args)) : []) {
+      const taken = node.children
+        .map((child) => ({ node: child, args: row }))
+        .find((finer) => this.takes(finer, from, to));
+      if (taken !== undefined) return this.labelOf(taken, from, to);
+    }
+    return node.label(args);
+  }
+}
+
+/** Families seldom interleave, so the numbers are nearly in order already. */
+function sortPrefix(numbers: Int32Array, count: number): void {
+  if (count > 64) {
+    numbers.subarray(0, count).sort();
+    return;
+  }
+  for (let i = 1; i < count; i++) {
+    const number = numbers[i];
+    let at = i;
+    for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
+    numbers[at] = number;
+  }
+}

@@ -1,0 +1,143 @@
+/** Explores states one at a time, in whatever order it is told, and checks safety on the way, in TLC's order. */
+import type { Diagnostic } from "../../tla/diagnostic.js";
+import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
+import type { Claim } from "../../tla/model/model.js";
+import { EvaluationError } from "../../tla/values/error.js";
+import { sameState } from "../dynamics/dynamics.js";
+import { StateGraph } from "../liveness/state-graph.js";
+import type { Group } from "../symmetry/group.js";
+import type { State } from "../verifier.js";
+import type { Check, Plan } from "./plan.js";
+import { StateStore } from "./state-store.js";
+import type { Watches } from "./watches.js";
+
+/** What went wrong, at the end of `path`. */
+export type Finding = { readonly path: readonly State[] } & (
+  | { readonly kind: "invariant" | "initial" | "step"; readonly claim: Claim }
+  | { readonly kind: "deadlock" }
+  | { readonly kind: "error"; readonly diagnostic: Diagnostic }
+);
+
+export class Explorer {
+  readonly store: StateStore;
+  readonly graph = new StateGraph();
+  /** Whether explored states go into the graph. */
+  recording: boolean;
+  /** Steps taken, and initial states found, with repeats. */
+  generated = 0;
+  /** By instance: whether it has taken a step. */
+  readonly taken: Uint8Array;
+  /** The state under exploration, or -1. */
+  from = -1;
+  /** Whether a new state is being judged, and not an action evaluated. */
+  judging = false;
+  private finding?: Finding;
+  private enabled = 0;
+  private readonly current: Int32Array;
+  private readonly next: Int32Array;
+  private readonly onStep: () => boolean;
+
+  constructor(
+    readonly plan: Plan,
+    readonly group: Group | undefined,
+    private readonly watches?: Watches,
+  ) {
+    ({ current: this.current, next: this.next } = plan.model.evaluator);
+    this.store = new StateStore(this.next, group, plan.view);
+    this.recording = plan.liveness !== undefined;
+    this.taken = new Uint8Array(plan.dynamics.instances.length);
+    this.onStep = plan.dynamics.onStep(() => this.step());
+  }
+
+  /** The states so far of the behaviour under exploration. */
+  path(): State[] {
+    const path = this.store.pathTo(this.from);
+    return this.judging ? [...path, [...this.next]] : path;
+  }
+
+  start(poll: () => void): Finding | undefined {
+    const { plan, store } = this;
+    const found = () => {
+      if ((++this.generated & 0xfff) === 0) poll();
+      this.judging = true;
+      const size = store.size;
+      const inModel = firstFalse(plan.constraints) === undefined;
+      if (inModel && store.add(-1) === size) this.graph.initial.push(size);
+      if (!inModel || store.size > size) {
+        if (this.violates("invariant", plan.invariants) || this.violates("initial", plan.initialProperties))
+          return true;
+        if (inModel) this.watches?.seeState(size);
+      }
+      this.judging = false;
+      return false;
+    };
+    try {
+      return plan.dynamics.initialStates(found) ? this.finding : undefined;
+    } catch (error) {
+      return this.failure(error);
+    }
+  }
+
+  explore(state: number): Finding | undefined {
+    const { plan, graph } = this;
+    const { generated } = this;
+    const firstEdge = graph.edges.length;
+    this.from = state;
+    this.enabled = 0;
+    this.judging = false;
+    this.store.load(state, this.current);
+    try {
+      if (plan.dynamics.successors(this.onStep)) return this.finding;
+      if (this.generated === generated && plan.model.checkDeadlock) return { kind: "deadlock", path: this.path() };
+      const labeller = plan.liveness?.labeller;
+      if (this.recording)
+        graph.close(state, labeller ? labeller.labels.union(labeller.state(), this.enabled) : 0, firstEdge);
+      return undefined;
+    } catch (error) {
+      return this.failure(error);
+    }
+  }
+
+  /** As in TLC, a state outside the constraints is checked, but neither kept nor explored. */
+  private step(): boolean {
+    const { plan, store } = this;
+    this.generated++;
+    this.taken[plan.dynamics.taking] = 1;
+    if (sameState(this.current, this.next)) return false;
+    this.judging = true;
+    const size = store.size;
+    const inModel = firstFalse(plan.constraints) === undefined && firstFalse(plan.actionConstraints) === undefined;
+    const target = inModel ? store.add(this.from) : -1;
+    if ((target === size || !inModel) && this.violates("invariant", plan.invariants)) return true;
+    if (this.violates("step", plan.actionProperties)) return true;
+    if (this.watches !== undefined) this.watches.seeStep(target === size ? size : -1);
+    if (this.recording) this.record(target);
+    this.judging = false;
+    return false;
+  }
+
+  private record(target: number): void {
+    const labeller = this.plan.liveness?.labeller;
+    const fairStep = labeller ? labeller.fairStep() : 0;
+    if (labeller) this.enabled = labeller.labels.union(this.enabled, fairStep);
+    if (target < 0) return;
+    this.graph.edges.push(target);
+    this.graph.edges.push(labeller ? labeller.step(fairStep) : 0);
+  }
+
+  private violates(kind: "invariant" | "initial" | "step", checks: readonly Check[]): boolean {
+    const claim = firstFalse(checks);
+    if (claim !== undefined) this.finding = { kind, claim, path: this.path() };
+    return claim !== undefined;
+  }
+
+  private failure(error: unknown): Finding {
+    if (!(error instanceof EvaluationError)) throw error;
+    return { kind: "error", diagnostic: this.plan.model.evaluator.explain(error), path: this.path() };
+  }
+}
+
+function firstFalse(checks: readonly Check[]): Claim | undefined {
+  for (let i = 0; i < checks.length; i++) if (!checks[i].holds(NO_ARGUMENTS)) return checks[i].claim;
+  return undefined;
+}

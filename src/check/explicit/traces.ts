@@ -1,0 +1,43 @@
+/** Turns what the search found into behaviours of the spec. */
+import { type Dynamics, sameState } from "../dynamics/dynamics.js";
+import type { GraphLasso, GraphStep } from "../liveness/fair-cycle.js";
+import type { Labeller } from "../liveness/labeller.js";
+import type { State, Trace } from "../verifier.js";
+import type { Explorer } from "./explorer.js";
+
+export function pathTrace(states: readonly State[], dynamics: Dynamics): Trace {
+  return { steps: states.map((state, i) => (i === 0 ? { state } : dynamics.step(states[i - 1], state))) };
+}
+
+/**
+ * Replays a lasso of the graph. Under SYMMETRY one round of its cycle may end in a permutation of the state that it
+ * began in, so it goes round until a state comes again.
+ */
+export function lassoTrace({ initial, prefix, cycle }: GraphLasso, explorer: Explorer, labeller: Labeller): Trace {
+  const { dynamics } = explorer.plan;
+  const states = [explorer.store.stateAt(initial)];
+  const follow = (steps: readonly GraphStep[]) => {
+    for (const step of steps) states.push(successorLike(states[states.length - 1], step, explorer, labeller));
+  };
+  follow(prefix);
+  if (cycle.length === 0) return { ...pathTrace(states, dynamics), loop: { start: states.length - 1 } };
+  const starts: number[] = [];
+  let start: number | undefined;
+  while (start === undefined) {
+    starts.push(states.length - 1);
+    follow(cycle);
+    start = explorer.group ? starts.find((at) => sameState(states[at], states[states.length - 1])) : starts[0];
+  }
+  const { steps } = pathTrace(states, dynamics);
+  return { steps: steps.slice(0, -1), loop: { start, back: steps[steps.length - 1] } };
+}
+
+/** A successor that the graph knows as `state`, by a step with this label. */
+function successorLike(from: State, { state, label }: GraphStep, { plan, store }: Explorer, labeller: Labeller): State {
+  const { current, next } = plan.model.evaluator;
+  current.set(from);
+  const matches = () =>
+    !sameState(current, next) && store.find() === state && labeller.step(labeller.fairStep()) === label;
+  // A VIEW that hides something which matters may leave no such step. Then, like TLC, show the state that was kept.
+  return plan.dynamics.successors(plan.dynamics.onStep(matches)) ? [...next] : store.stateAt(state);
+}

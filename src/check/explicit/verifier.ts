@@ -1,0 +1,105 @@
+/** The checker that visits states one by one. */
+import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
+import { ASSERTION_FAILED } from "../../tla/eval/builtins.js";
+import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
+import type { Model } from "../../tla/model/model.js";
+import type { Expr } from "../../tla/semantics/ir.js";
+import { EvaluationError } from "../../tla/values/error.js";
+import { needsShield } from "../dynamics/fillings.js";
+import { soundSymmetry } from "../symmetry/sound.js";
+import type { Candidate, Outcome, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
+import { falseConjunct } from "./culprit.js";
+import { Explorer } from "./explorer.js";
+import { type Plan, planFor } from "./plan.js";
+import { Search, type SearchResult } from "./search.js";
+import { hostOf } from "./statistics.js";
+import { pathTrace } from "./traces.js";
+import { Vacuity } from "./vacuity.js";
+import { Watches } from "./watches.js";
+
+const NO_TRACE: Trace = { steps: [] };
+
+export class ExplicitVerifier implements Verifier {
+  readonly name = "embedded";
+  private plan?: Plan;
+  private assumptions?: Outcome;
+
+  constructor(readonly model: Model) {}
+
+  async verify({ fillings }: Candidate, { effort, reach = [], poll }: VerifyOptions): Promise<Verdict> {
+    const { model } = this;
+    model.evaluator.host = hostOf(model.checkDeadlock);
+    this.assumptions ??= this.checkConstants(
+      "assumption",
+      model.spec.assumptions.map(({ name, body }) => ({ name, expr: body })),
+    );
+    if (this.assumptions.status !== "ok" || model.behaviours === undefined) {
+      return { ...this.assumptions, distinctStates: 0, warnings: [], witnesses: reach.map(() => undefined) };
+    }
+    this.plan ??= planFor(model);
+    const { dynamics } = this.plan;
+    dynamics.fill(fillings);
+    const watches = new Watches(model.evaluator);
+    const sought = reach.map((predicate) => watches.add(predicate, false));
+    const vacuity = effort === undefined ? new Vacuity(model, watches) : undefined;
+    const group = soundSymmetry(model, fillings, reach);
+    const explorer = new Explorer(this.plan, group, vacuity || reach.length > 0 ? watches : undefined);
+    model.evaluator.host = hostOf(model.checkDeadlock, explorer);
+    const result = new Search(explorer, () => poll?.(explorer.store.size), effort).run();
+    const warnings = result.kind === "complete" ? (vacuity?.warnings(explorer) ?? []) : [];
+    if (model.symmetry && !group) warnings.push(symmetryDropped(model.symmetry));
+    return {
+      ...this.outcomeOf(result, this.plan, effort === undefined),
+      distinctStates: explorer.store.size,
+      warnings,
+      witnesses: sought.map(({ seenAt }) =>
+        seenAt === undefined ? undefined : pathTrace(explorer.store.pathTo(seenAt), dynamics),
+      ),
+      needShield: fillings.flatMap((filling, hole) => (needsShield(filling) ? [hole] : [])),
+    };
+  }
+
+  private outcomeOf(result: SearchResult, { dynamics }: Plan, detailed: boolean): Outcome {
+    if (result.kind === "complete") return this.checkConstants("postcondition", this.model.postconditions);
+    if (result.kind === "lasso")
+      return { status: "violated", violation: { kind: "property", name: result.name }, trace: result.trace };
+    const { path } = result;
+    const trace = pathTrace(path, dynamics);
+    if (result.kind === "undecided") return { status: "undecided", trace };
+    if (result.kind === "error") return failure(result.diagnostic, trace);
+    if (result.kind === "deadlock") return { status: "violated", violation: { kind: "deadlock" }, trace };
+    const { evaluator } = this.model;
+    evaluator.current.set(path[path.length - (result.kind === "step" ? 2 : 1)]);
+    const detail = detailed ? falseConjunct(result.claim.expr, evaluator) : undefined;
+    const kind = result.kind === "invariant" ? "invariant" : "property";
+    return { status: "violated", violation: { kind, name: result.claim.name, detail }, trace };
+  }
+
+  private checkConstants(
+    kind: "assumption" | "postcondition",
+    claims: readonly { name?: string; expr: Expr }[],
+  ): Outcome {
+    const { evaluator } = this.model;
+    try {
+      const broken = claims.find(({ expr }) => !evaluator.compilePredicate(expr)(NO_ARGUMENTS));
+      if (broken === undefined) return { status: "ok" };
+      const violation = { kind, name: broken.name, detail: falseConjunct(broken.expr, evaluator) };
+      return { status: "violated", violation, trace: NO_TRACE };
+    } catch (error) {
+      if (!(error instanceof EvaluationError)) throw error;
+      return failure(evaluator.explain(error), NO_TRACE);
+    }
+  }
+}
+
+function failure(problem: Diagnostic, trace: Trace): Outcome {
+  if (problem.code !== ASSERTION_FAILED) return { status: "error", diagnostic: problem, trace };
+  return { status: "violated", violation: { kind: "assert", detail: problem }, trace };
+}
+
+function symmetryDropped({ span }: Expr): Diagnostic {
+  const message =
+    "SYMMETRY was not used: a fairness condition, a temporal property, a filled hole or a predicate to reach may tell " +
+    "the model values apart. The count is of all states.";
+  return diagnostic("symmetry-dropped", message, span);
+}

@@ -1,0 +1,154 @@
+/** Finds a cycle of the product that is fair and puts off no `<>` for ever. */
+import type { Fairness } from "../../tla/model/temporal.js";
+import { Components } from "./components.js";
+import type { Product } from "./product.js";
+
+/** The target and the label of an edge of the state graph. */
+export interface GraphStep {
+  readonly state: number;
+  readonly label: number;
+}
+
+/** A lasso of the state graph. A cycle without steps stutters. */
+export interface GraphLasso {
+  readonly initial: number;
+  readonly prefix: readonly GraphStep[];
+  /** From the end of the prefix back to it. */
+  readonly cycle: readonly GraphStep[];
+}
+
+/** What holds on a set of nodes and edges that is gone round for ever. All are bit sets. */
+class Tally {
+  alwaysEnabled = -1n;
+  everEnabled = 0n;
+  taken = 0n;
+  alwaysPostponed = -1n;
+
+  addState(bits: bigint): void {
+    this.alwaysEnabled &= bits;
+    this.everEnabled |= bits;
+  }
+
+  addStep(bits: bigint, postponed: bigint): void {
+    this.taken |= bits;
+    this.alwaysPostponed &= postponed;
+  }
+}
+
+export class FairCycleSearch {
+  private readonly weak: bigint;
+  private readonly strong: bigint;
+  private readonly components: Components;
+  /** The accepting component that is nearest to an initial state, and its nearest node. */
+  private best?: { entry: number; region: number };
+  /** Regions that are left of components after the states that enable a neglected strong condition are taken out. */
+  private readonly remainders: { nodes: Int32Array; region: number }[] = [];
+
+  constructor(
+    private readonly product: Product,
+    private readonly bits: readonly bigint[],
+    fairness: readonly Fairness[],
+  ) {
+    const maskOf = (strong: boolean) =>
+      fairness.reduce((mask, condition, i) => (condition.strong === strong ? mask | (1n << BigInt(i)) : mask), 0n);
+    this.weak = maskOf(false);
+    this.strong = maskOf(true);
+    this.components = new Components(product);
+  }
+
+  find(poll: () => void): GraphLasso | undefined {
+    const judge = this.judge.bind(this);
+    for (let node = 0; node < (this.best?.entry ?? this.product.size); node++) {
+      if ((node & 0xffff) === 0xffff) poll();
+      this.components.split(node, 0, judge);
+      for (let rest = this.remainders.pop(); rest !== undefined; rest = this.remainders.pop()) {
+        for (const root of rest.nodes) this.components.split(root, rest.region, judge);
+      }
+    }
+    return this.best && this.lassoThrough(this.best.entry, this.best.region);
+  }
+
+  private judge(nodes: Int32Array, from: number, to: number): void {
+    const { product, bits } = this;
+    const { region } = this.components;
+    const tally = new Tally();
+    let entry = nodes[from];
+    let lastMark = -1;
+    for (let i = from; i < to; i++) {
+      const node = nodes[i];
+      entry = Math.min(entry, node);
+      for (let edge = product.firstEdge.data[node]; edge < product.firstEdge.data[node + 1]; edge++) {
+        if (region[product.target.data[edge]] !== region[node] || product.mark.data[edge] === lastMark) continue;
+        lastMark = product.mark.data[edge];
+        tally.addStep(bits[product.marks[lastMark].label], product.marks[lastMark].postponed);
+      }
+    }
+    if (tally.alwaysPostponed !== 0n || entry >= (this.best?.entry ?? product.size)) return;
+    for (let i = from; i < to; i++) tally.addState(bits[product.labelOf(nodes[i])]);
+    if ((this.weak & tally.alwaysEnabled & ~tally.taken) !== 0n) return;
+    const neglected = this.strong & tally.everEnabled & ~tally.taken;
+    if (neglected === 0n) {
+      this.best = { entry, region: region[entry] };
+    } else if (to - from > 1) {
+      const rest = nodes.slice(from, to).filter((node) => (bits[product.labelOf(node)] & neglected) === 0n);
+      this.remainders.push({ nodes: rest, region: this.components.enclose(rest) });
+    }
+  }
+
+  /** Goes from `entry` to the nearest edge that settles something still open, again and again, and then back. */
+  private lassoThrough(entry: number, region: number): GraphLasso {
+    const { product, bits } = this;
+    const markOf = (edge: number) => product.marks[product.mark.data[edge]];
+    const enabledAfter = (edge: number) => bits[product.labelOf(product.target.data[edge])];
+    const tally = new Tally();
+    tally.addState(bits[product.labelOf(entry)]);
+    const edges: number[] = [];
+    for (let at = entry; ; at = product.target.data[edges[edges.length - 1]]) {
+      const weak = this.weak & tally.alwaysEnabled & ~tally.taken;
+      const open = weak | (this.strong & tally.everEnabled & ~tally.taken);
+      const postponed = tally.alwaysPostponed;
+      const settled = open === 0n && postponed === 0n;
+      if (settled && at === entry) break;
+      const settles = (edge: number) =>
+        ((open & bits[markOf(edge).label]) | (weak & ~enabledAfter(edge)) | (postponed & ~markOf(edge).postponed)) !==
+        0n;
+      for (const edge of this.pathTo(at, region, settled ? (last) => product.target.data[last] === entry : settles)) {
+        edges.push(edge);
+        tally.addStep(bits[markOf(edge).label], markOf(edge).postponed);
+        tally.addState(enabledAfter(edge));
+      }
+    }
+    const prefix: GraphStep[] = [];
+    let node = entry;
+    for (; product.parent.data[node] >= 0; node = product.parent.data[node]) {
+      if (product.arrival.data[node] >= 0)
+        prefix.push({ state: product.state.data[node], label: product.arrival.data[node] });
+    }
+    return {
+      initial: product.state.data[node],
+      prefix: prefix.reverse(),
+      cycle: edges
+        .filter((edge) => !markOf(edge).stutters)
+        .map((edge) => ({ state: product.state.data[product.target.data[edge]], label: markOf(edge).label })),
+    };
+  }
+
+  /** A shortest path within a region whose last edge is wanted. */
+  private pathTo(start: number, region: number, wanted: (edge: number) => boolean): number[] {
+    const { firstEdge, target } = this.product;
+    const arrivals = new Map<number, { edge: number; from: number } | undefined>([[start, undefined]]);
+    for (const node of arrivals.keys()) {
+      for (let edge = firstEdge.data[node]; edge < firstEdge.data[node + 1]; edge++) {
+        const to = target.data[edge];
+        if (this.components.region[to] !== region) continue;
+        if (wanted(edge)) {
+          const path = [edge];
+          for (let back = arrivals.get(node); back !== undefined; back = arrivals.get(back.from)) path.push(back.edge);
+          return path.reverse();
+        }
+        if (!arrivals.has(to)) arrivals.set(to, { edge, from: node });
+      }
+    }
+    throw new Error("an accepting component lacks an edge that made it so");
+  }
+}

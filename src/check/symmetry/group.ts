@@ -1,0 +1,148 @@
+/** A group of permutations of model values, acting on values and states. */
+import { LimitError } from "../../tla/diagnostic.js";
+import { functionOf, tupleOf } from "../../tla/values/functions.js";
+import { cell, FUNCTION, itemAt, itemsOf, kindOf, SET, SYMBOLIC, storedDomain, TUPLE } from "../../tla/values/heap.js";
+import { isModelValue } from "../../tla/values/names.js";
+import { compare } from "../../tla/values/order.js";
+import { setOf } from "../../tla/values/sets.js";
+import { FALSE, FIRST_STRING, UNSET, type Value } from "../../tla/values/value.js";
+
+export const MAX_GROUP_SIZE = 50_000;
+const MAX_CACHE_WORDS = 1 << 25;
+
+type Permutation = ReadonlyMap<Value, Value>;
+
+/** Its members are known by their numbers. 0 is the identity. */
+export class Group {
+  readonly size: number;
+  private readonly members: Permutation[];
+  private readonly inverses: Int32Array;
+  /** A row is a value and then its images, UNSET until they are needed. A new value evicts the one in its row. */
+  private images: Int32Array;
+  private shift = 32 - 4;
+  private credit = 16;
+  private readonly candidates: Int32Array;
+
+  constructor(generators: readonly Permutation[]) {
+    const moved = [...new Set(generators.flatMap((generator) => [...generator.keys()]))];
+    const keyOf = (images: readonly Value[]) => images.join();
+    const found = new Map([[keyOf(moved), moved]]);
+    const basis: Permutation[] = [];
+    for (const generator of generators) {
+      if (found.has(keyOf(moved.map((value) => generator.get(value) ?? value)))) continue;
+      basis.push(generator);
+      for (const images of found.values()) {
+        for (const step of basis) {
+          const product = images.map((value) => step.get(value) ?? value);
+          if (!found.has(keyOf(product))) found.set(keyOf(product), product);
+        }
+        if (found.size > MAX_GROUP_SIZE) {
+          throw new LimitError("set-size", `The symmetry group is over the limit of ${MAX_GROUP_SIZE} permutations.`);
+        }
+      }
+    }
+    const numbers = new Map([...found.keys()].map((key, i) => [key, i]));
+    const all = [...found.values()];
+    this.size = all.length;
+    this.members = all.map((images) => new Map(moved.map((value, i) => [value, images[i]])));
+    this.inverses = Int32Array.from(
+      all,
+      (images) => numbers.get(keyOf(moved.map((value) => moved[images.indexOf(value)]))) as number,
+    );
+    this.images = new Int32Array(this.size << (32 - this.shift)).fill(UNSET);
+    this.candidates = new Int32Array(this.size);
+  }
+
+  inverse(member: number): number {
+    return this.inverses[member];
+  }
+
+  fixes(value: Value): boolean {
+    return this.members.every((_, member) => this.image(value, member) === value);
+  }
+
+  image(value: Value, member: number): Value {
+    if (value >= FIRST_STRING) return value;
+    const row = this.rowOf(value);
+    const known = this.images[row + member];
+    return known !== UNSET ? known : this.computeImage(value, member);
+  }
+
+  private rowOf(value: Value): number {
+    const row = (Math.imul(value, 0x9e3779b1) >>> this.shift) * this.size;
+    return this.images[row] === value ? row : this.claimRow(value);
+  }
+
+  private claimRow(value: Value): number {
+    if (--this.credit < 0 && this.images.length * 4 <= MAX_CACHE_WORDS) {
+      this.images = new Int32Array(this.images.length * 4).fill(UNSET);
+      this.shift -= 2;
+      this.credit = 1 << (32 - this.shift - 1);
+    }
+    const row = (Math.imul(value, 0x9e3779b1) >>> this.shift) * this.size;
+    this.images.fill(UNSET, row, row + this.size);
+    this.images[row] = value;
+    return row;
+  }
+
+  private computeImage(value: Value, member: number): Value {
+    const image = this.permute(value, member);
+    const row = this.rowOf(value);
+    this.images[row + member] = image;
+    return image;
+  }
+
+  private permute(value: Value, member: number): Value {
+    if (value >= FALSE) return isModelValue(value) ? (this.members[member].get(value) ?? value) : value;
+    const items = () => itemsOf(value).map((item) => this.image(item, member));
+    switch (kindOf(value)) {
+      case SET:
+        return setOf(items());
+      case TUPLE:
+        return tupleOf(items());
+      case FUNCTION: {
+        const keys = storedDomain(value);
+        return functionOf(items().map((item, i) => [this.image(itemAt(keys, i), member), item]));
+      }
+      case SYMBOLIC:
+        return cell(SYMBOLIC, items());
+      default:
+        return value;
+    }
+  }
+
+  /**
+   * Writes to `least` the least image of a state, which stands for all of them, and returns a member that gives it.
+   * The members that can still give it are narrowed variable by variable. Any fixed order of values will do, so it
+   * compares their codes, unless TLC's own choice matters.
+   */
+  canonicalize(state: Int32Array, least: Int32Array, inTlcOrder = false): number {
+    const { candidates } = this;
+    let count = this.size;
+    for (let i = 0; i < count; i++) candidates[i] = i;
+    for (let variable = 0; variable < state.length; variable++) {
+      const value = state[variable];
+      let best = this.image(value, candidates[0]);
+      if (count > 1 && value < FIRST_STRING) {
+        let row = this.rowOf(value);
+        let kept = 1;
+        for (let i = 1; i < count; i++) {
+          const member = candidates[i];
+          let image = this.images[row + member];
+          if (image === UNSET) {
+            image = this.computeImage(value, member);
+            row = this.rowOf(value);
+          }
+          if (image !== best && (inTlcOrder ? compare(image, best) < 0 : image < best)) {
+            best = image;
+            kept = 0;
+          }
+          if (image === best) candidates[kept++] = member;
+        }
+        count = kept;
+      }
+      least[variable] = best;
+    }
+    return candidates[0];
+  }
+}
