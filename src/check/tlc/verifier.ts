@@ -1,0 +1,202 @@
+/** Stock TLC as a verifier. */
+import { hostname } from "node:os";
+import { diagnostic, InputError } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import type { Expr } from "../../tla/semantics/ir.js";
+import type { Source } from "../../tla/source.js";
+import { parseExpression } from "../../tla/syntax/parse.js";
+import { printExpression } from "../../tla/syntax/print.js";
+import { dynamicsOf } from "../dynamics/dynamics.js";
+import { soundSymmetry } from "../symmetry/sound.js";
+import type { Candidate, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
+import { Budget } from "./budget.js";
+import { DEFAULT_PORT, localCommand, serverCommand, workerCommand } from "./command.js";
+import { ToolError } from "./errors.js";
+import { inScratchFolder, runTlc } from "./jvm.js";
+import { UNFRAMED } from "./messages.js";
+import { OutcomeReader } from "./outcome.js";
+import { stageChecks } from "./stage.js";
+import type { ConfigChanges } from "./stage-config.js";
+import { findToolchain, type Toolchain } from "./toolchain.js";
+import { Code, type Transcript } from "./transcript.js";
+
+export interface TlcOptions {
+  /** The value of `--tlc-jar`. */
+  readonly jar?: string;
+  readonly workers: number;
+  /** Ends TLC. `verify` then throws the signal's reason if that is a LimitError, and else one of its own. */
+  readonly signal: AbortSignal;
+  /** Starts TLC's server for each check. `announce` is called when it is ready for workers. */
+  readonly distributed?: { readonly port?: number; announce(workerCommand: string): void };
+}
+
+interface CheckOptions extends Pick<VerifyOptions, "poll"> {
+  readonly keepSymmetry: boolean;
+  readonly forSynthesis: boolean;
+  readonly budget?: Budget;
+}
+
+export class TlcVerifier implements Verifier {
+  readonly name = "tlc";
+  private readonly reader: OutcomeReader;
+  private toolchain?: Toolchain;
+
+  constructor(
+    readonly model: Model,
+    private readonly options: TlcOptions,
+  ) {
+    this.reader = new OutcomeReader(model);
+    if (options.distributed) refuseWhatServerSkips(model);
+  }
+
+  async verify(candidate: Candidate, options: VerifyOptions): Promise<Verdict> {
+    const sources = candidate.sources();
+    const verdict = await this.decide(candidate, sources, options);
+    if (verdict.status !== "ok" || !options.reach?.length) return verdict;
+    const witnesses: (Trace | undefined)[] = [];
+    for (const predicate of options.reach) witnesses.push(await this.witness(predicate, candidate, sources, options));
+    return { ...verdict, witnesses };
+  }
+
+  private async decide(candidate: Candidate, sources: readonly Source[], options: VerifyOptions): Promise<Verdict> {
+    const { model } = this;
+    const forSynthesis = options.effort !== undefined;
+    const check = (keepSymmetry: boolean, budget?: Budget) =>
+      this.check(candidate, sources, { keepSymmetry, forSynthesis, budget, poll: options.poll });
+    const budget = forSynthesis && !this.options.distributed ? new Budget(model, candidate, options) : undefined;
+    // The server checks no assumptions.
+    const assumed = this.options.distributed && this.reader.inspector.assumptions();
+    if (assumed) return { ...assumed, distinctStates: 0, warnings: [] };
+    if (soundSymmetry(model, candidate.fillings) === undefined) {
+      const verdict = await check(false, budget);
+      return model.symmetry
+        ? { ...verdict, warnings: [...verdict.warnings, symmetryDropped(model.symmetry)] }
+        : verdict;
+    }
+    let reduced: Verdict;
+    try {
+      reduced = await check(true, budget);
+    } catch (error) {
+      // TLC's trace was one of the quotient, with a state in place of one of its permutations.
+      if (error instanceof ToolError) return check(false, budget);
+      throw error;
+    }
+    if (reduced.status !== "ok" || model.temporalProperties.length === 0) return reduced;
+    // TLC keeps one edge between two orbits, so it can lose the step that makes a cycle fair. The states are finite.
+    const full = await check(false);
+    return full.status === "ok" ? reduced : full;
+  }
+
+  private async check(
+    candidate: Candidate,
+    sources: readonly Source[],
+    { keepSymmetry, forSynthesis, budget, poll }: CheckOptions,
+  ): Promise<Verdict> {
+    const transcript = await this.run(sources, { keepSymmetry }, ({ distinctStates, errors }) => {
+      poll?.(distinctStates);
+      return errors.length === 0 && budget?.isSpent(distinctStates) === true;
+    });
+    const cutShort = transcript.has(Code.finished) ? undefined : await budget?.verdict();
+    if (cutShort) return cutShort;
+    const outcome = this.replaying(candidate, () => this.reader.read(transcript, forSynthesis));
+    return { ...outcome, distinctStates: transcript.distinctStates, warnings: warningsOf(this.model) };
+  }
+
+  /** What the spec prints has come from TLC already. */
+  private replaying<Result>({ fillings }: Candidate, work: () => Result): Result {
+    const { behaviours, evaluator } = this.model;
+    const { print } = evaluator;
+    evaluator.print = undefined;
+    try {
+      if (behaviours) dynamicsOf(this.model).fill(fillings);
+      return work();
+    } finally {
+      evaluator.print = print;
+    }
+  }
+
+  /** The spec has passed, so the negated predicate is all that can fail. */
+  private async witness(
+    predicate: Expr,
+    candidate: Candidate,
+    sources: readonly Source[],
+    { poll }: VerifyOptions,
+  ): Promise<Trace | undefined> {
+    const changes = { keepSymmetry: false, unreachable: printExpression(parseExpression(predicate.span)) };
+    const transcript = await this.run(sources, changes, ({ distinctStates }) => {
+      poll?.(distinctStates);
+      return false;
+    });
+    if (transcript.passed) return undefined;
+    const isReached = [Code.invariant, Code.initialInvariant, Code.traceFollows].some(
+      (code) => code === transcript.errors[0]?.code,
+    );
+    if (isReached && transcript.has(Code.finished))
+      return this.replaying(candidate, () => this.reader.traceOf(transcript));
+    throw new InputError(
+      "evaluation-error",
+      `TLC cannot evaluate this predicate.\n${transcript.complaint}`,
+      predicate.span,
+    );
+  }
+
+  private async run(
+    sources: readonly Source[],
+    changes: ConfigChanges,
+    poll: (sofar: Transcript) => boolean,
+  ): Promise<Transcript> {
+    const { model } = this;
+    const { jar, signal, distributed } = this.options;
+    this.toolchain ??= await findToolchain(jar, signal);
+    const { toolchain } = this;
+    if (model.postconditions.length > 0 && !toolchain.features.postconditions) {
+      const hint = "Name a newer build with --tlc-jar, or take POSTCONDITION out of the cfg.";
+      throw new ToolError("tlc-too-old", `TLC ${toolchain.version} does not know POSTCONDITION.`, hint);
+    }
+    // Only one worker is sure to find a shortest witness.
+    const isSerial =
+      changes.unreachable !== undefined ||
+      (model.temporalProperties.length > 0 && !toolchain.features.parallelLiveness);
+    const port = distributed?.port ?? DEFAULT_PORT;
+    return inScratchFolder((folder) => {
+      const staged = stageChecks([{ model, ...changes }], sources, folder);
+      return runTlc({
+        java: toolchain.java.command,
+        jar: toolchain.jar.path,
+        folder,
+        args: distributed
+          ? serverCommand(toolchain, staged, model, port)
+          : localCommand(toolchain, staged, isSerial ? 1 : this.options.workers),
+        signal,
+        poll,
+        onMessage({ code, text }, sofar) {
+          if (code === UNFRAMED && sofar.has(Code.starting) && text !== "") model.evaluator.print?.(text);
+          if (code === Code.serverReady) distributed?.announce(workerCommand(toolchain, hostname(), port));
+        },
+      });
+    });
+  }
+}
+
+function refuseWhatServerSkips({ temporalProperties, postconditions }: Model): void {
+  const [claim] = [...temporalProperties, ...postconditions];
+  if (claim === undefined) return;
+  const kind = temporalProperties.length > 0 ? "liveness" : "postconditions";
+  const message = `Distributed TLC checks no ${kind}, so it cannot check ${claim.name}.`;
+  const hint = `Check ${claim.name} on one machine, and give distributed TLC a cfg without it.`;
+  throw new InputError("unsupported", message, claim.expr.span, hint);
+}
+
+function symmetryDropped({ span }: Expr) {
+  const message =
+    "SYMMETRY was not given to TLC: a fairness condition, a temporal property or a filled hole may tell the model " +
+    "values apart. The count is of all states.";
+  return diagnostic("symmetry-dropped", message, span);
+}
+
+function warningsOf({ constraints, actionConstraints, temporalProperties }: Model) {
+  const [constraint] = [...constraints, ...actionConstraints];
+  if (constraint === undefined || temporalProperties.length === 0) return [];
+  const message = `The constraint ${constraint.name} cuts behaviours short, so liveness may hold vacuously.`;
+  return [diagnostic("constraint-with-liveness", message, constraint.expr.span)];
+}
