@@ -1,0 +1,45 @@
+/** The options that commands share, and what they mean to the library. */
+import type { Argv, InferredOptionTypes, Options } from "yargs";
+import { REDUCTIONS } from "../enumerate/reduction.js";
+import { type RunOptions, VERIFIERS } from "../library/options.js";
+
+/** The arguments that a command's builder declares. */
+export type ArgumentsOf<Builder> = Builder extends (yargs: Argv) => Argv<infer Arguments> ? Arguments : never;
+
+export const PATH = { type: "string", requiresArg: true } as const;
+export const LIST = { ...PATH, array: true } as const;
+const NUMBER = { type: "number", requiresArg: true } as const;
+
+export const SPEC = { type: "string", demandOption: true, describe: "The TLA+ module" } as const;
+export const CONFIG = { ...PATH, describe: "The TLC cfg", defaultDescription: "the spec's name with .cfg" } as const;
+
+export const RUN_OPTIONS = {
+  json: { type: "boolean", default: false, describe: "Print one JSON object, and nothing else, on stdout" },
+  out: { ...PATH, describe: "Write the modules and cfg to this folder, for stock TLC" },
+  lib: { ...LIST, describe: "More folders of modules" },
+  timeout: { ...NUMBER, describe: "Stop after this many seconds" },
+  "max-memory": { ...NUMBER, describe: "Stop at this many MB of memory", defaultDescription: "80% of the machine's" },
+  workers: { ...NUMBER, describe: "The most threads to check with", defaultDescription: "the number of cores" },
+  verifier: { ...PATH, choices: VERIFIERS, describe: "Who checks", defaultDescription: "embedded" },
+  confirm: { type: "boolean", describe: "Print the answer, then have TLC check it too" },
+  "tlc-jar": { ...PATH, describe: "The tla2tools.jar to run" },
+  distributed: { type: "string", describe: "Send the check, or the extra checks, to distributed TLC [on this port]" },
+} as const satisfies Record<string, Options>;
+
+export const SEARCH_OPTIONS = {
+  reduction: {
+    ...PATH,
+    choices: REDUCTIONS,
+    describe: "How far equivalent expressions are merged",
+    defaultDescription: "interpretation",
+  },
+  "extra-check": { ...LIST, nargs: 1, describe: "The cfg of one more instance that a completion must pass" },
+  "extra-checks": { type: "boolean", default: true, describe: "--no-extra-checks skips those of the holes file" },
+} as const satisfies Record<string, Options>;
+
+export function runOptionsOf(argv: InferredOptionTypes<typeof RUN_OPTIONS>): Omit<RunOptions, "spec"> {
+  const { out, lib, timeout, workers, verifier, confirm, distributed: port } = argv;
+  const distributed = port === undefined ? undefined : port === "" ? {} : { port: Number(port) };
+  const named = { maxMemory: argv["max-memory"], tlcJar: argv["tlc-jar"] };
+  return { out, lib, timeout, workers, verifier, confirm, distributed, ...named };
+}

@@ -1,0 +1,35 @@
+/** Runs a library call at the terminal: progress as it comes, the answer as soon as it is known, then the rest. */
+import type { Controls } from "../library/options.js";
+import { formatSequel } from "../report/answers.js";
+import type { CheckAnswer, Failed, Limited, SynthesisAnswer } from "../report/results.js";
+import { type Colors, printable } from "../report/text.js";
+import { formatProgress } from "../report/unfinished.js";
+import { interruptSignal, Terminal } from "./terminal.js";
+
+export async function present<Answer extends CheckAnswer | SynthesisAnswer>(
+  json: boolean,
+  call: (controls: Controls<Answer>) => Promise<Answer | Limited<Answer, Answer["stats"]> | Failed<Answer>>,
+  format: (answer: Answer, colors: Colors) => string,
+): Promise<void> {
+  const terminal = new Terminal(json);
+  let shown: Answer | undefined;
+  const show = (answer: Answer) => {
+    terminal.warn(answer.warnings);
+    terminal.answer((colors) => format(answer, colors));
+    return answer;
+  };
+  const result = await call({
+    signal: interruptSignal(),
+    onProgress(event) {
+      if (event.kind === "answer") shown = show(event.answer);
+      else if (event.kind === "print") terminal[json ? "aside" : "answer"](() => printable(event.text));
+      else if (event.kind !== "distributed") void terminal.progress(formatProgress(event));
+      else terminal.aside(() => `TLC waits for workers. On each machine, run:\n  ${printable(event.workerCommand)}`);
+    },
+  });
+  if (result.status !== "limit" && result.status !== "error") {
+    const answer = shown ?? show(result);
+    terminal.answer(() => formatSequel(answer, result));
+  }
+  terminal.finish(result);
+}

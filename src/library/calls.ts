@@ -1,0 +1,53 @@
+/** The library's calls. Each returns a result for any input, and neither prints nor exits. */
+import type {
+  CheckAnswer,
+  CheckResult,
+  Failed,
+  Limited,
+  SynthesisAnswer,
+  SynthesisProgress,
+  SynthesisResult,
+  Usage,
+} from "../report/results.js";
+import type { CheckOptions, Controls, SynthesisOptions } from "./options.js";
+import type { JobName, Jobs } from "./protocol.js";
+import { usageSince } from "./resources.js";
+import { NO_SEARCH, searchStats } from "./search-stats.js";
+import { runInThread } from "./thread.js";
+import { CHECK_RULES, faultsOf, type Rules, SYNTHESIS_RULES } from "./validate.js";
+
+/** Model checks a spec. */
+export function check(options: CheckOptions & Controls<CheckAnswer>): Promise<CheckResult> {
+  return call("check", options, CHECK_RULES, (usage) => usage);
+}
+
+/** Fills the holes of a sketch. */
+export function synthesize(options: SynthesisOptions & Controls<SynthesisAnswer>): Promise<SynthesisResult> {
+  return call("synthesize", options, SYNTHESIS_RULES, searchStats);
+}
+
+/** A job that is ended from outside cannot say how far it came, so this keeps the last of what it reported. */
+async function call<Name extends JobName, Stats, Answer extends Jobs[Name]["answer"]>(
+  name: Name,
+  given: Jobs[Name]["options"] & Controls<Answer>,
+  rules: Rules<Jobs[Name]["options"]>,
+  statsOf: (usage: Usage, search: SynthesisProgress) => Stats,
+): Promise<Answer | Limited<Answer, Stats> | Failed<Answer>> {
+  const diagnostics = faultsOf(given, rules);
+  if (diagnostics.length > 0) return { status: "error", cause: "input", diagnostics };
+  const { signal, onProgress } = given;
+  const options = { ...given, signal: undefined, onProgress: undefined };
+  const startedAt = process.uptime();
+  let search = NO_SEARCH;
+  let distinctStates = 0;
+  let known: { answer?: Answer } = {};
+  const result = await runInThread<Answer>({ name, options, startedAt }, signal, (event) => {
+    if (event.kind === "search") search = event;
+    if (event.kind === "search" || event.kind === "check") distinctStates = event.states;
+    if (event.kind === "answer") known = { answer: event.answer };
+    onProgress?.(event);
+  });
+  if (result.status === "error") return { ...result, ...known };
+  if (result.status !== "limit") return result;
+  return { ...result, distinctStates, warnings: [], stats: statsOf(usageSince(startedAt), search), ...known };
+}

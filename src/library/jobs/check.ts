@@ -1,0 +1,90 @@
+/** `check`: load, verify, report, confirm. */
+import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
+import { itfTrace } from "../../report/itf.js";
+import type { CheckAnswer, Failed, Usage } from "../../report/results.js";
+import { formatJson } from "../../report/text.js";
+import { InputError, LimitError } from "../../tla/diagnostic.js";
+import { Level, requireLevel } from "../../tla/model/levels.js";
+import { buildModel, type Model } from "../../tla/model/model.js";
+import { resolveExpression } from "../../tla/semantics/expressions.js";
+import type { Expr } from "../../tla/semantics/ir.js";
+import { resolveSpec } from "../../tla/semantics/spec.js";
+import { parseExpression } from "../../tla/syntax/parse.js";
+import { confirm } from "./confirm.js";
+import type { Job } from "./context.js";
+import { filesOf, loadSpec } from "./inputs.js";
+import { stagedFor, writeOutputs } from "./outputs.js";
+import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
+
+export const checkJob: Job<"check"> = async (options, context) => {
+  const { out, traceFile, reach: predicates = [] } = options;
+  const { modules, config } = loadSpec(options);
+  const model = buildModel(resolveSpec(modules, config));
+  const candidate = asWritten(model);
+  const verifier = await verifierFor(model, options, context);
+  const reach = predicates.map((text) => predicateOf(text, verifier));
+
+  // Written before the check, which may be one that only TLC on a larger machine can finish.
+  const inputs = filesOf([model]);
+  const stage = async (folder: string) => writeOutputs(await stagedFor(folder, [{ model, candidate }]), inputs);
+  const written = out === undefined ? [] : await context.guard(() => stage(out));
+
+  model.evaluator.print = (text) => context.emit({ kind: "print", text });
+  const verdict = await verifier.verify(candidate, { reach, poll: pollerOf(verifier, context) });
+  model.evaluator.print = undefined;
+  const answer = answerOf(verdict, verifier, predicates, context.usage());
+  if (answer.status !== "error") context.emit({ kind: "answer", answer });
+
+  if (traceFile !== undefined && answer.trace !== undefined) {
+    const file = { file: traceFile, text: `${formatJson(answer.trace)}\n` };
+    written.push(...(await context.guard(() => writeOutputs([file], inputs))));
+  }
+  if (answer.status === "error") return answer;
+  const finding = { model, candidate, checker: verifier.name, verdict };
+  const confirmations = options.confirm ? await confirm([finding], options, context) : [];
+  return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: context.usage() };
+};
+
+function predicateOf(text: string, { name, model }: Verifier): Expr {
+  if (name === "tlc") {
+    const message = "Only the embedded checker looks for the states of --reach.";
+    throw new InputError("bad-option", message, undefined, "To have TLC check the spec too, use --confirm.");
+  }
+  const node = parseExpression({ source: { file: "--reach", text }, start: 0, end: text.length });
+  return requireLevel(resolveExpression(node, model.spec.scope), Level.state, "The predicate to reach");
+}
+
+function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[], stats: Usage): CheckAnswer | Failed {
+  const { model } = verifier;
+  if (verdict.status === "undecided") throw new LimitError("states", "The checker gave up before it had a verdict.");
+  if (verdict.status === "error") {
+    return {
+      status: "error",
+      cause: "input",
+      diagnostics: [verdict.diagnostic],
+      trace: itfTrace(verdict.trace, model),
+    };
+  }
+  const witnesses = witnessesOf(verdict, reach, model);
+  const evidence = {
+    ...(witnesses.length > 0 && { witnesses }),
+    distinctStates: verdict.distinctStates,
+    warnings: verdict.warnings,
+    verifiedBy: [verificationOf(verifier, verdict)],
+    written: [],
+    stats,
+  };
+  if (verdict.status === "violated") {
+    return { status: "violated", violation: verdict.violation, trace: itfTrace(verdict.trace, model), ...evidence };
+  }
+  const missed = witnesses.find(({ trace }) => trace === undefined);
+  if (missed) return { status: "violated", violation: { kind: "reach", name: missed.predicate }, ...evidence };
+  return { status: "ok", ...(witnesses.length > 0 && { trace: witnesses[0].trace }), ...evidence };
+}
+
+function witnessesOf({ witnesses }: Verdict, predicates: readonly string[], model: Model) {
+  return predicates.map((predicate, i) => {
+    const path = witnesses?.[i];
+    return { predicate, ...(path && { trace: itfTrace(path, model) }) };
+  });
+}

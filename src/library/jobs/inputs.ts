@@ -1,0 +1,37 @@
+/** Reads the spec and cfg that the options name. */
+import { existsSync } from "node:fs";
+import { InputError } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import { loadModules, type Modules } from "../../tla/semantics/modules.js";
+import { MAX_SOURCE_LENGTH, readSource, type Source } from "../../tla/source.js";
+import type { Config } from "../../tla/syntax/config.js";
+import { parseConfig } from "../../tla/syntax/parse-config.js";
+import type { Input, RunOptions } from "../options.js";
+
+/** `defaultFile` names a text that comes without a name. */
+export function sourceOf(input: Input, defaultFile: string): Source {
+  if (typeof input === "string") return readSource(input);
+  const { text, file = defaultFile } = input;
+  if (text.length <= MAX_SOURCE_LENGTH) return { file, text };
+  throw new InputError("file-too-large", `${file} is over the limit of ${MAX_SOURCE_LENGTH} characters.`, file);
+}
+
+export function loadSpec(options: RunOptions): { modules: Modules; config: Config } {
+  const root = sourceOf(options.spec, "Spec.tla");
+  const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
+  const modules = loadModules(root, { libraries: options.lib, sources });
+  const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
+  if (options.config === undefined && !existsSync(beside)) {
+    const hint = "Write one with the SPECIFICATION and CONSTANTS to check, or name one with --config.";
+    throw new InputError("missing-file", `The spec has no cfg: there is no file ${beside}.`, beside, hint);
+  }
+  return { modules, config: parseConfig(sourceOf(options.config ?? beside, beside)) };
+}
+
+/** The files that the models were read from. */
+export function filesOf(models: readonly Model[]): string[] {
+  return models.flatMap(({ spec }) => [
+    spec.config.source.file,
+    ...[...spec.modules.byName.values()].map((module) => module.span.source.file),
+  ]);
+}

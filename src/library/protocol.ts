@@ -1,0 +1,36 @@
+/** What passes between the caller's thread and a job's. */
+import type { CheckAnswer, Failed, Limited, LimitReached, ProgressEvent, SynthesisAnswer } from "../report/results.js";
+import type { CheckOptions, SynthesisOptions } from "./options.js";
+
+export interface Jobs {
+  check: { options: CheckOptions; answer: CheckAnswer };
+  synthesize: { options: SynthesisOptions; answer: SynthesisAnswer };
+}
+
+export type JobName = keyof Jobs;
+
+/** The slots of the memory that both threads share, as a busy job reads no messages. */
+export const Slot = {
+  /** Not 0 once the caller wants the job to stop. */
+  stop: 0,
+  /** Not 0 while ending the thread would leave something behind: a JVM, or half a file. */
+  guarded: 1,
+  /** The events that were sent and not yet received. */
+  backlog: 2,
+} as const;
+
+/** The first message to a job's thread. A second one tells a job that is waiting to stop. */
+export interface Request<Name extends JobName = JobName> {
+  readonly name: Name;
+  readonly options: Jobs[Name]["options"];
+  readonly slots: Int32Array;
+  readonly startedAt: number;
+  readonly maxMemory: number;
+}
+
+/** How a job ends without an answer. */
+export type Halt = Pick<Limited<never, never>, "status" | "limit"> | Failed;
+
+export const INTERRUPTED: LimitReached = { kind: "interrupted", message: "The run was interrupted." };
+
+export type Reply<Answer> = ProgressEvent<Answer> | { readonly kind: "end"; readonly result: Answer | Halt };

@@ -1,0 +1,23 @@
+/** The time and memory that a run takes, and the memory that it may take. */
+import { totalmem } from "node:os";
+import type { LimitReached, Usage } from "../report/results.js";
+
+const MEGABYTE = 1024 * 1024;
+
+/** In megabytes. */
+export function defaultMemoryLimit(): number {
+  return Math.floor((0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity)) / MEGABYTE);
+}
+
+export function memoryLimitReached(megabytes: number): LimitReached | undefined {
+  if (process.memoryUsage.rss() <= megabytes * MEGABYTE) return undefined;
+  return { kind: "memory", message: `The run needs more than its limit of ${megabytes} MB of memory.` };
+}
+
+/** `startedAt` is a reading of `process.uptime()`, which all threads share. */
+export function usageSince(startedAt: number): Usage {
+  return {
+    seconds: Math.round((process.uptime() - startedAt) * 1000) / 1000,
+    peakMegabytes: Math.round(process.resourceUsage().maxRSS / 1024),
+  };
+}

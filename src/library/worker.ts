@@ -1,0 +1,69 @@
+/** The entry of a job's thread: it loads one job, runs it on one request, and sends back events and the result. */
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import type { Progress } from "../report/results.js";
+import { LimitError } from "../tla/diagnostic.js";
+import { haltOf } from "./halts.js";
+import type { Job, JobContext } from "./jobs/context.js";
+import { INTERRUPTED, type JobName, type Jobs, type Reply, type Request, Slot } from "./protocol.js";
+import { memoryLimitReached, usageSince } from "./resources.js";
+
+const PROGRESS_MILLISECONDS = 100;
+/** A spec that prints faster than the caller reads waits for it, instead of filling the memory with messages. */
+const MAX_BACKLOG = 1000;
+
+const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
+  check: async () => (await import("./jobs/check.js")).checkJob,
+  synthesize: async () => (await import("./jobs/synthesize.js")).synthesizeJob,
+};
+
+async function serve<Name extends JobName>(port: MessagePort, request: Request<Name>): Promise<void> {
+  type Answer = Jobs[Name]["answer"];
+  const { name, options, slots, startedAt, maxMemory } = request;
+  const controller = new AbortController();
+  const interruption = new LimitError(INTERRUPTED.kind, INTERRUPTED.message);
+  port.on("message", () => controller.abort(interruption));
+  let unsent: Progress | undefined;
+  let due = 0;
+
+  const send = (reply: Reply<Answer>) => {
+    port.postMessage(reply);
+    if (Atomics.add(slots, Slot.backlog, 1) >= MAX_BACKLOG) Atomics.wait(slots, Slot.backlog, MAX_BACKLOG + 1);
+  };
+  const throwIfStopped = () => {
+    if (Atomics.load(slots, Slot.stop) !== 0) throw interruption;
+  };
+  const context: JobContext<Answer> = {
+    signal: controller.signal,
+    emit: send,
+    usage: () => usageSince(startedAt),
+    poll(progress) {
+      throwIfStopped();
+      unsent = progress;
+      const now = performance.now();
+      if (now < due) return;
+      due = now + PROGRESS_MILLISECONDS;
+      unsent = undefined;
+      send(progress);
+      const limit = memoryLimitReached(maxMemory);
+      if (limit) throw new LimitError(limit.kind, limit.message);
+    },
+    async guard(work) {
+      Atomics.add(slots, Slot.guarded, 1);
+      try {
+        throwIfStopped();
+        return await work();
+      } finally {
+        Atomics.sub(slots, Slot.guarded, 1);
+      }
+    },
+  };
+
+  const job: Job<Name> = await JOBS[name]();
+  const result = await job(options, context).catch(haltOf);
+  if (unsent && result.status === "limit") send(unsent);
+  send({ kind: "end", result });
+}
+
+const port = parentPort as MessagePort;
+port.once("message", (request: Request) => serve(port, request));
+void JOBS[workerData as JobName]();

@@ -1,0 +1,77 @@
+/** The table of `bench`. */
+import Table from "cli-table3";
+import type { Diagnostic } from "../tla/diagnostic.js";
+import type { SynthesisResult } from "./results.js";
+import { type Colors, grouped, paragraphs, printable } from "./text.js";
+
+/** A problem's figures in the paper. */
+export interface Published {
+  readonly solved: boolean;
+  readonly generated: number;
+  readonly modelChecked: number;
+  readonly seconds: number;
+}
+
+interface Figures {
+  readonly holes?: number;
+  readonly generated?: number;
+  readonly modelChecked?: number;
+  /** The wall time of the whole process. */
+  readonly seconds: number;
+  readonly peakMegabytes?: number;
+  readonly published?: Published;
+}
+
+export interface BenchRow extends Figures {
+  readonly name: string;
+  readonly status: SynthesisResult["status"];
+  readonly diagnostics?: readonly Diagnostic[];
+}
+
+/** Sums, except for the peak of memory. The paper's sums are over the problems that it has. */
+export function totalsOf(rows: readonly BenchRow[]): Figures & { problems: number; solved: number } {
+  const sum = <Key extends string>(items: readonly Partial<Record<Key, number>>[], key: Key) =>
+    Math.round(1000 * items.reduce((total, item) => total + (item[key] ?? 0), 0)) / 1000;
+  const effortOf = (items: readonly Figures[]) => ({
+    generated: sum(items, "generated"),
+    modelChecked: sum(items, "modelChecked"),
+    seconds: sum(items, "seconds"),
+  });
+  const papers = rows.flatMap((row) => row.published ?? []);
+  return {
+    problems: rows.length,
+    solved: rows.filter((row) => row.status === "solved").length,
+    holes: sum(rows, "holes"),
+    ...effortOf(rows),
+    peakMegabytes: Math.max(0, ...rows.map((row) => row.peakMegabytes ?? 0)),
+    ...(papers.length > 0 && { published: { solved: papers.every((paper) => paper.solved), ...effortOf(papers) } }),
+  };
+}
+
+export function formatBench(rows: readonly BenchRow[], colors: Colors): string {
+  const totals = totalsOf(rows);
+  const count = (figure?: number) => (figure === undefined ? "" : grouped(figure));
+  const cells = ({ holes, generated, modelChecked, seconds, peakMegabytes, published }: Figures) => [
+    ...[holes, generated, modelChecked].map(count),
+    seconds.toFixed(2),
+    count(peakMegabytes),
+    ...(totals.published ? [count(published?.generated), count(published?.modelChecked), timeOf(published)] : []),
+  ];
+  const head = ["Problem", "Status", "Holes", "Generated", "Model\nchecked", "Seconds", "Peak\nMB"];
+  if (totals.published) head.push("Paper:\ngenerated", "Paper:\nchecked", "Paper:\nseconds");
+  const table = new Table({
+    head,
+    colAligns: head.map((_, i) => (i < 2 ? "left" : "right")),
+    style: { head: [], border: [], compact: true },
+  });
+  for (const row of rows) {
+    table.push([printable(row.name), colors[row.status === "solved" ? "green" : "red"](row.status), ...cells(row)]);
+  }
+  table.push(["Total", `${totals.solved} of ${totals.problems}`, ...cells(totals)].map(colors.bold));
+  const note = 'The paper\'s times come from another machine; ">" marks a run that it gave up.';
+  return paragraphs(table.toString(), totals.published && note);
+}
+
+function timeOf(published?: Published): string {
+  return published === undefined ? "" : `${published.solved ? "" : "> "}${grouped(Math.round(published.seconds))}`;
+}

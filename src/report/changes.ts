@@ -1,0 +1,49 @@
+/** What a reader is shown of a step: the parts of the state that it changed. */
+import type { State } from "../check/verifier.js";
+import { orFailed } from "../tla/eval/evaluator.js";
+import type { Model } from "../tla/model/model.js";
+import { formatValue, inspect } from "../tla/values/inspect.js";
+import { FAILED, type Value } from "../tla/values/value.js";
+import type { Change } from "./results.js";
+
+/** Values by the TLA+ text that selects them. */
+export type Fields = ReadonlyMap<string, Value>;
+
+/** Shows a state as the cfg's ALIAS. As in TLC, it shows the variables where the alias does not give a record. */
+export function viewerOf({ alias, evaluator, variables }: Model): (state: State, successor: State) => Fields {
+  const compiled = alias && evaluator.compile(alias);
+  return (state, successor) => {
+    if (compiled) {
+      evaluator.current.set(state);
+      evaluator.next.set(successor);
+      const value = orFailed(compiled, []);
+      const seen = value === FAILED ? undefined : inspect(value);
+      if (seen?.kind === "record") return new Map(seen.fields);
+    }
+    return new Map(variables.map(({ name }, i) => [name, state[i]]));
+  };
+}
+
+export function changesBetween(before: Fields, after: Fields): Change[] {
+  return [...after].flatMap(([path, value]) => changesAt(path, before.get(path), value));
+}
+
+/** Goes into a function whose domain stayed the same, unless all of several entries changed. */
+function changesAt(path: string, before: Value | undefined, after: Value): Change[] {
+  if (before === after) return [];
+  const old = before === undefined ? new Map() : entriesOf(path, before);
+  const entries = entriesOf(path, after);
+  const paths = [...entries.keys()];
+  const sameDomain = old.size === entries.size && paths.every((entry) => old.has(entry));
+  return sameDomain && paths.some((entry) => entries.size === 1 || old.get(entry) === entries.get(entry))
+    ? changesBetween(old, entries)
+    : [{ path, value: formatValue(after) }];
+}
+
+function entriesOf(path: string, value: Value): Fields {
+  const seen = inspect(value);
+  if (seen.kind === "record") return new Map(seen.fields.map(([name, item]) => [`${path}.${name}`, item]));
+  if (seen.kind === "tuple") return new Map(seen.items.map((item, i) => [`${path}[${i + 1}]`, item]));
+  if (seen.kind !== "function") return new Map();
+  return new Map(seen.entries.map(([key, item]) => [`${path}[${formatValue(key)}]`, item]));
+}

@@ -1,0 +1,171 @@
+/** What the library returns and `--json` prints: plain data, which can cross threads. */
+import type { Diagnostic, Limit } from "../tla/diagnostic.js";
+
+/** A value in the Informal Trace Format (Apalache's ADR 15). */
+export type ItfValue = boolean | string | readonly ItfValue[] | { readonly [field: string]: ItfValue };
+
+/** A variable or a part of one, such as `log[n1]`, and its new value, both as TLA+ text. */
+export interface Change {
+  readonly path: string;
+  readonly value: string;
+}
+
+export interface StepMeta {
+  readonly action?: string;
+  readonly arguments?: Readonly<Record<string, ItfValue>>;
+  /** The action with its arguments, as TLA+ text. */
+  readonly label?: string;
+  /** What differs from the state before; all of the first state. With an ALIAS, its fields stand for the variables. */
+  readonly changes: readonly Change[];
+}
+
+export interface ItfState {
+  readonly "#meta": StepMeta & { readonly index: number };
+  readonly [variable: string]: unknown;
+}
+
+export interface ItfTrace {
+  readonly "#meta": {
+    readonly format: "ITF";
+    readonly source: string;
+    /** The step from the last state to `loop`. A lasso without it stutters in its last state. */
+    readonly back?: StepMeta;
+  };
+  readonly vars: readonly string[];
+  readonly states: readonly ItfState[];
+  readonly loop?: number;
+}
+
+/** One checker's verdict on one instance. */
+export interface Verification {
+  readonly checker: "embedded" | "tlc";
+  /** The name of the cfg file. */
+  readonly config: string;
+  /** The cfg's assignments, as TLA+ text. */
+  readonly constants: readonly string[];
+  readonly distinctStates: number;
+}
+
+export interface ReportedViolation {
+  readonly kind: "invariant" | "deadlock" | "property" | "assumption" | "assert" | "postcondition" | "reach";
+  /** The name in the cfg, that of the assumption, or the predicate that no state satisfies. */
+  readonly name?: string;
+  /** The conjunct, assumption or Assert that is false. */
+  readonly detail?: Diagnostic;
+}
+
+/** What every answer has. */
+export interface Evidence {
+  readonly verifiedBy: readonly Verification[];
+  readonly warnings: readonly Diagnostic[];
+  /** The files that the run wrote. */
+  readonly written: readonly string[];
+}
+
+export interface Usage {
+  readonly seconds: number;
+  /** The most resident memory of the whole process so far. */
+  readonly peakMegabytes: number;
+}
+
+export interface Witness {
+  readonly predicate: string;
+  /** Absent if the search met no state that satisfies the predicate. */
+  readonly trace?: ItfTrace;
+}
+
+export type CheckAnswer = Evidence & {
+  readonly distinctStates: number;
+  readonly stats: Usage;
+  /** The counterexample, or for a spec that holds the first witness. */
+  readonly trace?: ItfTrace;
+  readonly witnesses?: readonly Witness[];
+} & ({ readonly status: "ok" } | { readonly status: "violated"; readonly violation: ReportedViolation });
+
+export interface SearchStats extends Usage {
+  readonly holes: number;
+  /** The bound on the total size of the expressions that the search had reached. */
+  readonly size: number;
+  /** Expressions built. */
+  readonly generated: number;
+  /** Candidates given to a checker. */
+  readonly modelChecked: number;
+  /** Candidates whose check was put off, and is still undecided. */
+  readonly postponed: number;
+}
+
+export interface Solved extends Evidence {
+  readonly status: "solved";
+  /** For each hole, TLA+ text that is valid in its place. */
+  readonly holes: Readonly<Record<string, string>>;
+  /** No completion of a smaller total size is right. */
+  readonly least: boolean;
+  readonly stats: SearchStats;
+}
+
+export interface Unrealizable extends Evidence {
+  readonly status: "unrealizable";
+  /** A failure that no hole has a part in, if that is the reason. */
+  readonly regardless?: { readonly config: string; readonly violation: ReportedViolation; readonly trace: ItfTrace };
+  readonly stats: SearchStats;
+}
+
+export type SynthesisAnswer = Solved | Unrealizable;
+
+export interface LimitReached {
+  readonly kind: Limit;
+  readonly message: string;
+  /** The expression that reached the limit. */
+  readonly detail?: Diagnostic;
+}
+
+/** The run stopped early, which says nothing about the spec. */
+export interface Limited<Answer, Stats> {
+  readonly status: "limit";
+  readonly limit: LimitReached;
+  /** Of the check that was under way. */
+  readonly distinctStates: number;
+  readonly warnings: readonly Diagnostic[];
+  readonly stats: Stats;
+  /** The answer, if the limit came after it, while TLC was confirming it. */
+  readonly answer?: Answer;
+}
+
+export interface Failed<Answer = never> {
+  readonly status: "error";
+  /** Who is at fault: the user's input, an outside tool, or Scythe. */
+  readonly cause: "input" | "tool" | "internal";
+  readonly diagnostics: readonly Diagnostic[];
+  /** The behaviour that led to an expression without a value. */
+  readonly trace?: ItfTrace;
+  /** The answer, if the error came after it, while it was being written or confirmed. */
+  readonly answer?: Answer;
+}
+
+export type CheckResult = CheckAnswer | Limited<CheckAnswer, Usage> | Failed<CheckAnswer>;
+export type SynthesisResult = SynthesisAnswer | Limited<SynthesisAnswer, SearchStats> | Failed<SynthesisAnswer>;
+
+export interface CheckProgress {
+  readonly kind: "check";
+  readonly checker: Verification["checker"];
+  readonly config: string;
+  readonly states: number;
+}
+
+export interface SynthesisProgress extends Omit<SearchStats, keyof Usage> {
+  readonly kind: "search";
+  /** The instance that is being checked, and its distinct states so far. */
+  readonly config: string;
+  readonly states: number;
+}
+
+export type Progress = CheckProgress | SynthesisProgress;
+
+export type ProgressEvent<Answer> =
+  | Progress
+  /** Output of the spec's Print or PrintT. */
+  | { readonly kind: "print"; readonly text: string }
+  /** Distributed TLC waits for workers, which are started with this command. */
+  | { readonly kind: "distributed"; readonly workerCommand: string }
+  /** The answer is known, and is yet to be written and confirmed. */
+  | { readonly kind: "answer"; readonly answer: Answer };
