@@ -11,6 +11,7 @@ import { synthCommand } from "./synth.js";
 import { Terminal } from "./terminal.js";
 import { tlcCommand } from "./tlc.js";
 
+const HELP = new Set(["--help", "-h", "help"]);
 const LISTS = new Set(["_", "lib", "reach", "extra-check", "extraCheck"]);
 
 export async function runProgram(args: readonly string[]): Promise<void> {
@@ -33,7 +34,8 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .epilogue("Exit status: 0 solved or holds, 1 violated or unrealizable, 2 bad input, 3 a limit, 4 a tool failed.")
     .version(version)
     .alias("help", "h")
-    .wrap(Math.min(120, process.stdout.columns || 120))
+    // yargs lays out its help on every run, and wrapping it takes as long as checking a small model.
+    .wrap(args.some((arg) => HELP.has(arg)) ? Math.min(120, process.stdout.columns || 120) : null)
     .exitProcess(false)
     .fail((message, error) => {
       if (!message) throw error;

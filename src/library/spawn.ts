@@ -29,7 +29,7 @@ function start(name: JobName): Worker {
   return new Worker(join(PACKAGE_ROOT, "dist", "worker.js"), {
     workerData: name,
     // Other flags of the host, such as --input-type or a loader, would break or slow the thread.
-    execArgv: process.execArgv.filter((flag) => flag.startsWith("--cpu-prof")),
+    execArgv: process.execArgv.filter((flag) => /^--cpu-prof(-\w+=|$)/.test(flag)),
     resourceLimits: { stackSizeMb: 256, maxYoungGenerationSizeMb: 96, maxOldGenerationSizeMb: defaultMemoryLimit() },
   });
 }

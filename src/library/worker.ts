@@ -39,7 +39,7 @@ async function serve<Name extends JobName>(port: MessagePort, request: Request<N
     poll(progress) {
       throwIfStopped();
       unsent = progress;
-      const now = performance.now();
+      const now = Date.now();
       if (now < due) return;
       due = now + PROGRESS_MILLISECONDS;
       unsent = undefined;

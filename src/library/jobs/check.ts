@@ -3,7 +3,7 @@ import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js"
 import { itfTrace } from "../../report/itf.js";
 import type { CheckAnswer, Failed, Usage } from "../../report/results.js";
 import { formatJson } from "../../report/text.js";
-import { InputError, LimitError } from "../../tla/diagnostic.js";
+import { LimitError } from "../../tla/diagnostic.js";
 import { Level, requireLevel } from "../../tla/model/levels.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { resolveExpression } from "../../tla/semantics/expressions.js";
@@ -22,7 +22,7 @@ export const checkJob: Job<"check"> = async (options, context) => {
   const model = buildModel(resolveSpec(modules, config));
   const candidate = asWritten(model);
   const verifier = await verifierFor(model, options, context);
-  const reach = predicates.map((text) => predicateOf(text, verifier));
+  const reach = predicates.map((text) => predicateOf(text, model));
 
   // Written before the check, which may be one that only TLC on a larger machine can finish.
   const inputs = filesOf([model]);
@@ -45,11 +45,7 @@ export const checkJob: Job<"check"> = async (options, context) => {
   return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: context.usage() };
 };
 
-function predicateOf(text: string, { name, model }: Verifier): Expr {
-  if (name === "tlc") {
-    const message = "Only the embedded checker looks for the states of --reach.";
-    throw new InputError("bad-option", message, undefined, "To have TLC check the spec too, use --confirm.");
-  }
+function predicateOf(text: string, model: Model): Expr {
   const node = parseExpression({ source: { file: "--reach", text }, start: 0, end: text.length });
   return requireLevel(resolveExpression(node, model.spec.scope), Level.state, "The predicate to reach");
 }

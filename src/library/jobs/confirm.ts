@@ -27,8 +27,7 @@ export async function confirm(findings: readonly Finding[], options: RunOptions,
     const workers = verdict.status === "ok" ? options.workers : 1;
     const tlc = await verifierFor(model, { ...options, verifier: "tlc", distributed: undefined, workers }, context);
     const second = await tlc.verify(candidate, { poll: pollerOf(tlc, context) });
-    const countsDiffer = verdict.status === "ok" && verdict.distinctStates !== second.distinctStates;
-    if (verdict.status !== second.status || (countsDiffer && hasOneCount(model))) {
+    if (!agree(verdict, second, model)) {
       const folder = await context.guard(() => keep({ model, candidate }));
       const verdicts = `it finds ${describe(second)}, and the embedded checker ${describe(verdict)}`;
       const hint = `Do not trust the answer. The files are kept in ${folder}; please report this with them.`;
@@ -37,6 +36,17 @@ export async function confirm(findings: readonly Finding[], options: RunOptions,
     confirmations.push(verificationOf(tlc, second));
   }
   return confirmations;
+}
+
+function agree(first: Verdict, second: Verdict, model: Model): boolean {
+  if (first.status !== second.status) return false;
+  if (first.status !== "ok" || first.distinctStates === second.distinctStates) return true;
+  // A predicate to reach can make one checker count all states where the other counts them under SYMMETRY.
+  return dropsSymmetry(first) !== dropsSymmetry(second) || !hasOneCount(model);
+}
+
+function dropsSymmetry({ warnings }: Verdict): boolean {
+  return warnings.some(({ code }) => code === "symmetry-dropped");
 }
 
 /** Under a VIEW the count can depend on the order of the search, and with random values or TLCGet on the run. */
