@@ -34,7 +34,7 @@ export const SEARCH_OPTIONS = {
     defaultDescription: "interpretation",
   },
   "extra-check": { ...LIST, nargs: 1, describe: "The cfg of one more instance that a completion must pass" },
-  "extra-checks": { type: "boolean", default: true, describe: "--no-extra-checks skips those of the holes file" },
+  "extra-checks": { type: "boolean", default: true, describe: "--no-extra-checks skips all extra checks" },
 } as const satisfies Record<string, Options>;
 
 export function runOptionsOf(argv: InferredOptionTypes<typeof RUN_OPTIONS>): Omit<RunOptions, "spec"> {

@@ -46,7 +46,7 @@ export interface SynthesisOptions extends RunOptions {
   readonly reduction?: Reduction;
   /** The cfgs of more instances that a completion must pass. */
   readonly extraChecks?: readonly Input[];
-  /** Skip the extra checks of `holes`. */
+  /** Skip all extra checks. */
   readonly skipExtraChecks?: boolean;
   /** Fill the holes in the input files themselves. */
   readonly write?: boolean;

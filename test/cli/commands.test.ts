@@ -1,7 +1,16 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { ENDLESS_EVALUATION, folderOf, guardsOf, INIT_NEXT, moduleOf, RING, SKETCH_FILES } from "../library/specs.js";
+import {
+  counterConfig,
+  ENDLESS_EVALUATION,
+  folderOf,
+  guardsOf,
+  INIT_NEXT,
+  moduleOf,
+  RING,
+  SKETCH_FILES,
+} from "../library/specs.js";
 import { scythe } from "./scythe.js";
 
 const specOf = (body, config) => folderOf({ "Spec.tla": moduleOf(body), "Spec.cfg": config });
@@ -23,7 +32,7 @@ describe("check", () => {
     [INIT_NEXT, ["--reach", "x = 2"], 0, "x = 2 is reached in 2 steps."],
     [INIT_NEXT, ["--reach", "x = 2", "x = 5"], 1, "No reachable state satisfies x = 5."],
     [INIT_NEXT, ["--out", "out"], 0, `Wrote ${join("out", "Spec.cfg")}`],
-  ])("%s %j exits %i", async (config, args, exitCode, text) => {
+  ])("%j %j exits %i", async (config, args, exitCode, text) => {
     const result = await scythe(specOf(RING, config), ["check", "Spec.tla", ...args]);
     expect(result).toMatchObject({ exitCode, stdout: expect.stringContaining(text) });
   });
@@ -58,12 +67,17 @@ describe("synth", () => {
     [[], ["Spec.cfg", "Large.cfg"]],
     [["--no-extra-checks"], ["Spec.cfg"]],
     [
-      ["--no-extra-checks", "--extra-check", "Large.cfg"],
-      ["Spec.cfg", "Large.cfg"],
+      ["--extra-check", "Other.cfg"],
+      ["Spec.cfg", "Large.cfg", "Other.cfg"],
     ],
   ])("with %j it checks %j", async (args, configs) => {
     const holes = JSON.stringify({ ...JSON.parse(SKETCH_FILES["holes.json"]), extraChecks: ["Large.cfg"] });
-    const folder = folderOf({ ...SKETCH_FILES, "holes.json": holes, "Large.cfg": SKETCH_FILES["Spec.cfg"] });
+    const folder = folderOf({
+      ...SKETCH_FILES,
+      "holes.json": holes,
+      "Large.cfg": counterConfig(3),
+      "Other.cfg": counterConfig(4),
+    });
     const { stdout } = await scythe(folder, ["synth", ...args, "Spec.tla", "--json"]);
     expect(JSON.parse(stdout).verifiedBy.map(({ config }) => config)).toEqual(configs);
   });
