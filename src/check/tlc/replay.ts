@@ -1,5 +1,5 @@
 /** Turns TLC's list of states into a behaviour of our own evaluator, which names each action and its arguments. */
-import type { Model } from "../../tla/model/model.js";
+import type { Behaviours, Model } from "../../tla/model/model.js";
 import { Flag, factsOf, has } from "../../tla/semantics/facts.js";
 import { dynamicsOf, sameState } from "../dynamics/dynamics.js";
 import type { State, Step, Trace } from "../verifier.js";
@@ -25,14 +25,21 @@ export function replay(model: Model, states: readonly State[], loopStart?: numbe
 }
 
 function stepTo(model: Model, from: State, to: State, number: number): Step {
-  // A step that drew a random value, or read TLC's registers, cannot be taken again.
-  if (model.behaviours && has(factsOf(model.behaviours.next), Flag.impure)) return { state: to };
+  if (!isRepeatable(model)) return { state: to };
   const dynamics = dynamicsOf(model);
   if (dynamics.instances.some((instance) => dynamics.takes(instance, from, to))) return dynamics.step(from, to);
   const step = withSameView(model, from, to);
   if (step !== undefined) return step;
   const message = `Step ${number} of TLC's counterexample is not a step of the spec as Scythe evaluates it.`;
   throw new ToolError("tlc-disagrees", message, "Check the spec with --verifier embedded, and report the difference.");
+}
+
+/** A step that draws a random value, or reads TLC's registers, cannot be taken again. It stays without a name. */
+function isRepeatable({ behaviours, spec }: Model): boolean {
+  const facts = factsOf((behaviours as Behaviours).next);
+  const names = [...spec.modules.byName.values()].flatMap(({ identifiers }) => identifiers);
+  const draws = has(facts, Flag.effect) && names.some((name) => /^Random(Element|Subset|SetOfSubsets)$/.test(name));
+  return !draws && !has(facts, Flag.volatile);
 }
 
 /** TLC does not tell states with the same VIEW apart, so it may print either. */
