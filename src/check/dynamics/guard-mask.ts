@@ -5,7 +5,7 @@
  */
 import type { Compiled, Evaluator } from "../../tla/eval/evaluator.js";
 import { MemoTable } from "../../tla/eval/memo.js";
-import { factsOf, indicesOf } from "../../tla/semantics/facts.js";
+import { factsOf, stateIndices } from "../../tla/semantics/facts.js";
 import type { Definition, Expr, Local } from "../../tla/semantics/ir.js";
 import type { Value } from "../../tla/values/value.js";
 
@@ -45,9 +45,8 @@ export class GuardMask {
     const fillings = [...facts.holes].map((hole) => all[hole]);
     if (this.fillings?.every((filling, i) => filling === fillings[i])) return;
     this.fillings = fillings;
-    this.reads = Int32Array.from(
-      indicesOf(fillings.reduce((bits, { body }) => bits | factsOf(body).reads, facts.reads)),
-    );
+    const reads = fillings.reduce((bits, { body }) => bits | factsOf(body).reads, facts.reads);
+    this.reads = Int32Array.from(stateIndices(reads, this.state.length));
     this.table = new MemoTable(this.reads.length + 1 + 2 * this.words);
   }
 

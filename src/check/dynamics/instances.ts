@@ -1,6 +1,7 @@
 /** Splits an action into its instances: one disjunct each, with constant arguments. */
 import { type Compiled, orFailed } from "../../tla/eval/evaluator.js";
-import { close } from "../../tla/model/closure.js";
+import { isVast } from "../../tla/eval/usage.js";
+import { close, type Part } from "../../tla/model/closure.js";
 import { factsOf, IMPURE, isStateless } from "../../tla/semantics/facts.js";
 import { type Expr, reference } from "../../tla/semantics/ir.js";
 import { EvaluationError } from "../../tla/values/error.js";
@@ -48,26 +49,32 @@ function constantArguments(node: ActionNode, args: readonly Value[], room: numbe
 
 const serials = new WeakMap<Expr, number>();
 let nextSerial = 0;
-const freeValues = new WeakMap<ActionNode, Compiled<Value> | undefined>();
+const patterns = new WeakMap<ActionNode, { shape: string; values: Compiled<Value> } | undefined>();
 
-/** The formula as written, and the values of its free names, if these are constant. */
+/** The formula as written, and what its free names stand for. */
 function identityOf(node: ActionNode, args: readonly Value[]): string | undefined {
-  const { expr, around } = node.part;
-  if (!freeValues.has(node)) {
-    const locals = [...factsOf(expr).locals];
-    const tuple = close({
-      expr: { kind: "builtin", name: "<<>>", args: locals.map((local) => reference(local)), span: expr.span },
-      around,
-    });
-    const constant = locals.every((local) => local.arity === 0) && isStateless(factsOf(tuple));
-    const comparable = constant && (factsOf(node.expr).flags & IMPURE) === 0;
-    freeValues.set(
-      node,
-      comparable ? node.evaluator.compile(tuple, { params: node.params, remembered: true }) : undefined,
-    );
+  if (!patterns.has(node)) {
+    const constants: Expr[] = [];
+    const shape = shapeOf(node.part, constants);
+    const tuple: Expr = { kind: "builtin", name: "<<>>", args: constants, span: node.expr.span };
+    const values = node.evaluator.compile(tuple, { params: node.params, remembered: true });
+    patterns.set(node, (factsOf(node.expr).flags & IMPURE) === 0 ? { shape, values } : undefined);
   }
+  const pattern = patterns.get(node);
+  const values = pattern ? orFailed(pattern.values, args) : FAILED;
+  return values === FAILED ? undefined : `${pattern?.shape} ${values}`;
+}
+
+/** Names the formula, and the formula behind each of its free names that is not constant. The rest go to `constants`. */
+function shapeOf({ expr, around }: Part, constants: Expr[]): string {
   if (!serials.has(expr)) serials.set(expr, nextSerial++);
-  const compiled = freeValues.get(node);
-  const values = compiled ? orFailed(compiled, args) : FAILED;
-  return values === FAILED ? undefined : `${serials.get(expr)} ${values}`;
+  const parts = [...factsOf(expr).locals].map((local) => {
+    const closed = close({ expr: reference(local), around });
+    const at = around.findLastIndex((binding) => binding.local === local);
+    const isValue = at < 0 || (local.arity === 0 && isStateless(factsOf(closed)) && !isVast(around[at].value));
+    return isValue
+      ? constants.push(closed)
+      : shapeOf({ expr: around[at].value, around: around.slice(0, at) }, constants);
+  });
+  return `${serials.get(expr)}(${parts})`;
 }

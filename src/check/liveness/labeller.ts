@@ -86,7 +86,8 @@ export class Labeller {
     bySubscript: Map<Expr, Subscript>,
   ): void {
     const { evaluator, instances } = this.dynamics;
-    const parts = evaluator.remembers ? instancesOf(new ActionNode(whole(action), evaluator)) : undefined;
+    const direct = evaluator.remembers && !(isConnective(enabled, "enabled") && enabled.free?.length);
+    const parts = direct ? instancesOf(new ActionNode(whole(action), evaluator)) : undefined;
     if (parts === undefined || !parts.every(({ identity }) => positions.has(identity))) {
       this.stateTests.push(this.test(enabled, bit));
       this.stepTests.push(this.test(taken, bit));

@@ -80,7 +80,7 @@ class DeclaredSymmetry {
   private constantValue(expr: Expr): Value {
     const facts = factsOf(expr);
     const constant = expr.kind === "call" && expr.args.length === 0 && isStateless(facts) && facts.locals.size === 0;
-    if (!constant || facts.flags !== 0 || isVast(expr, new Map())) return FAILED;
+    if (!constant || facts.flags !== 0 || isVast(expr)) return FAILED;
     try {
       return orFailed(this.model.evaluator.compile(expr), []);
     } catch (error) {

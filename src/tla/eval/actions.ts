@@ -4,14 +4,14 @@
  * nested in that of each conjunct. Any of it may `return true` to end the search.
  */
 import { isRecursive } from "../semantics/facts.js";
-import type { Binder, Expr, ExprOf, Variable } from "../semantics/ir.js";
+import { type Binder, type Expr, type ExprOf, isConnective, type Variable } from "../semantics/ir.js";
 import { equal } from "../values/order.js";
 import { sizeToList } from "../values/symbolic.js";
 import { FIRST_REFERENCE, UNSET } from "../values/value.js";
 import { callFunction, inputsOf, pass, unfold, unfoldFully } from "./calls.js";
 import { type Atom, literal } from "./code.js";
-import { type Context, dependenceOf, invoke, nextReads } from "./context.js";
-import { branches, holeArguments, value } from "./expressions.js";
+import { type Context, dependenceOf, invoke, nextReads, primed } from "./context.js";
+import { branches, holeArguments, readTooSoon, value } from "./expressions.js";
 import { bindElement, forEach, itemOf } from "./loops.js";
 import { componentsOf, junction, predicate, unchanged } from "./predicates.js";
 
@@ -36,18 +36,22 @@ export function briefly(emit: () => void): Rest {
   return Object.assign(emit, { brief: true });
 }
 
-export function enabled(expr: Expr, cx: Context): Atom {
+export function enabled({ args, free = [] }: ExprOf<"connective">, cx: Context): Atom {
   const { code } = cx;
   const search = code.closure([], () => {
     const found = briefly(() => code.line("return true;"));
-    new ActionCompiler("enabling").action(expr, { ...cx, frame: { primed: false } }, NOTHING_ASSIGNED, found);
+    new ActionCompiler("enabling", free).action(args[0], { ...cx, frame: { primed: false } }, NOTHING_ASSIGNED, found);
     return "false";
   });
-  return code.constant(`${code.use(cx.machine)}.attempt(${search}, ${cx.frame.primed})`);
+  return code.constant(`${code.use(cx.machine)}.attempt(${search}, ${cx.frame.primed}, ${code.use(free)})`);
 }
 
 export class ActionCompiler {
-  constructor(private readonly mode: Mode) {}
+  /** `free` has the substituted variables that count as variables. */
+  constructor(
+    private readonly mode: Mode,
+    private readonly free: readonly Variable[] = [],
+  ) {}
 
   action(expr: Expr, cx: Context, assigned: Assigned, rest: Rest): void {
     const dependence = dependenceOf(expr, cx.env);
@@ -128,7 +132,7 @@ export class ActionCompiler {
 
   private assignment(expr: ExprOf<"connective">, cx: Context, assigned: Assigned, rest: Rest): boolean {
     const { op, args, span } = expr;
-    const variable = targetOf(args[0], cx);
+    const variable = this.targetOf(args[0], cx);
     if (variable === undefined || includes(assigned.surely, variable)) return false;
     if (op === "equal") {
       const [update, inner] = this.mode === "traced" ? unfoldFully(args[1], cx, "action") : [args[1], cx];
@@ -159,16 +163,34 @@ export class ActionCompiler {
 
   private unchanged(subscript: Expr, outer: Context, assigned: Assigned, rest: Rest): void {
     inSequence(componentsOf(subscript, outer), assigned, rest, ([part, cx], sofar, onwards) => {
-      if (part.kind === "variable") assign(part.variable, value(part, cx), part, cx, sofar, onwards);
+      const variable = this.variableIn(part);
+      if (variable !== undefined) assign(variable, value(part, cx), part, cx, sofar, onwards);
+      else if (part.kind === "substituted") this.unchanged(part.value, cx, sofar, onwards);
       else cx.code.block(`if (${unchanged(part, cx)})`, () => onwards(sofar));
     });
+  }
+
+  private variableIn(form: Expr): Variable | undefined {
+    const counts = form.kind === "variable" || (form.kind === "substituted" && this.free.includes(form.variable));
+    return counts ? form.variable : undefined;
+  }
+
+  /** The variable, if the expression is one in the next state. */
+  private targetOf(expr: Expr, cx: Context): Variable | undefined {
+    const [form, inner] = unfoldFully(expr, cx, "action");
+    const variable = this.variableIn(form);
+    if (variable !== undefined) return inner.frame.primed ? variable : undefined;
+    if (form.kind === "substituted") return this.targetOf(form.value, inner);
+    return isConnective(form, "prime") && !inner.frame.primed ? this.targetOf(form.args[0], primed(inner)) : undefined;
   }
 
   /** The test of `<<A>>_v`. For ENABLED, a variable that `A` leaves free can change. */
   private changes(subscript: Expr, outer: Context): Atom {
     if (this.mode !== "enabling") return `(!${unchanged(subscript, outer)})`;
-    const differs = ([part, cx]: [Expr, Context]) =>
-      part.kind === "variable" ? `(${slotOf(part.variable, cx)} !== ${value(part, cx)})` : `(!${unchanged(part, cx)})`;
+    const differs = ([part, cx]: [Expr, Context]) => {
+      const variable = this.variableIn(part);
+      return variable ? `(${slotOf(variable, cx)} !== ${value(part, cx)})` : `(!${unchanged(part, cx)})`;
+    };
     const parts = componentsOf(subscript, outer).map((component) => () => differs(component));
     return junction(true, outer, parts);
   }
@@ -231,15 +253,7 @@ function afterUnknown(expr: Expr, cx: Context, { surely, maybe }: Assigned): Ass
 }
 
 function slotOf(variable: Variable, { code, machine }: Context): string {
-  return `${code.use(machine.next)}[${variable.index}]`;
-}
-
-/** The variable, if the expression is one in the next state. */
-function targetOf(expr: Expr, cx: Context): Variable | undefined {
-  const [form, inner] = unfoldFully(expr, cx, "action");
-  if (form.kind === "variable") return inner.frame.primed ? form.variable : undefined;
-  if (form.kind !== "connective" || form.op !== "prime" || inner.frame.primed) return undefined;
-  return targetOf(form.args[0], { ...inner, frame: { primed: true } });
+  return `${code.use(machine.slots.next)}[${variable.index}]`;
 }
 
 function assign(variable: Variable, atom: Atom, { span }: Expr, cx: Context, assigned: Assigned, rest: Rest): void {
@@ -254,7 +268,7 @@ function assign(variable: Variable, atom: Atom, { span }: Expr, cx: Context, ass
   const old = code.constant(slot);
   const agrees = code.variable(true);
   code.line(`if (${old} === ${literal(UNSET)}) ${slot} = ${atom};`);
-  code.line(`else if (${old} < ${literal(FIRST_REFERENCE)}) ${code.use(cx.machine)}.unassigned(${variable.index});`);
+  code.line(`else if (${old} < ${literal(FIRST_REFERENCE)}) ${code.use(readTooSoon)}(${code.use(variable)});`);
   code.block("else", () => code.line(`${agrees} = ${invoke(cx, span, equal, old, atom)};`));
   code.block(`if (${agrees})`, () => rest(adding(variable, assigned)));
   code.line(`${slot} = ${old};`);

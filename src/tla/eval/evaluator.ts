@@ -1,6 +1,6 @@
 /** Compiles expressions to JavaScript functions that run on two states, `current` and `next`. */
 import { type Diagnostic, diagnostic, InputError } from "../diagnostic.js";
-import type { Expr, Local, Variable } from "../semantics/ir.js";
+import type { Expr, Local } from "../semantics/ir.js";
 import type { Span } from "../source.js";
 import { EvaluationError } from "../values/error.js";
 import { FAILED, type Value } from "../values/value.js";
@@ -36,10 +36,6 @@ export interface CompileOptions {
 }
 
 export class Evaluator extends Machine {
-  constructor(variables: readonly Variable[], remembers = true) {
-    super(variables, remembers);
-  }
-
   compile(expr: Expr, options: CompileOptions = {}): Compiled<Value> {
     return this.entry(expr, options, (cx) => value(expr, cx));
   }

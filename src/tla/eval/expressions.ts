@@ -1,13 +1,13 @@
 /** Compiles an expression for its value. The result of each function here is an atom that holds it. */
 import { InputError } from "../diagnostic.js";
-import type { Expr, ExprOf } from "../semantics/ir.js";
+import type { Expr, ExprOf, Variable } from "../semantics/ir.js";
 import { EvaluationError, fail } from "../values/error.js";
 import { checkSetSize, orderedSet, setOf } from "../values/sets.js";
 import { FAILED, FALSE, FIRST_REFERENCE, TRUE } from "../values/value.js";
 import { builtinValue } from "./builtins.js";
 import { callValue, shouldInline, unfold } from "./calls.js";
 import { type Atom, literal } from "./code.js";
-import { type Context, invoke, mark, primed } from "./context.js";
+import { type Context, invoke, primed } from "./context.js";
 import { exceptValue, functionValue } from "./functions.js";
 import { localValue, undefinedOperand } from "./locals.js";
 import { forEach } from "./loops.js";
@@ -29,6 +29,8 @@ export function unrememberedValue(expr: Expr, cx: Context): Atom {
       return literal(expr.value);
     case "variable":
       return variableValue(expr, cx);
+    case "substituted":
+      return substitutedValue(expr, cx);
     case "local":
       return localValue(expr, cx);
     case "call":
@@ -73,15 +75,28 @@ export function enterPrime(expr: Expr, cx: Context): Context {
   return primed(cx);
 }
 
-function variableValue({ variable, span }: ExprOf<"variable">, cx: Context): Atom {
+function variableValue({ variable, span }: ExprOf<"variable" | "substituted">, cx: Context): Atom {
   const { code, machine } = cx;
-  const atom = code.constant(`${code.use(cx.frame.primed ? machine.next : machine.current)}[${variable.index}]`);
+  const atom = code.constant(
+    `${code.use(cx.frame.primed ? machine.slots.next : machine.slots.current)}[${variable.index}]`,
+  );
   if (!cx.frame.primed) return atom;
-  code.block(`if (${atom} < ${literal(FIRST_REFERENCE)})`, () => {
-    mark(cx, span);
-    code.line(`${code.use(machine)}.unassigned(${variable.index});`);
-  });
+  code.block(`if (${atom} < ${literal(FIRST_REFERENCE)})`, () => invoke(cx, span, readTooSoon, code.use(variable)));
   return atom;
+}
+
+export function readTooSoon({ name }: Variable): never {
+  return fail(() => `The variable ${name} is read here before it is given its value.`);
+}
+
+function substitutedValue(expr: ExprOf<"substituted">, cx: Context): Atom {
+  if (!cx.frame.primed) return value(expr.value, cx);
+  const { code, machine } = cx;
+  const result = code.variable(0);
+  const idle = `${code.use(machine.slots.next)}[${expr.variable.index}] === ${literal(FAILED)}`;
+  code.block(`if (${idle})`, () => code.line(`${result} = ${value(expr.value, cx)};`));
+  code.block("else", () => code.line(`${result} = ${variableValue(expr, cx)};`));
+  return result;
 }
 
 /** Emits IF or CASE, with the code of `branch` for each arm. */

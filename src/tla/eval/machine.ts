@@ -1,9 +1,10 @@
 /** What compiled code works on: the two states, the holes, and the place of the operation under way. */
 import type { Definition, Variable } from "../semantics/ir.js";
+import type { Spec } from "../semantics/spec.js";
 import type { Span } from "../source.js";
 import { fail } from "../values/error.js";
 import { Random } from "../values/random.js";
-import { UNSET, type Value } from "../values/value.js";
+import { FAILED, UNSET, type Value } from "../values/value.js";
 
 /** Gives the value of a hole, or FAILED. `asGuard` says that it stands where TLC would try every disjunct of it. */
 export type Consult = (hole: number, args: readonly Value[], asGuard?: boolean) => Value;
@@ -28,6 +29,9 @@ export class Machine {
   readonly current: Int32Array;
   /** A variable that the action has not assigned yet is UNSET. */
   readonly next: Int32Array;
+  /** What compiled code uses: the same, followed by the slots of substituted variables, which are FAILED while idle. */
+  readonly slots: { readonly current: Int32Array; readonly next: Int32Array };
+  readonly variables: readonly Variable[];
   /** One slot: the index in `sites` of the last operation that could fail. */
   readonly site = new Int32Array(1);
   readonly sites: Span[] = [];
@@ -42,11 +46,14 @@ export class Machine {
 
   /** Without `remembers`, nothing is memoised: the plain way, which tests compare with. */
   constructor(
-    readonly variables: readonly Variable[],
-    readonly remembers: boolean,
+    { variables, spareSlots }: Pick<Spec, "variables" | "spareSlots">,
+    readonly remembers = true,
   ) {
-    this.current = new Int32Array(variables.length).fill(UNSET);
-    this.next = new Int32Array(variables.length).fill(UNSET);
+    const slots = () => new Int32Array(variables.length + spareSlots).fill(FAILED).fill(UNSET, 0, variables.length);
+    this.variables = variables;
+    this.slots = { current: slots(), next: slots() };
+    this.current = this.slots.current.subarray(0, variables.length);
+    this.next = this.slots.next.subarray(0, variables.length);
   }
 
   allAssigned(): boolean {
@@ -55,19 +62,16 @@ export class Machine {
     return true;
   }
 
-  unassigned(index: number): never {
-    return fail(() => `The variable ${this.variables[index].name} is read here before it is given its value.`);
-  }
-
   /** ENABLED: runs an action from the current state, or from the next, and then puts both back. */
-  attempt(action: () => boolean, fromNext: boolean): boolean {
-    const { current, next } = this;
+  attempt(action: () => boolean, fromNext: boolean, free: readonly Variable[]): boolean {
+    const { current, next } = this.slots;
     const saved: Value[] = [];
     for (let i = 0; i < next.length; i++) {
       saved.push(current[i], next[i]);
       if (fromNext) current[i] = next[i];
-      next[i] = UNSET;
+      next[i] = i < this.next.length ? UNSET : FAILED;
     }
+    for (const { index } of free) next[index] = UNSET;
     try {
       return action();
     } finally {

@@ -62,8 +62,8 @@ export function keysOf(expr: Expr, cx: Context): Atom[] | undefined {
   if (dependence.holes || dependence.opaque || (dependence.flags & IMPURE) !== 0) return undefined;
   const read = (state: Int32Array, bits: bigint) => indicesOf(bits).map((index) => `${cx.code.use(state)}[${index}]`);
   return [
-    ...read(cx.machine.current, cx.frame.primed ? 0n : dependence.reads),
-    ...read(cx.machine.next, nextReads(dependence, cx.frame)),
+    ...read(cx.machine.slots.current, cx.frame.primed ? 0n : dependence.reads),
+    ...read(cx.machine.slots.next, nextReads(dependence, cx.frame)),
     ...dependence.atoms.filter((atom) => literalOf(atom) === undefined),
   ];
 }

@@ -125,7 +125,7 @@ function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): 
     case "angle":
       return junction(false, cx, [() => `(!${unchanged(b, cx)})`, () => predicate(a, cx)]);
     case "enabled":
-      return enabled(a, cx);
+      return enabled(expr, cx);
     case "compose":
       return refuse(unsupported("action composition (\\cdot)", expr), cx);
     default:

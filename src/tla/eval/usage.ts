@@ -145,9 +145,9 @@ const isVastBody: (expr: Expr) => boolean = cached((expr) => {
  * Whether the expression may be a set or function that is infinite or far larger than its operands. Code asks such a
  * one for a member or an item by its structure, and does not build it.
  */
-export function isVast(expr: Expr, env: Env): boolean {
+export function isVast(expr: Expr, env?: Env): boolean {
   if (isVastBody(expr)) return true;
-  if (!mayPassOn(expr)) return false;
+  if (env === undefined || !mayPassOn(expr)) return false;
   return [...factsOf(expr).locals].some((local) => {
     const binding = bindingOf(local, env);
     return binding.kind === "name" && isVast(binding.expr, binding.env);

@@ -54,10 +54,7 @@ export interface ModelOptions {
   readonly evaluator?: Evaluator;
 }
 
-export function buildModel(
-  spec: Spec,
-  { holes = [], evaluator = new Evaluator(spec.variables) }: ModelOptions = {},
-): Model {
+export function buildModel(spec: Spec, { holes = [], evaluator = new Evaluator(spec) }: ModelOptions = {}): Model {
   const { config, variables } = spec;
   requireValues(spec, holes);
   const claim = (name: ast.Name, role: string, level: Level): Claim => ({

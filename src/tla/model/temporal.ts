@@ -133,7 +133,7 @@ function connectiveFormula(
       const [action, subscript] = args.map((arg) => close({ expr: arg, around }));
       requireLevel(action, Level.action, "The action of a fairness condition");
       const taken = connective("angle", [action, subscript], span);
-      const enabled = connective("enabled", [taken], span);
+      const enabled: Expr = { ...expr, op: "enabled", args: [taken] };
       return { kind: "fairness", strong: op === "strongFairness", action, subscript, taken, enabled };
     }
     default:

@@ -4,7 +4,7 @@ import type { Span } from "../source.js";
 import type * as ast from "../syntax/ast.js";
 import { stringValue } from "../values/names.js";
 import { MAX_INTEGER } from "../values/scalars.js";
-import { type Binder, connective, type Expr, type ExprOf } from "./ir.js";
+import { type Binder, type Connective, connective, type Expr, type ExprOf } from "./ir.js";
 import { newLocal, resolvePath } from "./names.js";
 import type { Scope } from "./scope.js";
 
@@ -19,6 +19,13 @@ function translate(node: ast.Expr, scope: Scope): Expr {
   const { span } = node;
   const resolve = (child: ast.Expr) => resolveExpression(child, scope);
   const builtin = (name: string, args: readonly Expr[]): Expr => ({ kind: "builtin", name, args, span });
+  const enabling = (op: Connective, operands: readonly ast.Expr[]): Expr => ({
+    kind: "connective",
+    op,
+    args: operands.map(resolve),
+    free: scope.module.substituted,
+    span,
+  });
   switch (node.kind) {
     case "number":
       if (node.value <= MAX_INTEGER) return { kind: "literal", value: node.value | 0, span };
@@ -32,6 +39,7 @@ function translate(node: ast.Expr, scope: Scope): Expr {
     case "path":
       return resolvePath(node.selectors, scope, span);
     case "operator":
+      if (node.symbol === "ENABLED") return enabling("enabled", node.operands);
       return resolvePath([{ name: node.symbol, args: node.operands, span }], scope, span);
     case "junction":
       return resolvePath([{ name: node.symbol, args: node.items, span }], scope, span);
@@ -90,7 +98,7 @@ function translate(node: ast.Expr, scope: Scope): Expr {
         return { kind: "except", target, path, old, value, span };
       }, resolve(node.target));
     case "subscripted":
-      return connective(SUBSCRIPTED[node.form], [resolve(node.action), resolve(node.subscript)], span);
+      return enabling(SUBSCRIPTED[node.form], [node.action, node.subscript]);
   }
 }
 

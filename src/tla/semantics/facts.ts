@@ -114,6 +114,11 @@ export function isStateless(facts: Facts): boolean {
   return facts.reads === 0n && facts.primedReads === 0n && facts.holes.size === 0;
 }
 
+/** The indices of the state's own variables among `bits`, which may also have substituted ones. */
+export function stateIndices(bits: bigint, width: number): number[] {
+  return indicesOf(BigInt.asUintN(width, bits));
+}
+
 export function indicesOf(bits: bigint): number[] {
   const indices: number[] = [];
   for (let rest = bits, index = 0; rest !== 0n; rest >>= 1n, index++) if (rest & 1n) indices.push(index);
@@ -130,6 +135,8 @@ function compute(expr: Expr): Facts {
   switch (expr.kind) {
     case "variable":
       return { ...EMPTY, reads: 1n << BigInt(expr.variable.index) };
+    case "substituted":
+      return join([factsOf(expr.value), { ...EMPTY, reads: 1n << BigInt(expr.variable.index) }]);
     case "local":
       return join([{ ...EMPTY, locals: new Set([expr.local]) }, ...expr.args.map(factsOf)]);
     case "call":

@@ -7,8 +7,8 @@ import type { Value } from "../values/value.js";
 
 export interface Variable {
   readonly name: string;
-  /** Its position in a state. */
-  readonly index: number;
+  /** Its position in a state. Those of substituted variables come after the state's own, once all are known. */
+  index: number;
   readonly span: Span;
 }
 
@@ -66,7 +66,18 @@ export type Expr = { readonly span: Span } & (
   | { readonly kind: "call"; readonly definition: Definition; readonly args: readonly Expr[] }
   /** An operator as an argument; a LAMBDA is a definition without a name of its own. */
   | { readonly kind: "operator"; readonly definition: Definition }
-  | { readonly kind: "connective"; readonly op: Connective; readonly args: readonly Expr[] }
+  /** `free` is for ENABLED, WF and SF in an instantiated module: see `substituted`. */
+  | {
+      readonly kind: "connective";
+      readonly op: Connective;
+      readonly args: readonly Expr[];
+      readonly free?: readonly Variable[];
+    }
+  /**
+   * A variable of an instantiated module, for which `value` is substituted. An ENABLED of that module ranges over the
+   * next values of the module's own variables, not over those in `value`; `variable` is the slot that holds one then.
+   */
+  | { readonly kind: "substituted"; readonly variable: Variable; readonly value: Expr }
   /**
    * A function of its operands' values: an operator of a standard module by its canonical name (`+`, `Len`, `Nat`), a
    * set operator of the language (`\cup`, `\cap`, `\`, `SUBSET`, `UNION`, `DOMAIN`, `\X`, `BOOLEAN`, `STRING`), or one
@@ -108,6 +119,8 @@ export function childrenOf(expr: Expr): readonly Expr[] {
     case "builtin":
     case "hole":
       return expr.args;
+    case "substituted":
+      return [expr.value];
     case "let":
       return [expr.value, expr.body];
     case "binding":

@@ -8,7 +8,7 @@ import type * as ast from "../syntax/ast.js";
 import { resolveBinding, resolveExpression } from "./expressions.js";
 import type { Definition, Expr, Local, Variable } from "./ir.js";
 import type { Modules } from "./modules.js";
-import { argumentFor, newLocal, placeholderParams, resolveArgument, use } from "./names.js";
+import { argumentFor, newLocal, placeholderParams, resolveArgument } from "./names.js";
 import { type Entry, type Interceptor, type Meaning, type ModuleContext, Scope } from "./scope.js";
 import { proofLibrary, STANDARD_MODULES } from "./standard.js";
 
@@ -22,8 +22,15 @@ export interface Assumption {
 
 /** The root with what it extends, or an instantiated module with what that extends. */
 interface Instantiation {
-  readonly substitute?: (declared: ast.Signature) => Meaning;
+  readonly substitute?: (declared: ast.Signature) => Expr;
+  readonly substituted: Variable[];
+  /** The variables that are substituted for a variable as they are. */
+  readonly renamed: Set<Variable>;
   readonly resolved: Map<ast.Module, ModuleContext>;
+}
+
+function instantiationBy(substitute?: Instantiation["substitute"]): Instantiation {
+  return { substitute, substituted: [], renamed: new Set(), resolved: new Map() };
 }
 
 /** Where the units of a module or a LET put their names. */
@@ -38,7 +45,10 @@ type DefiningUnit = Extract<ast.Unit, { kind: "definition" | "functionDefinition
 
 export class Linker {
   readonly variables: Variable[] = [];
+  readonly substituted: Variable[] = [];
   readonly constants: Definition[] = [];
+  /** The copies of definitions that instances export; see `Entry.copied`. */
+  readonly copies: { readonly original: Definition; readonly copy: Definition }[] = [];
   readonly assumptions: Assumption[] = [];
   /** Every resolution of every module, standard ones included. */
   readonly contexts: { readonly name: string; readonly context: ModuleContext }[] = [];
@@ -53,7 +63,9 @@ export class Linker {
   ) {}
 
   resolveRoot(): Scope {
-    return new Scope(this.resolveModule(this.modules.root, { resolved: new Map() }));
+    const context = this.resolveModule(this.modules.root, instantiationBy());
+    for (const [i, variable] of this.substituted.entries()) variable.index = this.variables.length + i;
+    return new Scope(context);
   }
 
   standardModule(name: string): ModuleContext | undefined {
@@ -76,9 +88,16 @@ export class Linker {
     return context;
   }
 
-  private newContext(name: string, outer?: Scope): ModuleContext {
+  private newContext(name: string, substituted: readonly Variable[] = [], outer?: Scope): ModuleContext {
     const resolveLet = this.resolveLet.bind(this);
-    const context = { entries: new Map(), outer, intercept: this.intercept, incomplete: false, resolveLet };
+    const context = {
+      entries: new Map(),
+      outer,
+      intercept: this.intercept,
+      substituted,
+      incomplete: false,
+      resolveLet,
+    };
     this.contexts.push({ name, context });
     return context;
   }
@@ -103,7 +122,7 @@ export class Linker {
   private resolveModule(module: ast.Module, instantiation: Instantiation, outer?: Scope): ModuleContext {
     const known = instantiation.resolved.get(module);
     if (known !== undefined) return known;
-    const context = this.newContext(module.name.name, outer);
+    const context = this.newContext(module.name.name, instantiation.substituted, outer);
     context.incomplete = outer?.module.incomplete ?? false;
     const block = moduleBlock(context);
     for (const name of module.extends) {
@@ -145,20 +164,34 @@ export class Linker {
     return { scope, values };
   }
 
-  private declare(kind: string, names: readonly ast.Signature[], block: Block, { substitute }: Instantiation): void {
+  private declare(kind: string, names: readonly ast.Signature[], block: Block, within: Instantiation): void {
     for (const signature of names) {
       const { name, span } = signature;
       block.scope().requireFresh(signature);
-      let meaning = substitute?.(signature);
-      if (meaning === undefined && kind === "variables") {
+      const value = within.substitute?.(signature);
+      let meaning: Meaning;
+      if (value !== undefined) {
+        meaning = kind === "variables" ? this.substituteVariable(signature, value, within) : meaningOf(name, value);
+      } else if (kind === "variables") {
         meaning = { kind: "variable", variable: { name, index: this.variables.length, span } };
         this.variables.push(meaning.variable);
-      } else if (meaning === undefined) {
+      } else {
         meaning = { kind: "definition", definition: placeholder(signature) };
         this.constants.push(meaning.definition);
       }
       block.add(name, { meaning, span, declared: true });
     }
+  }
+
+  private substituteVariable({ name, span }: ast.Signature, value: Expr, within: Instantiation): Meaning {
+    if (value.kind === "variable" && !within.renamed.has(value.variable)) {
+      within.renamed.add(value.variable);
+      return { kind: "variable", variable: value.variable };
+    }
+    const variable = { name, index: -1, span };
+    within.substituted.push(variable);
+    this.substituted.push(variable);
+    return meaningOf(name, { kind: "substituted", variable, value, span: value.span });
   }
 
   /** Like TLC, this keeps the assumptions of the root and of what it extends, and not those of instances. */
@@ -201,7 +234,7 @@ export class Linker {
     const scope = block.scope().withLocals(params);
     const unused = new Set(substitutions);
     let parameterized = false;
-    const substitute = ({ name, arity }: ast.Signature): Meaning => {
+    const substitute = ({ name, arity }: ast.Signature): Expr => {
       parameterized = true;
       const given = substitutions.find((substitution) => substitution.name.name === name);
       if (given !== undefined) unused.delete(given);
@@ -210,26 +243,32 @@ export class Linker {
         throw new InputError("missing-substitution", message, module.span, `Add WITH ${name} <- ... to the INSTANCE.`);
       }
       const written: ast.Expr = given?.value ?? { kind: "name", name, args: [], span: module.span };
-      return meaningOf(name, resolveArgument(written, arity, scope));
+      return resolveArgument(written, arity, scope);
     };
-    const context = this.import(module, { substitute, resolved: new Map() });
+    const context = this.import(module, instantiationBy(substitute));
     scope.module.incomplete ||= context.incomplete;
     for (const { name } of unused) {
       throw new InputError("unknown-name", `${module.name} declares no ${name.name}, or it is given twice.`, name.span);
     }
-    const members = [...context.entries].filter(([, entry]) => !entry.local && !entry.declared);
+    const members = [...context.entries]
+      .filter(([, entry]) => !entry.local && !entry.declared)
+      .map(([name, entry]) => [name, parameterized || unit.name ? this.exported(name, entry) : entry] as const);
     if (unit.name !== undefined) {
       block.scope().requireFresh(unit.name);
       const meaning: Meaning = { kind: "instance", params, members: new Map(members) };
       block.add(unit.name.name, { meaning, span: unit.name.span, local: unit.local });
       return;
     }
-    for (const [name, entry] of members) {
-      // In TLC, overriding an imported definition does not reach its uses inside the instantiated module.
-      const forwarded = parameterized && entry.span !== undefined && this.overridden.has(name);
-      const meaning = forwarded ? forwarder(entry.meaning) : entry.meaning;
-      block.add(name, { ...entry, meaning, forwarded, local: unit.local });
-    }
+    for (const [name, entry] of members) block.add(name, { ...entry, local: unit.local });
+  }
+
+  /** In TLC, what an instance exports and what the module itself uses under that name are overridden separately. */
+  private exported(name: string, entry: Entry): Entry {
+    const { meaning, span } = entry;
+    if (meaning.kind !== "definition" || span === undefined || !this.overridden.has(name)) return entry;
+    const copy = { ...meaning.definition };
+    this.copies.push({ original: meaning.definition, copy });
+    return { ...entry, meaning: { ...meaning, definition: copy }, copied: true };
   }
 }
 
@@ -283,18 +322,8 @@ function defineOperator(unit: DefiningUnit, block: Block): void {
 
 /** What a declared name means when `value` is substituted for it. */
 function meaningOf(name: string, value: Expr): Meaning {
-  if (value.kind === "variable") return { kind: "variable", variable: value.variable };
   if (value.kind === "operator" || (value.kind === "call" && value.args.length === 0)) {
     return { kind: "definition", definition: value.definition };
   }
   return { kind: "definition", definition: { name, params: [], body: value, span: value.span } };
-}
-
-/** A definition of its own that means the same. */
-function forwarder(meaning: Meaning): Meaning {
-  if (meaning.kind !== "definition") return meaning;
-  const { name, span } = meaning.definition;
-  const params = meaning.definition.params.map((param) => ({ ...param }));
-  const body = use(meaning, params.map(argumentFor), span);
-  return { kind: "definition", definition: { name, params, body, span } };
 }

@@ -20,8 +20,8 @@ export interface Entry {
   /** A CONSTANT or VARIABLE, which EXTENDS passes on and INSTANCE does not. */
   readonly declared?: boolean;
   readonly local?: boolean;
-  /** It stands for the definition of the same name in an instantiated module. */
-  readonly forwarded?: boolean;
+  /** It is a copy of a definition of an instantiated module, so that the cfg can override one without the other. */
+  readonly copied?: boolean;
 }
 
 /** Lets a caller put an expression of its own, such as a hole, in the place of a node. */
@@ -34,6 +34,8 @@ export interface ModuleContext {
   /** The scope around a nested module. */
   readonly outer?: Scope;
   readonly intercept?: Interceptor;
+  /** The module's variables for which an INSTANCE substitutes something other than a variable. */
+  readonly substituted: readonly Variable[];
   /** A proof library that it extends is not at hand, so an unknown name may be that library's. */
   incomplete: boolean;
   /** Resolves the units of a LET. `values` are its definitions without parameters. */

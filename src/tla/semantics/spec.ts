@@ -17,6 +17,8 @@ export interface Spec {
   readonly modules: Modules;
   readonly config: Config;
   readonly variables: readonly Variable[];
+  /** How many slots the evaluator needs beyond the variables; see `substituted` in ir.ts. */
+  readonly spareSlots: number;
   /** The declared constants. One that the cfg leaves out has an `unassigned` body. */
   readonly constants: readonly Definition[];
   readonly assumptions: readonly Assumption[];
@@ -47,7 +49,7 @@ export function resolveSpec(modules: Modules, config: Config, intercept?: Interc
   }
   for (const [target, body] of bodies) target.body = body;
   const { variables, constants, assumptions } = linker;
-  return { modules, config, variables, constants, assumptions, scope };
+  return { modules, config, variables, spareSlots: linker.substituted.length, constants, assumptions, scope };
 }
 
 /** TLC meets the cfg's values first, then each module's identifiers, and string literals last. */
@@ -69,16 +71,17 @@ function targetsOf({ name, module, kind }: Assignment, root: Scope, linker: Link
   }
   const entries = contexts.flatMap(({ context }) => context.entries.get(name.name) ?? []);
   if (entries.length === 0 && kind === "override") throw unknownName(name, root.names(), " in the spec");
-  const everywhere = linker.contexts.flatMap(({ context }) => context.entries.get(name.name) ?? []);
   const targets = entries.map(({ meaning }) => {
     if (meaning.kind === "definition") return meaning.definition;
     throw new InputError("bad-assignment", `${name.name} is not a constant or a definition.`, name.span);
   });
-  // An instance of an extended module shares its definitions with it, and so their overrides.
-  const extended = entries.filter((entry) => !entry.declared && !entry.forwarded).map((entry) => entry.span);
-  for (const { meaning, span } of everywhere) {
-    if (meaning.kind === "definition" && span && extended.includes(span)) targets.push(meaning.definition);
+  // In TLC a module has one set of definitions, whether it is extended or instantiated.
+  const places = entries.filter((entry) => !entry.declared && !entry.copied).map((entry) => entry.span);
+  for (const { context } of linker.contexts) {
+    const { meaning, span, copied } = context.entries.get(name.name) ?? {};
+    if (meaning?.kind === "definition" && span && !copied && places.includes(span)) targets.push(meaning.definition);
   }
+  for (const { original, copy } of module ? linker.copies : []) if (targets.includes(original)) targets.push(copy);
   return [...new Set(targets)];
 }
 
