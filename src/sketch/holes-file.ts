@@ -1,0 +1,101 @@
+/** Reads holes.json. */
+import { dirname, isAbsolute, join } from "node:path";
+import type * as z from "zod/mini";
+import { InputError } from "../tla/diagnostic.js";
+import { closestName } from "../tla/semantics/unknown-name.js";
+import { readSource, type Source, type Span } from "../tla/source.js";
+import type * as ast from "../tla/syntax/ast.js";
+import { parseType } from "../tla/types/notation.js";
+import type { Type } from "../tla/types/type.js";
+import { holesSchema, KEYS } from "./holes-schema.js";
+import { Json, type Text } from "./json.js";
+import { ExpressionReader, inlineRules, parseGrammarFile, type Rules } from "./rules.js";
+
+export interface At {
+  readonly action: ast.Name;
+  readonly guard?: ast.Expr;
+  readonly update?: ast.Name;
+}
+
+/** What the user asks of one hole. */
+export interface HoleRequest extends ast.Name {
+  readonly type?: { readonly type: Type; readonly span: Span };
+  readonly at?: At;
+  readonly rules?: Rules;
+}
+
+export interface HolesFile {
+  readonly holes: readonly HoleRequest[];
+  /** Each reads a cfg, which need not exist if it is skipped. */
+  readonly extraChecks: readonly (() => Source)[];
+}
+
+export function readHolesFile(source: Source): HolesFile {
+  const { root, value } = Json.parse(source);
+  const { error } = holesSchema.safeParse(value);
+  if (error) throw explain(error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0], root);
+
+  const read = ({ text, span }: Text) => readSource(isAbsolute(text) ? text : join(dirname(source.file), text), span);
+  const reader = new ExpressionReader();
+  const files = new Map<string, Rules>();
+  const rulesOf = (grammar: Json): Rules => {
+    if (!grammar.isString) return inlineRules(grammar, reader);
+    const path = grammar.text;
+    const rules = files.get(path.text) ?? parseGrammarFile(read(path));
+    files.set(path.text, rules);
+    return rules;
+  };
+  const valuesOf = (key: string) => [...(root.members.get(key)?.members.values() ?? [])];
+  const holes = valuesOf("holes").map(({ key, members }): HoleRequest => {
+    const [type, at, grammar] = [members.get("type")?.text, members.get("at"), members.get("grammar")];
+    return {
+      ...nameOf(key as Text),
+      type: type && { type: parseType(type.text, type.spanOf), span: type.span },
+      at: at && readAt(at, reader),
+      rules: grammar && rulesOf(grammar),
+    };
+  });
+  return { holes, extraChecks: valuesOf("extraChecks").map((path) => () => read(path.text)) };
+}
+
+function nameOf({ text, span }: Text): ast.Name {
+  return { name: text, span };
+}
+
+function readAt({ members }: Json, reader: ExpressionReader): At {
+  const [action, guard, update] = ["action", "guard", "update"].map((key) => members.get(key)?.text);
+  if (guard && update) {
+    throw new InputError("bad-holes-file", "`at` has both a guard and an update.", update.span, "Make two holes.");
+  }
+  return { action: nameOf(action as Text), guard: guard && reader.read(guard), update: update && nameOf(update) };
+}
+
+const EXPECTED: Readonly<Record<string, string>> = { string: "a string", array: "a list" };
+const EXAMPLE = 'A file looks like {"holes": {"Name": {"grammar": {"E": ["0", "E + 1"]}}}}.';
+
+function explain(issue: z.core.$ZodIssue, root: Json): InputError {
+  let json = root;
+  for (const key of issue.path) {
+    const member = json.members.get(key);
+    if (!member) return new InputError("bad-holes-file", `The key "${String(key)}" is missing.`, json.span, EXAMPLE);
+    json = member;
+  }
+  if (issue.code === "unrecognized_keys") {
+    const [key] = issue.keys;
+    const similar = closestName(key, KEYS);
+    const hint =
+      similar && similar !== key
+        ? `Did you mean "${similar}"?`
+        : "The file takes holes and extraChecks, a hole takes type, at and grammar, and at takes action, guard and update.";
+    return new InputError(
+      "unknown-key",
+      `The key "${key}" means nothing here.`,
+      json.members.get(key)?.key?.span,
+      hint,
+    );
+  }
+  const inner = issue.code === "invalid_union" ? issue.errors.flat().find(({ path }) => path.length > 0) : undefined;
+  if (inner) return explain(inner, json);
+  const expected = issue.code === "invalid_type" ? (EXPECTED[issue.expected] ?? "an object") : "an object or a path";
+  return new InputError("bad-holes-file", `Expected ${expected} here.`, json.span, EXAMPLE);
+}

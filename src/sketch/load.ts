@@ -1,0 +1,114 @@
+/** From a spec, its cfg and holes.json to a sketch. */
+import { InputError } from "../tla/diagnostic.js";
+import { buildModel } from "../tla/model/model.js";
+import type { Modules } from "../tla/semantics/modules.js";
+import { resolveSpec } from "../tla/semantics/spec.js";
+import type { Source } from "../tla/source.js";
+import type { Config } from "../tla/syntax/config.js";
+import { parseConfig } from "../tla/syntax/parse-config.js";
+import { printExpression } from "../tla/syntax/print.js";
+import { findCuts } from "./at.js";
+import { checkReads, type Draft, draftGrammars } from "./draft.js";
+import { Filler, shield } from "./filler.js";
+import type { Term } from "./grammar.js";
+import { type HoleRequest, readHolesFile } from "./holes-file.js";
+import { Placement } from "./placement.js";
+import { buildGrammar } from "./productions.js";
+import { type CutSpec, cutSpec } from "./sites.js";
+import type { Completion, Hole, Sketch } from "./sketch.js";
+import { Template, translationWarnings } from "./template.js";
+import { typeGrammars } from "./typing.js";
+
+export interface SketchInput {
+  readonly modules: Modules;
+  readonly config: Config;
+  /** holes.json. Its paths are relative to its file. Without it, every constant that has no value is a hole. */
+  readonly holes?: Source;
+  /** Added to those of holes.json. */
+  readonly extraChecks?: readonly Config[];
+  readonly skipExtraChecks?: boolean;
+}
+
+/** Bad input is an InputError. */
+export function loadSketch(input: SketchInput): Sketch {
+  const { requests, configs } = readRequests(input);
+  const cuts = findCuts(requests, input.modules);
+  const specs = configs.map((config) => cutSpec(input.modules, config, requests, cuts));
+  const { drafts, models, placements } = buildModels(requests, specs);
+  const conditions = placements[0].conditions();
+  const typings = models.map((model, instance) => typeGrammars(drafts, instance, model, requests, conditions));
+  const template = new Template(input.modules, cuts, specs[0]);
+
+  const holes = new Array<Hole>(requests.length);
+  const fillers = new Array<Filler>(requests.length);
+  drafts.forEach((draft, i) => {
+    const own = typings.map((byDraft) => byDraft[i]);
+    const grammar = buildGrammar(draft, own, models);
+    for (const index of draft.holes) {
+      const { span } = specs[0].sites[index].node;
+      const kind = conditions.has(index) ? "pre" : "post";
+      holes[index] = { name: requests[index].name, kind, action: template.actionAt(span), span, grammar };
+      fillers[index] = new Filler(holes[index], draft, own);
+    }
+  });
+
+  const complete = (terms: readonly Term[], shielded: readonly number[]): Completion => {
+    const written = terms
+      .map((term, i) => fillers[i].syntax(term))
+      .map((it, i) => (shielded.includes(i) ? shield(it) : it));
+    return { expressions: written.map((it) => printExpression(it)), sources: template.fill(written) };
+  };
+  return {
+    holes,
+    models,
+    interchangeable: placements[0].runs((a, b) => holes[a].grammar === holes[b].grammar),
+    warnings: holes.flatMap(translationWarnings),
+    complete,
+    candidate(terms, instance) {
+      let sources: readonly Source[] | undefined;
+      const shielded = () => [...terms.keys()].filter((i) => fillers[i].mayNeedShield(terms[i], instance));
+      return {
+        fillings: terms.map((term, i) => fillers[i].definition(term, instance)),
+        sources() {
+          sources ??= complete(terms, shielded()).sources;
+          return sources;
+        },
+      };
+    },
+  };
+}
+
+function readRequests({ modules, config, holes, extraChecks = [], skipExtraChecks }: SketchInput) {
+  const file = holes && readHolesFile(holes);
+  const requests: readonly HoleRequest[] =
+    file?.holes ?? resolveSpec(modules, config).constants.filter(({ body }) => body.kind === "unassigned");
+  if (requests.length === 0) {
+    const hint = "Declare a CONSTANT and use it in an action, or cut a hole with `at` in holes.json.";
+    throw new InputError("no-holes", "The sketch has no holes.", holes?.file ?? modules.root.name.span, hint);
+  }
+  if (skipExtraChecks) return { requests, configs: [config] };
+  return {
+    requests,
+    configs: [config, ...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks],
+  };
+}
+
+/** Facts about an expression are cached, so the models are built only once the grammars have given each hole its arguments. */
+function buildModels(requests: readonly HoleRequest[], specs: readonly CutSpec[]) {
+  const names = requests.map(({ name }) => name);
+  const build = () => {
+    const models = specs.map(({ spec, constants }) => buildModel(spec, { holes: constants }));
+    return { models, placements: models.map((model, i) => new Placement(model, names, specs[i].sites)) };
+  };
+  let drafts: Draft[];
+  try {
+    drafts = draftGrammars(requests, specs);
+  } catch (error) {
+    // A hole that is out of place is the cause of whatever its grammar lacks there, so that is reported first.
+    if (error instanceof InputError) build();
+    throw error;
+  }
+  const built = build();
+  for (const draft of drafts) for (const [i, cut] of specs.entries()) checkReads(draft, i, cut, built.placements[i]);
+  return { drafts, ...built };
+}
