@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { changesBetween } from "../../src/report/changes.js";
 import { itfValue } from "../../src/report/itf.js";
-import { Evaluator } from "../../src/tla/eval/evaluator.js";
+import { buildModel } from "../../src/tla/model/model.js";
 import { resolveExpression } from "../../src/tla/semantics/expressions.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { resolveSpec } from "../../src/tla/semantics/spec.js";
@@ -9,11 +9,12 @@ import { parseExpression } from "../../src/tla/syntax/parse.js";
 import { parseConfig } from "../../src/tla/syntax/parse-config.js";
 
 const modules = loadModules({ file: "A.tla", text: "---- MODULE A ----\nEXTENDS Integers, TLC\nCONSTANTS a, b\n====" });
-const { scope } = resolveSpec(modules, parseConfig({ file: "A.cfg", text: "CONSTANTS a = a b = b" }));
+const config = parseConfig({ file: "A.cfg", text: "CONSTANTS a = a b = b" });
+const { spec, evaluator } = buildModel(resolveSpec(modules, config));
 
 function evaluate(text) {
   const node = parseExpression({ source: { file: "value", text }, start: 0, end: text.length });
-  return new Evaluator([]).evaluate(resolveExpression(node, scope));
+  return evaluator.evaluate(resolveExpression(node, spec.scope));
 }
 
 test.each([
