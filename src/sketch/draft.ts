@@ -1,6 +1,6 @@
 /** A grammar whose names are resolved in every model, and which has no types yet. */
 import { InputError } from "../tla/diagnostic.js";
-import { factsOf, indicesOf, join } from "../tla/semantics/facts.js";
+import { factsOf, join, stateIndices } from "../tla/semantics/facts.js";
 import { type Expr, type Local, reference } from "../tla/semantics/ir.js";
 import type { Scope } from "../tla/semantics/scope.js";
 import { FALSE } from "../tla/values/value.js";
@@ -66,7 +66,7 @@ function draft(rules: Rules, holes: readonly number[], specs: readonly CutSpec[]
     return { scope: scopes[i], inputs, productions: resolved[i] };
   });
   const reads = resolved.flatMap((it) => [...it.values()]).reduce((bits, { facts }) => bits | facts.reads, 0n);
-  return { holes, variants, variables: indicesOf(reads), instances };
+  return { holes, variants, variables: stateIndices(reads, specs[0].spec.variables.length), instances };
 }
 
 function inputsOf({ facts, bound }: Resolved): Local[] {
@@ -95,7 +95,7 @@ function checkArguments({ allowed, written }: Site, productions: Iterable<Resolv
   const { reads, locals } = join(allowed.map(factsOf));
   for (const production of productions) {
     const [extra] = [
-      ...indicesOf(production.facts.reads & ~reads).map((index) => spec.variables[index]),
+      ...stateIndices(production.facts.reads & ~reads, spec.variables.length).map((index) => spec.variables[index]),
       ...inputsOf(production).filter((local) => !locals.has(local)),
     ];
     if (extra === undefined) continue;

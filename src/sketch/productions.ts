@@ -1,7 +1,6 @@
 /** Makes a draft into a grammar that can be evaluated. */
 import { type Compiled, orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
-import { indicesOf } from "../tla/semantics/facts.js";
 import { languageOperator } from "../tla/semantics/language.js";
 import { childrenOf, unwrap } from "../tla/syntax/tree.js";
 import type { Value } from "../tla/values/value.js";
@@ -67,7 +66,7 @@ function evaluatorOf(alternative: Alternative, draft: Draft, models: readonly Mo
     const read = inputs.filter((input) => facts.locals.has(input));
     programs[instance] = {
       run: models[instance].evaluator.compile(expr, { params: [...read, ...bound], fallible: true }),
-      variablePositions: indicesOf(facts.reads).map((index) => variables.indexOf(index)),
+      variablePositions: [...variables.keys()].filter((position) => (facts.reads >> BigInt(variables[position])) & 1n),
       inputPositions: read.map((input) => variables.length + inputs.indexOf(input)),
     };
     return programs[instance];

@@ -7,7 +7,7 @@ import { printExpression } from "../tla/syntax/print.js";
 import type { Known } from "../tla/types/inference.js";
 import { type Assessment, joinKnown, ModelTypes } from "../tla/types/model-types.js";
 import { formatType } from "../tla/types/notation.js";
-import { contradicts, isOpen, sameType, type Type, UNKNOWN } from "../tla/types/type.js";
+import { contradicts, isNil, isOpen, sameType, type Type, UNKNOWN } from "../tla/types/type.js";
 import { joinTypes } from "../tla/types/unifier.js";
 import type { Draft, DraftInstance } from "./draft.js";
 import type { HoleRequest } from "./holes-file.js";
@@ -127,6 +127,7 @@ export class Typing {
     operands.forEach(({ kind }, slot) => {
       for (const culprit of kind === "any" ? sourcesOf(alternative.operands[slot]) : []) {
         const { type } = this.assessments.get(culprit) as Assessment;
+        if (isNil(type)) continue;
         cases.push({ culprit, assessment: this.assessWith(alternative, operands.with(slot, type)) });
       }
     });

@@ -65,6 +65,8 @@ export class Inference {
       }
       case "variable":
         return this.environment.variable(expr.variable);
+      case "substituted":
+        return this.infer(expr.value);
       case "local": {
         const binding = this.locals.get(expr.local);
         if (binding?.operator) return this.call(binding.operator, this.arguments(expr.args));

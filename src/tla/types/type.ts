@@ -34,6 +34,11 @@ export function isOpen(kind: Kind): boolean {
   return kind === "unknown" || kind === "any";
 }
 
+/** Whether it is a model value on its own, which specs put beside values of every type. */
+export function isNil({ kind, name }: Type): boolean {
+  return kind === "name" && name === undefined;
+}
+
 export function sameType(a: Type, b: Type): boolean {
   const sameShape = a.kind === b.kind && a.name === b.name && a.parts.length === b.parts.length;
   return sameShape && `${a.fields}` === `${b.fields}` && a.parts.every((part, i) => sameType(part, b.parts[i]));
@@ -41,9 +46,7 @@ export function sameType(a: Type, b: Type): boolean {
 
 /** Whether values of the type `actual` are certainly not what `declared` describes. */
 export function contradicts(declared: Type, actual: Type): boolean {
-  if (isOpen(declared.kind) || isOpen(actual.kind)) return false;
-  // Specs put a Nil beside values of every type.
-  if (actual.kind === "name" && actual.name === undefined) return false;
+  if (isOpen(declared.kind) || isOpen(actual.kind) || isNil(actual)) return false;
   if (isText(declared.kind)) return !isText(actual.kind);
   const pairwise = () => declared.parts.some((part, i) => contradicts(part, actual.parts[i]));
   if (!isFunction(declared.kind) || !isFunction(actual.kind)) return declared.kind !== actual.kind || pairwise();
