@@ -8,7 +8,7 @@ import { ExplicitVerifier } from "../explicit/verifier.js";
 import type { Candidate, Verdict, VerifyOptions } from "../verifier.js";
 
 /** At effort 1. There is a time as well, since TLC 1.7.4 tells its count only once a minute. */
-const BUDGET = { states: 250_000, milliseconds: 20_000 };
+const BUDGET = { states: 250_000, milliseconds: 60_000 };
 
 export class Budget {
   private readonly started = performance.now();

@@ -7,9 +7,10 @@ import type { Toolchain } from "./toolchain.js";
 export const DEFAULT_PORT = 10997;
 const SERVER = "tlc2.tool.distributed.TLCServer";
 
-function jvmOptions({ classArchive }: Toolchain): string[] {
+function jvmOptions({ classArchive }: Toolchain, isShort = false): string[] {
   return [
-    "-XX:+UseParallelGC",
+    // The optimising compiler and the collector's threads cost a short run more than they save.
+    ...(isShort ? ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"] : ["-XX:+UseParallelGC"]),
     // TLC evaluates by recursion, and the default stack is too small for many recursive definitions.
     "-Xss64m",
     // This takes a quarter off a short run. A JVM that cannot use the archive ignores it.
@@ -22,9 +23,9 @@ function modelArguments({ module, configs }: Staged): string[] {
   return ["-tool", "-metadir", "states", "-checkpoint", "0", "-config", `./${basename(configs[0])}`, basename(module)];
 }
 
-export function localCommand(toolchain: Toolchain, staged: Staged, workers: number): string[] {
+export function localCommand(toolchain: Toolchain, staged: Staged, workers: number, isShort: boolean): string[] {
   return [
-    ...jvmOptions(toolchain),
+    ...jvmOptions(toolchain, isShort),
     "-Dtlc2.TLC.progressInterval=1",
     ...["tlc2.TLC", "-workers", `${workers}`, "-fp", "0"],
     ...(toolchain.features.traceSpecs ? ["-noGenerateSpecTE"] : []),

@@ -28,7 +28,7 @@ export interface Toolchain extends Probe {
 }
 
 /** Raise it when the probe changes, so that cached results are not used. */
-const PROBE_FORMAT = 1;
+const PROBE_FORMAT = 2;
 
 /** It violates `Live`, so that the class archive holds what printing a counterexample needs. */
 const PROBE_MODULE = `---- MODULE Probe ----
@@ -41,7 +41,7 @@ Next == \\E n \\in Node : \\E s \\in SUBSET Node :
 Spec == Init /\\ [][Next]_x /\\ WF_x(Next)
 Safe == \\A n \\in Node : Cardinality(x[n].seen) \\in 0..2
 Live == Safe ~> ~Safe
-Post == Node # {}
+Post == TLCGet("distinct") > 0
 ====
 `;
 

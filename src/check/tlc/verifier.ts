@@ -1,12 +1,14 @@
 /** Stock TLC as a verifier. */
 import { hostname } from "node:os";
 import { diagnostic, InputError } from "../../tla/diagnostic.js";
+import { hasAlternatives } from "../../tla/eval/usage.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
 import { parseExpression } from "../../tla/syntax/parse.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import { dynamicsOf } from "../dynamics/dynamics.js";
+import { dynamicsOf, sameState } from "../dynamics/dynamics.js";
+import { ExplicitVerifier } from "../explicit/verifier.js";
 import { soundSymmetry } from "../symmetry/sound.js";
 import type { Candidate, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
 import { Budget } from "./budget.js";
@@ -36,10 +38,14 @@ interface CheckOptions extends Pick<VerifyOptions, "poll"> {
   readonly budget?: Budget;
 }
 
+/** From about here on, a JVM that is tuned for speed beats one that is tuned for starting. */
+const SHORT_RUN_MS = 15_000;
+
 export class TlcVerifier implements Verifier {
   readonly name = "tlc";
   private readonly reader: OutcomeReader;
   private toolchain?: Toolchain;
+  private longestRun = 0;
 
   constructor(
     readonly model: Model,
@@ -52,10 +58,22 @@ export class TlcVerifier implements Verifier {
   async verify(candidate: Candidate, options: VerifyOptions): Promise<Verdict> {
     const sources = candidate.sources();
     const verdict = await this.decide(candidate, sources, options);
-    if (verdict.status !== "ok" || !options.reach?.length) return verdict;
+    if (verdict.status !== "ok") return verdict;
     const witnesses: (Trace | undefined)[] = [];
-    for (const predicate of options.reach) witnesses.push(await this.witness(predicate, candidate, sources, options));
-    return { ...verdict, witnesses };
+    for (const predicate of options.reach ?? [])
+      witnesses.push(await this.witness(predicate, candidate, sources, options));
+    return { ...verdict, witnesses, needShield: await this.neededShields(candidate, options) };
+  }
+
+  /** TLC has seen every doubtful guard shielded. Only the embedded checker can tell which may go without. */
+  private async neededShields(candidate: Candidate, { effort, poll }: VerifyOptions): Promise<readonly number[]> {
+    const doubtful = candidate.fillings.flatMap(({ body }, hole) => (hasAlternatives(body) ? [hole] : []));
+    if (doubtful.length === 0 || effort === undefined || this.options.distributed) return doubtful;
+    const { status, needShield = doubtful } = await new ExplicitVerifier(this.model).verify(candidate, {
+      effort,
+      poll,
+    });
+    return status === "ok" ? needShield : doubtful;
   }
 
   private async decide(candidate: Candidate, sources: readonly Source[], options: VerifyOptions): Promise<Verdict> {
@@ -92,14 +110,32 @@ export class TlcVerifier implements Verifier {
     sources: readonly Source[],
     { keepSymmetry, forSynthesis, budget, poll }: CheckOptions,
   ): Promise<Verdict> {
-    const transcript = await this.run(sources, { keepSymmetry }, ({ distinctStates, errors }) => {
+    const started = performance.now();
+    const isShort = budget !== undefined && this.longestRun < SHORT_RUN_MS;
+    const transcript = await this.run(sources, { keepSymmetry, isShort }, ({ distinctStates, errors }) => {
       poll?.(distinctStates);
       return errors.length === 0 && budget?.isSpent(distinctStates) === true;
     });
+    this.longestRun = Math.max(this.longestRun, performance.now() - started);
     const cutShort = transcript.has(Code.finished) ? undefined : await budget?.verdict();
     if (cutShort) return cutShort;
     const outcome = this.replaying(candidate, () => this.reader.read(transcript, forSynthesis));
+    if (this.options.distributed && outcome.status !== "ok" && !this.startsInitially(outcome.trace)) {
+      return this.wholeCounterexample(candidate, poll);
+    }
     return { ...outcome, distinctStates: transcript.distinctStates, warnings: warningsOf(this.model) };
+  }
+
+  private startsInitially({ steps: [first] }: Trace): boolean {
+    const { model } = this;
+    return first === undefined || dynamicsOf(model).initialStates(() => sameState(model.evaluator.next, first.state));
+  }
+
+  /** An older server prints only the end of a trace. A search of ours goes no deeper than the violation lies. */
+  private async wholeCounterexample(candidate: Candidate, poll: VerifyOptions["poll"]): Promise<Verdict> {
+    const verdict = await new ExplicitVerifier(this.model).verify(candidate, { poll });
+    if (verdict.status !== "ok") return verdict;
+    throw new ToolError("tlc-disagrees", "Distributed TLC finds a violation, and the embedded checker finds none.");
   }
 
   /** What the spec prints has come from TLC already. */
@@ -128,11 +164,10 @@ export class TlcVerifier implements Verifier {
       return false;
     });
     if (transcript.passed) return undefined;
-    const isReached = [Code.invariant, Code.initialInvariant, Code.traceFollows].some(
-      (code) => code === transcript.errors[0]?.code,
-    );
-    if (isReached && transcript.has(Code.finished))
+    const isReached = transcript.has(Code.invariant) || transcript.has(Code.initialInvariant);
+    if (isReached && transcript.has(Code.finished)) {
       return this.replaying(candidate, () => this.reader.traceOf(transcript));
+    }
     throw new InputError(
       "evaluation-error",
       `TLC cannot evaluate this predicate.\n${transcript.complaint}`,
@@ -142,11 +177,13 @@ export class TlcVerifier implements Verifier {
 
   private async run(
     sources: readonly Source[],
-    changes: ConfigChanges,
+    { isShort = false, ...changes }: ConfigChanges & { readonly isShort?: boolean },
     poll: (sofar: Transcript) => boolean,
   ): Promise<Transcript> {
     const { model } = this;
-    const { jar, signal, distributed } = this.options;
+    const { jar, signal } = this.options;
+    const isWitness = changes.unreachable !== undefined;
+    const distributed = isWitness ? undefined : this.options.distributed;
     this.toolchain ??= await findToolchain(jar, signal);
     const { toolchain } = this;
     if (model.postconditions.length > 0 && !toolchain.features.postconditions) {
@@ -154,9 +191,7 @@ export class TlcVerifier implements Verifier {
       throw new ToolError("tlc-too-old", `TLC ${toolchain.version} does not know POSTCONDITION.`, hint);
     }
     // Only one worker is sure to find a shortest witness.
-    const isSerial =
-      changes.unreachable !== undefined ||
-      (model.temporalProperties.length > 0 && !toolchain.features.parallelLiveness);
+    const isSerial = isWitness || (model.temporalProperties.length > 0 && !toolchain.features.parallelLiveness);
     const port = distributed?.port ?? DEFAULT_PORT;
     return inScratchFolder((folder) => {
       const staged = stageChecks([{ model, ...changes }], sources, folder);
@@ -166,7 +201,7 @@ export class TlcVerifier implements Verifier {
         folder,
         args: distributed
           ? serverCommand(toolchain, staged, model, port)
-          : localCommand(toolchain, staged, isSerial ? 1 : this.options.workers),
+          : localCommand(toolchain, staged, isSerial ? 1 : this.options.workers, isShort),
         signal,
         poll,
         onMessage({ code, text }, sofar) {

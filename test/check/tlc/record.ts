@@ -17,7 +17,7 @@ for (const { name, body, cfg, severalRuns } of SMALL_SPECS) {
   if (severalRuns) continue;
   const model = modelOf(body, cfg);
   const { stdout } = await inScratchFolder((folder) => {
-    const command = localCommand(toolchain, stageModel(model, asWritten(model).sources(), folder), 1);
+    const command = localCommand(toolchain, stageModel(model, asWritten(model).sources(), folder), 1, true);
     const options = [`-Duser.home=${folder}`, `-Djava.io.tmpdir=${folder}`, "-cp", toolchain.jar.path];
     return execa(toolchain.java.command, [...options, ...command], { cwd: folder, reject: false });
   });
