@@ -66,7 +66,8 @@ export class OutcomeReader {
           ? ours(inspector.postconditions(), "postcondition", model.postconditions)
           : ours(inspector.assumptions(), "assumption");
       case Code.traceFollows:
-        return inspector.arrival(trace) ?? inspector.departure(trace) ?? disagree("violates nothing");
+        for (const found of this.suspects(trace, transcript)) if (found) return found;
+        return disagree("violates nothing");
       default:
         return undefined;
     }
@@ -93,7 +94,7 @@ export class OutcomeReader {
       : { status: "error", diagnostic: detail, trace };
   }
 
-  /** The places where an evaluation can have failed, given TLC's trace. */
+  /** What can have gone wrong, given only TLC's trace. */
   private *suspects(trace: Trace, transcript: Transcript): Generator<Outcome | undefined> {
     const { inspector } = this;
     const { steps } = trace;
@@ -119,10 +120,11 @@ function throwIfLimit(transcript: Transcript): void {
   if (said(Code.stackOverflow)) throw new LimitError("recursion", "TLC ran out of stack: a recursion may not end.");
 }
 
-/** The claim that the first line of a message names, if any. */
+/** The only claim, or the one that the first line of a message names. */
 function nameIn(text: string, claims: readonly Claim[]): string | undefined {
   const words = text.split("\n", 1)[0].split(/\s+/).slice(1);
-  return words.find((word) => claims.some(({ name }) => name === word));
+  const names = [...new Set(claims.map(({ name }) => name))];
+  return names.length === 1 ? names[0] : words.find((word) => names.includes(word));
 }
 
 function failure(transcript: Transcript): ToolError {

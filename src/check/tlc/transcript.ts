@@ -2,6 +2,7 @@
 import { type Message, UNFRAMED } from "./messages.js";
 
 export const Code = {
+  exception: 1000,
   outOfMemory: [1001, 1002, 1003],
   stackOverflow: 1005,
   initialStateFailed: 2102,
@@ -13,7 +14,7 @@ export const Code = {
   actionProperty: 2112,
   deadlock: 2114,
   temporalProperty: 2116,
-  /** Distributed TLC gives no other reason for a trace. */
+  /** It comes with no reason from distributed TLC, and when a temporal formula cannot be evaluated. */
   traceFollows: 2121,
   backToState: 2122,
   assert: 2132,
@@ -90,6 +91,11 @@ export class Transcript {
   /** TLC can report success after an error, or when it was stopped early. */
   get passed(): boolean {
     return this.has(Code.success) && this.errors.length === 0 && this.queued === 0;
+  }
+
+  /** The search ended in an exception, and TLC does not say in which state. */
+  get failedSomewhere(): boolean {
+    return this.errors[0]?.code === Code.exception && this.has(Code.computingInitialStates) && this.states.length === 0;
   }
 
   /** Why the run failed, in TLC's words. */

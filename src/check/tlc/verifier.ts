@@ -119,9 +119,14 @@ export class TlcVerifier implements Verifier {
     this.longestRun = Math.max(this.longestRun, performance.now() - started);
     const cutShort = transcript.has(Code.finished) ? undefined : await budget?.verdict();
     if (cutShort) return cutShort;
+    const located = transcript.failedSomewhere && (await this.ourCounterexample(candidate, poll));
+    if (located) return located;
     const outcome = this.replaying(candidate, () => this.reader.read(transcript, forSynthesis));
+    // An older server prints only the last two states.
     if (this.options.distributed && outcome.status !== "ok" && !this.startsInitially(outcome.trace)) {
-      return this.wholeCounterexample(candidate, poll);
+      const whole = await this.ourCounterexample(candidate, poll);
+      if (whole) return whole;
+      throw new ToolError("tlc-disagrees", "Distributed TLC finds a violation, and the embedded checker finds none.");
     }
     return { ...outcome, distinctStates: transcript.distinctStates, warnings: warningsOf(this.model) };
   }
@@ -131,11 +136,11 @@ export class TlcVerifier implements Verifier {
     return first === undefined || dynamicsOf(model).initialStates(() => sameState(model.evaluator.next, first.state));
   }
 
-  /** An older server prints only the end of a trace. A search of ours goes no deeper than the violation lies. */
-  private async wholeCounterexample(candidate: Candidate, poll: VerifyOptions["poll"]): Promise<Verdict> {
-    const verdict = await new ExplicitVerifier(this.model).verify(candidate, { poll });
-    if (verdict.status !== "ok") return verdict;
-    throw new ToolError("tlc-disagrees", "Distributed TLC finds a violation, and the embedded checker finds none.");
+  /** For a failure of which TLC prints no trace, or only the end. The search goes no deeper than the failure lies. */
+  private async ourCounterexample(candidate: Candidate, poll: VerifyOptions["poll"]): Promise<Verdict | undefined> {
+    const verifier = new ExplicitVerifier(this.model);
+    const verdict = await this.replaying(candidate, () => verifier.verify(candidate, { poll }));
+    return verdict.status === "ok" ? undefined : verdict;
   }
 
   /** What the spec prints has come from TLC already. */
