@@ -100,9 +100,9 @@ export class TlcVerifier implements Verifier {
       throw error;
     }
     if (reduced.status !== "ok" || model.temporalProperties.length === 0) return reduced;
-    // TLC keeps one edge between two orbits, so it can lose the step that makes a cycle fair. The states are finite.
-    const full = await check(false);
-    return full.status === "ok" ? reduced : full;
+    // TLC keeps one edge between two orbits, so it can lose the step that makes a cycle fair. Our quotient keeps them
+    // all, and tells at a fraction of the cost whether TLC must look at every state.
+    return (await this.ourCounterexample(candidate, options.poll)) ? check(false) : reduced;
   }
 
   private async check(
@@ -136,7 +136,7 @@ export class TlcVerifier implements Verifier {
     return first === undefined || dynamicsOf(model).initialStates(() => sameState(model.evaluator.next, first.state));
   }
 
-  /** For a failure of which TLC prints no trace, or only the end. The search goes no deeper than the failure lies. */
+  /** For what TLC misses or leaves out. The search goes no deeper than the failure lies. */
   private async ourCounterexample(candidate: Candidate, poll: VerifyOptions["poll"]): Promise<Verdict | undefined> {
     const verifier = new ExplicitVerifier(this.model);
     const verdict = await this.replaying(candidate, () => verifier.verify(candidate, { poll }));
