@@ -35,6 +35,20 @@ describe("verdicts", () => {
     expect(changesOf(result.trace)).toEqual([["x = 1"], ["x = 2"]]);
   });
 
+  test.each(["\n", "\r\n"])(
+    "modules and the cfg may follow the spec in its file, and keep their lines (%j)",
+    async (end) => {
+      const sections = [moduleOf("VARIABLE x INSTANCE Inner"), moduleOf(RING, "Inner")];
+      const text = `${sections.join("")}---- CONFIG Spec ----\n${INIT_NEXT}INVARIANT Small\n====\n`.replaceAll(
+        "\n",
+        end,
+      );
+      expect(await check({ spec: { text } })).toMatchObject({
+        violation: { name: "Small", detail: { file: "Spec.tla", line: 14 } },
+      });
+    },
+  );
+
   test("modules may be given as text, and calls may overlap", async () => {
     const spec = { text: "---- MODULE Top ----\nEXTENDS Ring\n====" };
     const options = { spec, config: { text: INIT_NEXT }, modules: [{ text: moduleOf(RING, "Ring") }] };

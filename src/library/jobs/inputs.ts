@@ -6,6 +6,7 @@ import { loadModules, type Modules } from "../../tla/semantics/modules.js";
 import { MAX_SOURCE_LENGTH, readSource, type Source } from "../../tla/source.js";
 import type { Config } from "../../tla/syntax/config.js";
 import { parseConfig } from "../../tla/syntax/parse-config.js";
+import { sectionOf } from "../../tla/syntax/sections.js";
 import type { Input, RunOptions } from "../options.js";
 
 /** `defaultFile` names a text that comes without a name. */
@@ -21,11 +22,15 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
   const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
   const modules = loadModules(root, { libraries: options.lib, sources });
   const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
-  if (options.config === undefined && !existsSync(beside)) {
+  const given = options.config ?? (existsSync(beside) ? beside : root.file);
+  const { name, span } = modules.root;
+  const config = given === root.file ? sectionOf(root, "CONFIG", name.name, span.end) : sourceOf(given, beside);
+  if (config === undefined) {
     const hint = "Write one with the SPECIFICATION and CONSTANTS to check, or name one with --config.";
-    throw new InputError("missing-file", `The spec has no cfg: there is no file ${beside}.`, beside, hint);
+    const lack = options.config === undefined ? `there is no file ${beside}` : `${root.file} has no CONFIG section`;
+    throw new InputError("missing-file", `The spec has no cfg: ${lack}.`, beside, hint);
   }
-  return { modules, config: parseConfig(sourceOf(options.config ?? beside, beside)) };
+  return { modules, config: parseConfig(config) };
 }
 
 /** The files that the models were read from. */

@@ -44,13 +44,13 @@ export async function stagedFor(folder: string, instances: readonly Instance[]):
   }
 }
 
-/** Replaces each original that `edited` changes, provided that its file still holds exactly what was read. */
+/** Replaces each original that its counterpart in `edited` changes, provided that its file still holds exactly what was read. */
 export function rewriteInputs(originals: readonly Source[], edited: readonly Source[]): string[] {
-  const before = new Map(originals.map(({ file, text }) => [file, text]));
-  const changed = edited.filter(({ file, text }) => text !== before.get(file));
-  for (const { file } of changed) {
-    if (!attempt(file, () => readFileSync(file)).equals(Buffer.from(before.get(file) ?? ""))) {
-      const message = `${file} was left alone: it changed during the run, or is not in UTF-8.`;
+  const changed = edited.filter(({ text }, i) => text !== originals[i].text);
+  for (const source of changed) {
+    const { file, text } = originals[edited.indexOf(source)];
+    if (!attempt(file, () => readFileSync(file)).equals(Buffer.from(text))) {
+      const message = `${file} was left alone: it changed during the run, is not in UTF-8, or has a hole below its first module.`;
       throw new InputError("cannot-write", message, file, "Copy the answer into it, or run again.");
     }
   }

@@ -1,7 +1,8 @@
 /** Checks, before any search, that a formula is of the level that its role allows. */
 import { InputError } from "../diagnostic.js";
 import { Flag, factsOf, has } from "../semantics/facts.js";
-import { childrenOf, type Definition, type Expr } from "../semantics/ir.js";
+import { type Connective, childrenOf, type Definition, type Expr, isConnective } from "../semantics/ir.js";
+import { close, open, type Part, whole } from "./closure.js";
 
 export const Level = { constant: 0, state: 1, action: 2, temporal: 3 } as const;
 export type Level = (typeof Level)[keyof typeof Level];
@@ -9,8 +10,23 @@ export type Level = (typeof Level)[keyof typeof Level];
 export function levelOf(expr: Expr): Level {
   const facts = factsOf(expr);
   if (has(facts, Flag.temporal)) return Level.temporal;
-  if (facts.primedReads !== 0n || (has(facts, Flag.action) && facts.locals.size > 0)) return Level.action;
-  return facts.reads === 0n ? Level.constant : Level.state;
+  if (speaksOfNext(whole(expr))) return Level.action;
+  return facts.reads === 0n && facts.primedReads === 0n ? Level.constant : Level.state;
+}
+
+const PRIMING = new Set<Connective>(["prime", "unchanged", "box", "angle", "compose"]);
+
+/** The facts of a call have the primes of its arguments even if they end up under ENABLED, so this looks closer. */
+function speaksOfNext(part: Part): boolean {
+  const facts = factsOf(close(part));
+  if (facts.primedReads === 0n && !(has(facts, Flag.action) && facts.locals.size > 0)) return false;
+  if (!has(facts, Flag.enabled)) return true;
+  const inner = open(part);
+  if (inner !== undefined) return speaksOfNext(inner);
+  const { expr, around } = part;
+  if (isConnective(expr, "enabled")) return false;
+  if (expr.kind === "call" || (expr.kind === "connective" && PRIMING.has(expr.op))) return true;
+  return childrenOf(expr).some((child) => speaksOfNext({ expr: child, around }));
 }
 
 const FAULTS = ["", "reads a variable", "speaks of the next state", "is a temporal formula"];

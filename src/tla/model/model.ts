@@ -160,7 +160,7 @@ function behavioursOf(spec: Spec): Behaviours | undefined {
   };
 }
 
-function splitSpecification(name: ast.Name, spec: Spec): Behaviours {
+function splitSpecification(name: ast.Name, spec: Spec): Behaviours | undefined {
   const inits: Expr[] = [];
   const nexts: Expr[] = [];
   const fairness: Expr[] = [];
@@ -186,6 +186,7 @@ function splitSpecification(name: ast.Name, spec: Spec): Behaviours {
       fairness.push(close(part));
     }
   }
+  if (inits.length === 0 && spec.variables.length === 0) return undefined;
   const form = "Write it as Init /\\ [][Next]_vars /\\ Fairness.";
   if (nexts.length === 0) throw refuse("has no conjunct [][Next]_vars", name, form);
   if (inits.length === 0) throw refuse("has no initial predicate", name, form);

@@ -26,7 +26,7 @@ interface Instantiation {
   readonly substituted: Variable[];
   /** The variables that are substituted for a variable as they are. */
   readonly renamed: Set<Variable>;
-  readonly resolved: Map<ast.Module, ModuleContext>;
+  readonly resolved: Map<ast.Module | ModuleContext, ModuleContext>;
 }
 
 function instantiationBy(substitute?: Instantiation["substitute"]): Instantiation {
@@ -113,10 +113,25 @@ export class Linker {
     const nested = this.nested.get(name);
     if (nested !== undefined) return this.resolveModule(nested.module, instantiation, nested.outer);
     const standard = this.standardModule(name);
-    if (standard !== undefined) return standard;
+    if (standard !== undefined) return this.withVariables(standard, { name, span }, instantiation);
     const module = this.modules.byName.get(name);
     if (module === undefined) throw new InputError("module-not-found", `The module ${name} is not defined yet.`, span);
     return this.resolveModule(module, instantiation);
+  }
+
+  /** A standard module's operators are shared, but each instantiation has its own variables. */
+  private withVariables(standard: ModuleContext, { name, span }: ast.Name, within: Instantiation): ModuleContext {
+    const variables = STANDARD_MODULES.get(name)?.variables;
+    if (variables === undefined) return standard;
+    const known = within.resolved.get(standard);
+    if (known !== undefined) return known;
+    const context = this.newContext(name);
+    const block = moduleBlock(context);
+    importAll(standard, block, () => true);
+    const signatures = variables.map((variable) => ({ name: variable, arity: 0, span }));
+    this.declare("variables", signatures, block, within);
+    within.resolved.set(standard, context);
+    return context;
   }
 
   private resolveModule(module: ast.Module, instantiation: Instantiation, outer?: Scope): ModuleContext {

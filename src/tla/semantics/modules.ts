@@ -5,6 +5,7 @@ import { InputError } from "../diagnostic.js";
 import { readSource, type Source } from "../source.js";
 import type * as ast from "../syntax/ast.js";
 import { parseModule } from "../syntax/parse.js";
+import { sectionOf } from "../syntax/sections.js";
 import { proofLibrary, STANDARD_MODULES } from "./standard.js";
 
 export interface Modules {
@@ -28,7 +29,11 @@ export function loadModules(rootSource: Source, { libraries = [], sources = [] }
 
   const find = ({ name, span }: ast.Name): ast.Module | undefined => {
     const file = folders.map((folder) => join(folder, `${name}.tla`)).find(existsSync);
-    const module = given.get(name) ?? (file === undefined ? undefined : parseModule(readSource(file, span)));
+    const read = () => {
+      const source = file === undefined ? sectionOf(rootSource, "MODULE", name, root.span.end) : readSource(file, span);
+      return source && parseModule(source);
+    };
+    const module = given.get(name) ?? read();
     if (module === undefined && proofLibrary(name) === undefined) {
       const hint = `Put ${name}.tla beside the spec, or name its folder with --lib.`;
       throw new InputError("module-not-found", `Cannot find the module ${name}.`, span, hint);

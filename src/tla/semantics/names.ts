@@ -6,7 +6,7 @@ import { resolveExpression } from "./expressions.js";
 import { type Definition, type Expr, type Local, reference } from "./ir.js";
 import { languageOperator } from "./language.js";
 import type { Meaning, Scope } from "./scope.js";
-import { selectSubexpression } from "./subexpressions.js";
+import { type ArgumentsOf, selectSubexpression } from "./subexpressions.js";
 import { unknownName } from "./unknown-name.js";
 
 export function newLocal({ name, span }: ast.Name, arity = 0): Local {
@@ -27,15 +27,22 @@ export function signatureOf(meaning: Meaning): readonly number[] {
   }
 }
 
-/** `I(a)!J(b)!Op(c)`, or a single name. With `arity`, the last name is an operator that gets no arguments here. */
+/** `I(a)!J(b)!Op(c)`, or a single name. With `arity` it is an operator of the parameters that get no arguments. */
 export function resolvePath(selectors: readonly ast.Selector[], scope: Scope, span: Span, arity = 0): Expr {
   const bindings: { local: Local; value: Expr }[] = [];
   let meaning = scope.lookup(selectors[0].name);
   if (meaning === undefined) return resolveUndefined(selectors[0], scope, span, arity);
+  const open: Local[] = [];
+  const argumentsOf: ArgumentsOf = (selector, signature) => {
+    if (arity === 0 || selector.args.length > 0) return resolveArguments(selector, signature, scope);
+    const params = signature.map((own, i) => newLocal({ name: `p${open.length + i + 1}`, span }, own));
+    open.push(...params);
+    return params.map(argumentFor);
+  };
   let at = 0;
   while (meaning.kind === "instance") {
     const { params, members }: Extract<Meaning, { kind: "instance" }> = meaning;
-    const args = resolveArguments(selectors[at], signatureOf(meaning), scope);
+    const args = argumentsOf(selectors[at], signatureOf(meaning));
     bindings.push(...params.map((local, i) => ({ local, value: args[i] })));
     if (++at === selectors.length) {
       const { name } = selectors[at - 1];
@@ -44,19 +51,20 @@ export function resolvePath(selectors: readonly ast.Selector[], scope: Scope, sp
     meaning = members.get(selectors[at].name)?.meaning;
     if (meaning === undefined) throw unknownName(selectors[at], [...members.keys()], ` in ${selectors[at - 1].name}`);
   }
-  const found = meaning;
-  const bound = (body: Expr) =>
-    bindings.reduceRight<Expr>((body, bind) => ({ kind: "let", ...bind, body, span }), body);
-  if (arity > 0) {
-    requireArity(selectors[at], signatureOf(found).length, arity);
-    if (found.kind === "definition" && bindings.length === 0) {
-      return { kind: "operator", definition: found.definition, span };
-    }
-    return operatorOf(selectors[at].name, arity, span, (args) => bound(use(found, args, span)));
-  }
-  const args = resolveArguments(selectors[at], signatureOf(found), scope);
   const rest = selectors.slice(at + 1);
-  return bound(rest.length === 0 ? use(found, args, span) : selectSubexpression(found, args, rest, scope, span));
+  const args = argumentsOf(selectors[at], signatureOf(meaning));
+  const selected =
+    rest.length === 0 ? use(meaning, args, span) : selectSubexpression(meaning, args, rest, argumentsOf, span);
+  if (selected === undefined) return { kind: "unsupported", construct: "this subexpression reference", span };
+  const body = bindings.reduceRight<Expr>((body, bind) => ({ kind: "let", ...bind, body, span }), selected);
+  if (arity === 0) return body;
+  requireArity(selectors[at], open.length, arity);
+  const isPlain = bindings.length + rest.length === 0;
+  const definition =
+    isPlain && meaning.kind === "definition"
+      ? meaning.definition
+      : { name: selectors[at].name, params: open, body, span };
+  return { kind: "operator", definition, span };
 }
 
 function resolveUndefined(selector: ast.Selector, scope: Scope, span: Span, arity: number): Expr {

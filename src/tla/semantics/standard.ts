@@ -4,6 +4,7 @@ export interface StandardModule {
   readonly extends: readonly string[];
   /** Each operator's parameters, as their arities: `[0, 1]` takes a value and a unary operator. */
   readonly operators: Readonly<Record<string, readonly number[]>>;
+  readonly variables?: readonly string[];
   /** A proof library, which is not at hand: it may define names that we do not know. */
   readonly forProofs?: boolean;
 }
@@ -19,6 +20,8 @@ export const STANDARD_MODULES: ReadonlyMap<string, StandardModule> = new Map(
     Naturals: { extends: [], operators: { Nat: none, ...each("+ - * ^ < > <= >= % \\div ..", two) } },
     Integers: { extends: ["Naturals"], operators: { Int: none, "-.": one } },
     Reals: { extends: ["Integers"], operators: { Real: none, Infinity: none, "/": two } },
+    RealTime: { extends: ["Reals"], variables: ["now"], operators: { RTBound: [0, 0, 0, 0], RTnow: one } },
+    Toolbox: { extends: [], operators: each("_TETrace _TEPosition", none) },
     Sequences: {
       extends: [],
       operators: { ...each("Seq Len Head Tail", one), ...each("\\o Append", two), SubSeq: three, SelectSeq: [0, 1] },

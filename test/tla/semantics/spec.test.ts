@@ -42,8 +42,41 @@ test.each([
     "<<1 + 1, T>>",
     "<<2, TRUE>>",
   ],
+  ["EXTENDS RealTime, Toolbox\nT == INSTANCE RealTime WITH now <- 0", "", "1 + 1", "2"],
 ])("%j with %j gives %s = %s", (body, cfg, expression, value) => {
   expect(valueIn(modelOf(body, cfg, { modules }), expression)).toBe(value);
+});
+
+const PARTS = String.raw`EXTENDS Naturals
+On(F(_, _), a, b) == F(a, b)
+Each(k) == \A i \in {1}, <<j, m>> \in {2} : body(j, i, m):: LET Mul(n) == n * k  ten == 10 IN <<i, ten + j, last:: m>>
+Arms == CASE 1 = 2 -> 3 [] OTHER -> 4
+Forms == <<[f |-> 5, g |-> 6].g, Arms[7, 8], WF_(1)(2), {n * 2 : n \in {9}}>>
+B(k) == INSTANCE Base WITH K <- k`;
+
+test.each([
+  ["<<Each(0)!1, Each(0)!2>>", "<<{1}, {2}>>"],
+  ["Each(0)!(3, 4, 5)", "<<3, 14, 5>>"],
+  ["Each(0)!body(3, 4, 5)", "<<4, 13, 5>>"],
+  ["Each(0)!body(3, 4, 5)!last", "5"],
+  ["Each(0)!(3, 4, 5)!1!>>", "14"],
+  ["Each(6)!body(3, 4, 5)!:!Mul(7)", "42"],
+  ["On(Each!(0, 0, 0)!Mul, 6, 7)", "42"],
+  ["<<Arms!1!1, Arms!1!2, Arms!2!2>>", "<<FALSE, 3, 4>>"],
+  ["<<Forms!1!1!2, Forms!1!2, Forms!2!2, Forms!3!1, Forms!4!1, Forms!4!(4)>>", '<<6, "g", <<7, 8>>, 1, {9}, 8>>'],
+  ["On(B!Scaled, 2, 3)", "106"],
+])("the part %s is %s", (expression, value) => {
+  expect(valueIn(modelOf(PARTS, "", { modules }), expression)).toBe(value);
+});
+
+test("an action that an operator puts under ENABLED makes a state predicate", () => {
+  const body = "VARIABLE x\nCan(A) == ENABLED A\nInit == x = 0\nNext == x' = x\nInv == Can(Next)\nBad == Inv /\\ Next";
+  expect(modelOf(body, "INIT Init NEXT Next INVARIANT Inv").invariants).toHaveLength(1);
+  expect(() => modelOf(body, "INIT Init NEXT Next INVARIANT Bad")).toThrow("speaks of the next state");
+});
+
+test("a specification without variables needs no initial predicate", () => {
+  expect(modelOf("Spec == [][TRUE]_<<>>", "SPECIFICATION Spec").behaviours).toBeUndefined();
 });
 
 test.each([
