@@ -1,21 +1,15 @@
-/**
- * Checks the parser against the official syntax corpus, and on every module and cfg file of the shared material.
- * Usage: tsx scripts/syntax-corpus.ts SHARED_FOLDER
- */
-import { readdirSync } from "node:fs";
+/** Checks the parser against the official syntax corpus, and on every module and cfg file of the shared folder. */
 import { join } from "node:path";
 import { InputError } from "../src/tla/diagnostic.js";
 import { readSource } from "../src/tla/source.js";
 import { parseModule } from "../src/tla/syntax/parse.js";
 import { parseConfig } from "../src/tla/syntax/parse-config.js";
+import { CommandLine } from "./command-line.js";
+import { filesUnder } from "./shared-folder.js";
+import { Tally } from "./tally.js";
 
 /** A case is its heading between two `===|||` lines, and then its input up to a `---|||` line. */
 const CASE = /^=+\|\|\|\r?\n(.*?)^=+\|\|\|\r?\n(.*?)^-+\|\|\|/gms;
-
-function filesUnder(folder: string, extension: string): string[] {
-  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
-  return names.filter((name) => name.endsWith(extension)).map((name) => join(folder, name));
-}
 
 /** Why the input was refused, if it was. */
 function refusalOf(parse: () => unknown): string | undefined {
@@ -28,35 +22,24 @@ function refusalOf(parse: () => unknown): string | undefined {
   }
 }
 
-function report(what: string, results: readonly { name: string; fault: string | undefined }[]): void {
-  const failures = results.filter(({ fault }) => fault !== undefined);
-  for (const { name, fault } of failures) console.error(`${name}: ${fault}`);
-  console.log(`${what}: ${results.length - failures.length} of ${results.length} as expected`);
-  if (failures.length > 0 || results.length === 0) process.exitCode = 1;
-}
+const shared = new CommandLine("syntax-corpus.ts SHARED").sharedFolder();
+const tally = new Tally();
 
-const [shared] = process.argv.slice(2);
-if (!shared) {
-  console.error("Usage: tsx scripts/syntax-corpus.ts SHARED_FOLDER");
-  process.exit(2);
+for (const file of filesUnder(join(shared, "corpus", "syntax"), ".txt")) {
+  for (const [, heading, text] of readSource(file).text.matchAll(CASE)) {
+    const refusal = refusalOf(() => parseModule({ file, text }));
+    const accepted = refusal === undefined ? "accepted, but it is marked as an error" : undefined;
+    tally.record(`${file}: ${heading.split("\n")[0]}`, /^:error/m.test(heading) ? accepted : refusal);
+  }
 }
-
-report(
-  "syntax cases",
-  filesUnder(join(shared, "corpus", "syntax"), ".txt").flatMap((file) =>
-    [...readSource(file).text.matchAll(CASE)].map(([, heading, text]) => {
-      const refusal = refusalOf(() => parseModule({ file, text }));
-      const accepted = refusal === undefined ? "accepted, but it is marked as an error" : undefined;
-      return { name: `${file}: ${heading.split("\n")[0]}`, fault: /^:error/m.test(heading) ? accepted : refusal };
-    }),
-  ),
-);
-for (const [what, extension, parse] of [
-  ["modules", ".tla", parseModule],
-  ["cfg files", ".cfg", parseConfig],
+for (const [extension, parse] of [
+  [".tla", parseModule],
+  [".cfg", parseConfig],
 ] as const) {
-  report(
-    what,
-    filesUnder(shared, extension).map((name) => ({ name, fault: refusalOf(() => parse(readSource(name))) })),
-  );
+  for (const file of filesUnder(shared, extension))
+    tally.record(
+      file,
+      refusalOf(() => parse(readSource(file))),
+    );
 }
+tally.finish();
