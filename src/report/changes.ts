@@ -1,5 +1,7 @@
 /** What a reader is shown of a step: the parts of the state that it changed. */
+
 import type { State } from "../check/verifier.js";
+import { InputError } from "../tla/diagnostic.js";
 import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import { formatValue, inspect } from "../tla/values/inspect.js";
@@ -11,17 +13,27 @@ export type Fields = ReadonlyMap<string, Value>;
 
 /** Shows a state as the cfg's ALIAS. As in TLC, it shows the variables where the alias does not give a record. */
 export function viewerOf({ alias, evaluator, variables }: Model): (state: State, successor: State) => Fields {
-  const compiled = alias && evaluator.compile(alias);
+  const compiled = alias && unlessRefused(() => evaluator.compile(alias));
   return (state, successor) => {
     if (compiled) {
       evaluator.current.set(state);
       evaluator.next.set(successor);
-      const value = orFailed(compiled, []);
+      const value = unlessRefused(() => orFailed(compiled, [])) ?? FAILED;
       const seen = value === FAILED ? undefined : inspect(value);
       if (seen?.kind === "record") return new Map(seen.fields);
     }
     return new Map(variables.map(({ name }, i) => [name, state[i]]));
   };
+}
+
+/** An alias that uses something unsupported must not hide the counterexample. */
+function unlessRefused<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 export function changesBetween(before: Fields, after: Fields): Change[] {

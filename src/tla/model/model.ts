@@ -57,6 +57,11 @@ export interface ModelOptions {
 export function buildModel(spec: Spec, { holes = [], evaluator = new Evaluator(spec) }: ModelOptions = {}): Model {
   const { config, variables } = spec;
   requireValues(spec, holes);
+  for (const constant of spec.constants) {
+    const { name, params, body } = constant;
+    if (params.length === 0 && !holes.includes(constant))
+      requireLevel(body, Level.constant, `The value of the constant ${name}`);
+  }
   const claim = (name: ast.Name, role: string, level: Level): Claim => ({
     name: name.name,
     expr: requireLevel(formulaNamed(name, spec), level, `${role} ${name.name}`),

@@ -93,6 +93,7 @@ test.each([
   ["CONSTANT N", "", "unassigned-constant", 2, "CONSTANT N ="],
   ["CONSTANT N\nF(a) == a", "CONSTANT N <- F", "arity", 1, ""],
   ["VARIABLE x\nInit == x = 0", "INIT Init NEXT Nxt", "unknown-name", 1, ""],
+  ["CONSTANT N\nVARIABLE x\nF == x", "CONSTANT N <- F", "level", 4, ""],
   ["VARIABLE x\nInv == []x", "INVARIANT Inv", "level", 3, "PROPERTY"],
   ["VARIABLE x\nInv == x", "INVARIANT Inv", "no-specification", 1, "SPECIFICATION"],
 ])("%j with %j is refused as %s", async (body, cfg, code, line, hint) => {
