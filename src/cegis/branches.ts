@@ -4,23 +4,21 @@ import type { State } from "../check/verifier.js";
 import type { Interpretation } from "../sketch/grammar.js";
 import type { Sketch } from "../sketch/sketch.js";
 import { type Evaluator, orFailed } from "../tla/eval/evaluator.js";
-import type { Consult, Tracer } from "../tla/eval/machine.js";
+import type { Tracer } from "../tla/eval/machine.js";
 import { EvaluationError } from "../tla/values/error.js";
 import { FAILED, FIRST_PENDING, FIRST_REFERENCE, TRUE, UNSET, type Value } from "../tla/values/value.js";
-import { type Atom, all, type Constraint } from "./constraint.js";
+import { type Atom, all, type Constraint, satisfies } from "./constraint.js";
 
 /** One evaluation of a hole. */
 export interface Evaluation {
   readonly hole: number;
   readonly at: Interpretation;
-  /** What the candidate gives. */
-  readonly value: Value;
 }
 
 /** One way in which the instance can take a step. */
 export interface Branch {
-  /** The guards that must be true. */
-  readonly guards: readonly Evaluation[];
+  /** Its guards are all true. */
+  readonly passes: Constraint;
   /** By variable: its next value, the update that gives it, or UNSET if the action leaves it free. */
   readonly next: readonly (Value | Evaluation)[];
 }
@@ -38,14 +36,12 @@ export function gives({ hole, at }: Evaluation, value: Value): Atom {
   return { kind: "atom", hole, at, value };
 }
 
-export function unchanged(evaluation: Evaluation): Atom {
-  return gives(evaluation, evaluation.value);
-}
-
 export class BranchTracer {
+  /** By hole: the variable that it was seen to update. */
+  readonly updated = new Map<number, number>();
   private readonly evaluator: Evaluator;
 
-  /** The candidate must be behind the holes of the model. */
+  /** "The candidate" is whichever is behind the holes of the model. */
   constructor(
     private readonly sketch: Sketch,
     private readonly instance: number,
@@ -62,20 +58,32 @@ export class BranchTracer {
     return this.trace(instance, state, true) ?? this.trace(instance, state, false);
   }
 
+  /** Whether the candidate satisfies a constraint on this model. */
+  meets(constraint: Constraint): boolean {
+    return satisfies(constraint, this.evaluate);
+  }
+
+  private readonly evaluate = (hole: number, { values }: Interpretation): Value => {
+    const { current, consult } = this.evaluator;
+    const { variables } = this.sketch.holes[hole].grammar;
+    for (let i = 0; i < variables.length; i++) current[variables[i]] = values[i];
+    return orFailed((args) => consult(hole, args), values.slice(variables.length));
+  };
+
   /** Runs `evaluate` in a state. The constraint says that every hole which it consulted gives the same again. */
-  pinning(state: State, evaluate: (candidate: Consult) => void): { pins: Constraint; failed: boolean } {
+  pinning(state: State, evaluate: () => void): { pins: Constraint; failed: boolean } {
     const { evaluator } = this;
     const candidate = evaluator.consult;
     const pins: Atom[] = [];
     evaluator.current.set(state);
     evaluator.next.fill(UNSET);
     evaluator.consult = (hole, args) => {
-      const evaluation = this.evaluation(hole, args, candidate);
-      pins.push(unchanged(evaluation));
-      return evaluation.value;
+      const value = orFailed(() => candidate(hole, args), args);
+      pins.push(gives(this.evaluation(hole, args), value));
+      return value;
     };
     try {
-      evaluate(candidate);
+      evaluate();
       return { pins: all(pins), failed: false };
     } catch (error) {
       if (!(error instanceof EvaluationError)) throw error;
@@ -85,39 +93,45 @@ export class BranchTracer {
     }
   }
 
-  private evaluation(hole: number, args: readonly Value[], candidate: Consult): Evaluation {
+  private evaluation(hole: number, args: readonly Value[]): Evaluation {
     const { current } = this.evaluator;
-    const values = [...this.sketch.holes[hole].grammar.variables.map((index) => current[index]), ...args];
-    return { hole, at: { instance: this.instance, values }, value: orFailed(() => candidate(hole, args), args) };
+    const values: Value[] = [];
+    for (const index of this.sketch.holes[hole].grammar.variables) values.push(current[index]);
+    for (const arg of args) values.push(arg);
+    return { hole, at: { instance: this.instance, values } };
   }
 
   private trace({ node, args }: ActionInstance, state: State, open: boolean): Branches | undefined {
     const { evaluator } = this;
     const branches: Branch[] = [];
-    const guards: Evaluation[] = [];
+    const guards: Atom[] = [];
     const updates: Evaluation[] = [];
-    const { pins, failed } = this.pinning(state, (candidate) => {
-      evaluator.tracer = this.tracer(guards, updates, candidate);
+    const { pins, failed } = this.pinning(state, () => {
+      evaluator.tracer = this.tracer(guards, updates);
       node.action(open)(args, () => {
-        const isPending = (value: Value) => value > FAILED && value < FIRST_REFERENCE;
-        const next = [...evaluator.next].map((value) => (isPending(value) ? updates[value - FIRST_PENDING] : value));
-        if (branches.push({ guards: [...guards], next }) > MAX_BRANCHES && open) giveUp();
+        const next: (Value | Evaluation)[] = [];
+        for (const value of evaluator.next) {
+          const update = value > FAILED && value < FIRST_REFERENCE ? updates[value - FIRST_PENDING] : undefined;
+          if (update !== undefined) this.updated.set(update.hole, next.length);
+          next.push(update ?? value);
+        }
+        if (branches.push({ passes: all(guards), next }) > MAX_BRANCHES && open) giveUp();
         return false;
       });
     });
     return failed ? undefined : { given: pins, branches };
   }
 
-  private tracer(guards: Evaluation[], updates: Evaluation[], candidate: Consult): Tracer {
+  private tracer(guards: Atom[], updates: Evaluation[]): Tracer {
     return {
       guard: (hole, args, rest) => {
-        guards.push(this.evaluation(hole, args, candidate));
+        guards.push(gives(this.evaluation(hole, args), TRUE));
         rest();
         guards.pop();
       },
       update: (hole, args) => {
         if (updates.length === MAX_PENDING) giveUp();
-        return FIRST_PENDING + updates.push(this.evaluation(hole, args, candidate)) - 1;
+        return FIRST_PENDING + updates.push(this.evaluation(hole, args)) - 1;
       },
     };
   }
@@ -125,8 +139,4 @@ export class BranchTracer {
 
 function giveUp(): never {
   throw new EvaluationError(() => "The action has too many branches to trace.");
-}
-
-export function guardsHold({ guards }: Branch): Constraint {
-  return all(guards.map((guard) => gives(guard, TRUE)));
 }

@@ -10,8 +10,19 @@ export interface Atom {
   readonly value: Value;
 }
 
+/**
+ * The conditions of the steps of a path, and a name for the place where each arrives. A route that is ruled out rules
+ * out its last place, however that is reached: by any chain of steps, each from some route, that meet in their places.
+ */
+export interface Route {
+  readonly kind: "route";
+  readonly operands: readonly Constraint[];
+  readonly places: readonly string[];
+}
+
 export type Constraint =
   | Atom
+  | Route
   | { readonly kind: "not"; readonly operand: Constraint }
   | { readonly kind: "all" | "any"; readonly operands: readonly Constraint[] };
 
@@ -32,10 +43,19 @@ export function any(operands: readonly Constraint[]): Constraint {
   return junction("any", operands, NEVER, ALWAYS);
 }
 
+export function route(operands: readonly Constraint[], places: readonly string[]): Constraint {
+  return operands.every((operand) => operand === ALWAYS) ? ALWAYS : { kind: "route", operands, places };
+}
+
 function junction(kind: "all" | "any", parts: readonly Constraint[], unit: Constraint, zero: Constraint): Constraint {
-  if (parts.includes(zero)) return zero;
-  const operands = [...new Set(parts.flatMap((part) => (part.kind === kind ? part.operands : [part])))];
-  if (operands.length === 0) return unit;
+  let operands: Constraint[] | undefined;
+  for (const part of parts) {
+    if (part === zero) return zero;
+    if (part === unit) continue;
+    operands ??= [];
+    operands.push(part);
+  }
+  if (operands === undefined) return unit;
   return operands.length === 1 ? operands[0] : { kind, operands };
 }
 
@@ -46,14 +66,10 @@ export function satisfies(constraint: Constraint, evaluate: (hole: number, at: I
       return evaluate(constraint.hole, constraint.at) === constraint.value;
     case "not":
       return !satisfies(constraint.operand, evaluate);
+    case "route":
     case "all":
       return constraint.operands.every((operand) => satisfies(operand, evaluate));
     case "any":
       return constraint.operands.some((operand) => satisfies(operand, evaluate));
   }
-}
-
-export function atomsOf(constraint: Constraint): Atom[] {
-  if (constraint.kind === "atom") return [constraint];
-  return constraint.kind === "not" ? atomsOf(constraint.operand) : constraint.operands.flatMap(atomsOf);
 }

@@ -1,7 +1,7 @@
 /**
  * Turns a counterexample into the condition under which another completion has it too. The condition may be stronger
  * than needed, never weaker: whatever satisfies it is wrong. It need not allow for a hole that fails in a state of the
- * trace, since a completion that gets there is wrong for that reason.
+ * trace, since a completion that gets there is wrong for that reason. See docs/search.md.
  */
 import { ActionNode } from "../check/dynamics/action-tree.js";
 import { type Dynamics, dynamicsOf } from "../check/dynamics/dynamics.js";
@@ -10,34 +10,62 @@ import { atomsIn, goalsOf } from "../check/liveness/goals.js";
 import type { Candidate, Outcome, State, Trace } from "../check/verifier.js";
 import type { Sketch } from "../sketch/sketch.js";
 import { type Compiled, NO_ARGUMENTS } from "../tla/eval/evaluator.js";
-import { openFully, type Part, whole } from "../tla/model/closure.js";
+import { whole } from "../tla/model/closure.js";
 import type { Model } from "../tla/model/model.js";
 import type { Fairness } from "../tla/model/temporal.js";
-import { factsOf } from "../tla/semantics/facts.js";
+import { factsOf, IMPURE } from "../tla/semantics/facts.js";
 import type { Expr } from "../tla/semantics/ir.js";
-import { TRUE, UNSET } from "../tla/values/value.js";
-import { type Branch, type Branches, BranchTracer, gives, guardsHold } from "./branches.js";
-import { ALWAYS, all, any, atomsOf, type Constraint, NEVER, not } from "./constraint.js";
+import { EvaluationError } from "../tla/values/error.js";
+import { Blame } from "./blame.js";
+import { BranchTracer } from "./branches.js";
+import { ALWAYS, type Atom, all, any, type Constraint, NEVER, route } from "./constraint.js";
+import { type Action, Moves } from "./moves.js";
+import { Obligations } from "./obligations.js";
+import { variablesOf } from "./subscript.js";
 
-/** A condition, and whether the candidate is known to meet it. */
-interface Reason {
-  readonly condition: Constraint;
-  readonly met: boolean;
-}
+type Step = readonly [from: State, to: State];
 
 export class Generalizer {
   private readonly model: Model;
   private readonly tracer: BranchTracer;
-  private readonly fairInstances = new Map<Fairness, readonly ActionInstance[]>();
+  private readonly moves: Moves;
+  private readonly blame: Blame;
+  private readonly obligations = new Obligations();
+  /** What happens in a state depends on that state alone, and not on how the checker came to it. */
+  private readonly memoryless: boolean;
+  /** The variables that the text of the actions reads, or a violation was about, as bits. */
+  private central: bigint;
+  private readonly actions = new Map<Fairness | Dynamics, Action>();
   private readonly predicates = new Map<Expr, Compiled<boolean>>();
 
-  constructor(sketch: Sketch, instance: number) {
+  /** `plausible` says which updates other than the candidate's are worth allowing for. It must accept the candidate's. */
+  constructor(
+    sketch: Sketch,
+    private readonly instance: number,
+    plausible: (update: Atom) => boolean,
+  ) {
     this.model = sketch.models[instance];
+    this.memoryless = isMemoryless(this.model);
+    this.central = this.model.behaviours ? factsOf(this.model.behaviours.next).reads : 0n;
     this.tracer = new BranchTracer(sketch, instance);
+    this.moves = new Moves(this.tracer, plausible, this.memoryless);
+    this.blame = new Blame(this.model);
   }
 
   private get dynamics(): Dynamics {
     return dynamicsOf(this.model);
+  }
+
+  private get next(): Action {
+    const { dynamics } = this;
+    if (!this.actions.has(dynamics)) this.actions.set(dynamics, { instances: dynamics.instances });
+    return this.actions.get(dynamics) as Action;
+  }
+
+  /** The hole updates a variable that only holes read, and that no violation so far was about. */
+  isMarginal(hole: number): boolean {
+    const variable = this.tracer.updated.get(hole);
+    return variable !== undefined && ((this.central >> BigInt(variable)) & 1n) === 0n;
   }
 
   /** The candidate satisfies the result. For an undecided outcome, it is the condition for having the same path. */
@@ -46,56 +74,46 @@ export class Generalizer {
     const states = trace.steps.map(({ state }) => state);
     if (states.length === 0) return ALWAYS;
     this.dynamics.fill(candidate.fillings);
-    const path = states.slice(1).map((state, i) => this.stepRemains(states[i], state));
+    if (outcome.status === "undecided") return this.pathRemains(states, undefined);
+    const violation = outcome.status === "violated" ? outcome.violation : undefined;
+    if (trace.loop !== undefined) return this.lassoRemains(states, trace.loop, violation?.name);
     const last = states[states.length - 1];
-    const kind = outcome.status === "violated" ? outcome.violation.kind : outcome.status;
-    if (kind === "deadlock") path.push(this.deadlockRemains(last));
-    if (kind === "error" || kind === "assert") path.push(this.failureRemains(states));
-    if (trace.loop !== undefined) path.push(this.loopRemains(states, trace.loop));
-    return all(path);
+    const reached = (path: readonly State[]) => this.pathRemains(path, new Array<string>(path.length).fill(""));
+    if (violation?.kind === "deadlock") return all([reached(states), this.deadlockRemains(last)]);
+    const fails = violation === undefined || violation.kind === "assert";
+    const end = fails ? this.failureRemains(states) : ALWAYS;
+    if (states.length === 1) return end;
+    // The last state may be outside the cfg's constraints, so it is no place to go on from.
+    const before = states[states.length - 2];
+    const blamed = fails || !this.memoryless ? undefined : this.blame.variables(violation.name, before, last);
+    for (const variable of blamed ?? last.keys()) this.central |= 1n << BigInt(variable);
+    return all([reached(states.slice(0, -1)), this.stepRemains(before, last, blamed), end]);
   }
 
-  /** Of the instances that take the step, the one that asks least of the holes. */
-  private stepRemains(from: State, to: State): Constraint {
-    let best: Constraint | undefined;
-    for (const instance of this.dynamics.instances) {
-      if (!this.dynamics.takes(instance, from, to)) continue;
-      if (!hasHoles(instance.node.expr)) return ALWAYS;
-      const condition = this.takesStep(instance, from, to);
-      if (best === undefined || atomsOf(condition).length < atomsOf(best).length) best = condition;
-    }
-    return best ?? this.everythingRemains(from);
+  /** With `owed`, a name for each state, any path will do that comes to the last state under the last name. */
+  private pathRemains(states: readonly State[], owed: readonly string[] | undefined): Constraint {
+    const steps = states.map((state, i) => (i === 0 ? ALWAYS : this.stepRemains(states[i - 1], state)));
+    if (owed === undefined || !this.memoryless) return all(steps);
+    const places = states.map((state, i) => `${this.instance} ${state} ${owed[i]}`);
+    return route(steps, places);
   }
 
-  /** For an instance that takes the step with the candidate. */
-  private takesStep(instance: ActionInstance, from: State, to: State): Constraint {
-    const traced = this.tracer.branchesOf(instance, from);
-    const taken = traced?.branches.filter((branch) => leadsTo(branch, to).met) ?? [];
-    if (traced === undefined || taken.length === 0) return this.pinned(instance, from).pins;
-    return all([traced.given, any(taken.map((branch) => leadsTo(branch, to).condition))]);
+  private stepRemains(from: State, to: State, variables: readonly number[] = [...to.keys()]): Constraint {
+    return this.moves.step(this.next, from, to, variables) ?? this.everythingRemains(from);
   }
 
-  private pinned({ node, args }: ActionInstance, state: State) {
-    return this.tracer.pinning(state, () =>
-      node.action()(
-        args,
-        this.dynamics.onStep(() => false),
-      ),
-    );
+  private deadlockRemains(state: State): Constraint {
+    const stuck = this.moves.disabled(this.next, state) ?? NEVER;
+    return this.tracer.meets(stuck) ? stuck : this.everythingRemains(state);
   }
 
   private everythingRemains(state: State): Constraint {
     return all(this.dynamics.instances.map((instance) => this.pinned(instance, state).pins));
   }
 
-  /** An instance stays disabled unless all the guards of one of its branches become true. */
-  private deadlockRemains(state: State): Constraint {
-    const disabled = (instance: ActionInstance) => {
-      const traced = this.tracer.branchesOf(instance, state);
-      if (traced === undefined) return this.pinned(instance, state).pins;
-      return all([traced.given, not(any(traced.branches.map(guardsHold)))]);
-    };
-    return all(this.dynamics.instances.filter(({ node }) => hasHoles(node.expr)).map(disabled));
+  private pinned({ node, args }: ActionInstance, state: State) {
+    const goOn = this.dynamics.onStep(() => false);
+    return this.tracer.pinning(state, () => node.action()(args, goOn));
   }
 
   /** An action fails in the last state, or else a fairness condition there or on the way there, or a formula without holes. */
@@ -106,66 +124,72 @@ export class Generalizer {
       if (failed) return pins;
     }
     const { fairness, assumed } = goalsOf(this.model);
-    if (fairness.length + assumed.length === 0) return ALWAYS;
     const formulas = [...fairness.flatMap(({ taken, enabled }) => [taken, enabled]), ...assumed.flatMap(atomsIn)];
-    return all(
-      formulas.map((formula) =>
-        this.formulaRemains(formula, [
-          [states.at(-2) ?? last, last],
-          [last, last],
-        ]),
-      ),
-    );
+    const steps = [states.at(-2) ?? last, last].map((from): Step => [from, last]);
+    return all(formulas.map((formula) => this.formulaRemains(formula, steps)));
   }
 
   /** The properties have no holes, so a lasso stays a counterexample while it stays a behaviour, and fair. */
-  private loopRemains(states: readonly State[], { start, back }: NonNullable<Trace["loop"]>): Constraint {
-    const last = states[states.length - 1];
-    const steps = states.map((state, i) => [state, states[i + 1] ?? back?.state ?? state] as const);
+  private lassoRemains(states: readonly State[], { start, back }: NonNullable<Trace["loop"]>, name?: string) {
+    const steps = states.map((state, i): Step => [state, states[i + 1] ?? back?.state ?? state]);
+    const cycle = steps.slice(start);
     const { fairness, assumed } = goalsOf(this.model);
     return all([
-      back === undefined ? ALWAYS : this.stepRemains(last, back.state),
-      ...fairness.map((condition) => this.staysFair(condition, steps.slice(start))),
+      this.pathRemains(states.slice(0, start + 1), assumed.length > 0 ? undefined : this.owed(steps, start, name)),
+      ...(back === undefined ? [] : cycle.map(([from, to]) => this.stepRemains(from, to))),
+      ...fairness.map((condition) => this.staysFair(condition, cycle)),
       ...assumed.flatMap(atomsIn).map((atom) => this.formulaRemains(atom, steps)),
     ]);
   }
 
-  /** The action is still taken on the cycle, or still disabled: somewhere for WF, and everywhere for SF. */
-  private staysFair(fairness: Fairness, cycle: readonly (readonly [State, State])[]): Constraint {
-    if (!hasHoles(fairness.taken)) return ALWAYS;
-    const subscript = variablesOf(whole(fairness.subscript));
-    const instances = this.instancesOf(fairness);
-    const traced = cycle.map(([from]) => instances.map((instance) => this.tracer.branchesOf(instance, from)));
-    const pinned = () => all([fairness.taken, fairness.enabled].map((formula) => this.formulaRemains(formula, cycle)));
-    if (subscript === undefined || traced.some((row) => row.includes(undefined))) return pinned();
-    const taken = cycle.flatMap(([from, to], i) =>
-      subscript.some((index) => from[index] !== to[index])
-        ? (traced[i] as Branches[]).flatMap((one) => takes(one, to))
-        : [],
-    );
-    const disabled = cycle.map(([from], i) => staysDisabled(traced[i] as Branches[], from, subscript));
-    const reasons = [...taken, ...(fairness.strong ? [conjunction(disabled)] : disabled)].filter(({ met }) => met);
-    return reasons.length > 0 ? any(reasons.map(({ condition }) => condition)) : pinned();
+  private owed(steps: readonly Step[], start: number, name: string | undefined): string[] | undefined {
+    const goals = goalsOf(this.model).goals.filter((goal) => goal.name === name);
+    for (const { formula } of goals) for (const atom of atomsIn(formula)) this.central |= factsOf(atom).reads;
+    const holds = (predicate: Expr, position: number) => this.holds(predicate, steps[position]);
+    try {
+      return this.obligations.along({ length: steps.length, start, holds }, goals);
+    } catch (error) {
+      if (error instanceof EvaluationError) return undefined;
+      throw error;
+    }
   }
 
-  private instancesOf(fairness: Fairness): readonly ActionInstance[] {
-    const known =
-      this.fairInstances.get(fairness) ?? instancesOf(new ActionNode(whole(fairness.action), this.model.evaluator));
-    this.fairInstances.set(fairness, known);
-    return known;
+  /** The action is still taken on the cycle, or still disabled: somewhere for WF, and everywhere for SF. */
+  private staysFair(fairness: Fairness, cycle: readonly Step[]): Constraint {
+    if (!hasHoles(fairness.taken)) return ALWAYS;
+    const action = this.actionOf(fairness);
+    const { subscript } = action;
+    const pinned = () => all([fairness.taken, fairness.enabled].map((formula) => this.formulaRemains(formula, cycle)));
+    if (subscript === undefined) return pinned();
+    const moving = cycle.filter(([from, to]) => subscript.some((index) => from[index] !== to[index]));
+    const taken = any(moving.map(([from, to]) => this.moves.step(action, from, to, [...to.keys()]) ?? NEVER));
+    if (taken !== NEVER) return taken;
+    const disabled = cycle.map(([from]) => this.moves.disabled(action, from) ?? NEVER);
+    const excused = fairness.strong ? all(disabled) : any(disabled);
+    return this.tracer.meets(excused) ? excused : pinned();
+  }
+
+  private actionOf(fairness: Fairness): Action {
+    const action = this.actions.get(fairness) ?? {
+      instances: instancesOf(new ActionNode(whole(fairness.action), this.model.evaluator)),
+      subscript: variablesOf(whole(fairness.subscript)),
+    };
+    this.actions.set(fairness, action);
+    return action;
   }
 
   /** A predicate keeps its value on each of these steps. */
-  private formulaRemains(formula: Expr, steps: readonly (readonly [State, State])[]): Constraint {
+  private formulaRemains(formula: Expr, steps: readonly Step[]): Constraint {
     if (!hasHoles(formula)) return ALWAYS;
+    return all(steps.map((step) => this.tracer.pinning(step[0], () => this.holds(formula, step)).pins));
+  }
+
+  private holds(formula: Expr, [from, to]: Step): boolean {
     const { evaluator } = this.model;
-    const holds = this.predicates.get(formula) ?? evaluator.compilePredicate(formula);
-    this.predicates.set(formula, holds);
-    const evaluateWith = (to: State) => () => {
-      evaluator.next.set(to);
-      holds(NO_ARGUMENTS);
-    };
-    return all(steps.map(([from, to]) => this.tracer.pinning(from, evaluateWith(to)).pins));
+    if (!this.predicates.has(formula)) this.predicates.set(formula, evaluator.compilePredicate(formula));
+    evaluator.current.set(from);
+    evaluator.next.set(to);
+    return (this.predicates.get(formula) as Compiled<boolean>)(NO_ARGUMENTS);
   }
 }
 
@@ -173,49 +197,12 @@ function hasHoles(expr: Expr): boolean {
   return factsOf(expr).holes.size > 0;
 }
 
-/** The variables of a subscript that is a tuple of them. */
-function variablesOf(subscript: Part): number[] | undefined {
-  const { expr, around } = openFully(subscript);
-  if (expr.kind === "variable") return [expr.variable.index];
-  if (expr.kind !== "builtin" || expr.name !== "<<>>") return undefined;
-  const parts = expr.args.map((arg) => variablesOf({ expr: arg, around }));
-  return parts.includes(undefined) ? undefined : (parts.flat() as number[]);
-}
-
-function conjunction(reasons: readonly Reason[]): Reason {
-  return { condition: all(reasons.map(({ condition }) => condition)), met: reasons.every(({ met }) => met) };
-}
-
-function passes(branch: Branch): Reason {
-  return { condition: guardsHold(branch), met: branch.guards.every(({ value }) => value === TRUE) };
-}
-
-/** The branch gives these variables the values that they have in `state`. `free` is the answer for one that it leaves free. */
-function agrees(branch: Branch, state: State, variables: readonly number[], free: boolean): Reason {
-  const agreement = (index: number): Reason => {
-    const next = branch.next[index];
-    if (typeof next === "object") return { condition: gives(next, state[index]), met: next.value === state[index] };
-    const met = next === UNSET ? free : next === state[index];
-    return { condition: met ? ALWAYS : NEVER, met };
-  };
-  return conjunction(variables.map(agreement));
-}
-
-function leadsTo(branch: Branch, to: State): Reason {
-  return conjunction([passes(branch), agrees(branch, to, [...to.keys()], true)]);
-}
-
-function takes({ given, branches }: Branches, to: State): Reason[] {
-  return branches.map((branch) => conjunction([{ condition: given, met: true }, leadsTo(branch, to)]));
-}
-
-/** Each branch has a false guard, or leaves the subscript as it is. */
-function staysDisabled(instances: readonly Branches[], state: State, subscript: readonly number[]): Reason {
-  const idle = (branch: Branch): Reason => {
-    const [guards, stutters] = [passes(branch), agrees(branch, state, subscript, false)];
-    return { condition: any([not(guards.condition), stutters.condition]), met: !guards.met || stutters.met };
-  };
-  return conjunction(
-    instances.flatMap(({ given, branches }) => [{ condition: given, met: true }, ...branches.map(idle)]),
-  );
+function isMemoryless(model: Model): boolean {
+  const { behaviours, view, constraints, actionConstraints, invariants, actionProperties, temporalProperties } = model;
+  const claims = [...constraints, ...actionConstraints, ...invariants, ...actionProperties, ...temporalProperties];
+  const formulas = [
+    ...claims.map(({ expr }) => expr),
+    ...(behaviours ? [behaviours.next, ...behaviours.fairness] : []),
+  ];
+  return view === undefined && formulas.every((formula) => (factsOf(formula).flags & IMPURE) === 0);
 }

@@ -52,12 +52,15 @@ export async function search(
   const progress = { size: 0, generated: 0, modelChecked: 0, postponed: 0, instance: 0, states: 0 };
   const poll = () => options.poll({ ...progress, size: learner.stats.size, generated: learner.stats.generated });
   const grammars = sketch.holes.map(({ grammar }) => grammar);
-  const learner = new Learner(grammars, {
+  const learner: Learner = new Learner(grammars, {
     reduction: options.reduction,
     interchangeable: sketch.interchangeable,
+    isMarginal: (hole) => generalizers[0].isMarginal(hole),
     poll,
   });
-  const generalizers = verifiers.map((_, instance) => new Generalizer(sketch, instance));
+  const generalizers = verifiers.map(
+    (_, instance) => new Generalizer(sketch, instance, (atom) => learner.offers(atom)),
+  );
   const postponements = new Postponements();
 
   /** Checks the instances in order, up to the first that does not pass. */

@@ -1,7 +1,7 @@
 /** Finds a cycle of the product that is fair and puts off no `<>` for ever. */
 import type { Fairness } from "../../tla/model/temporal.js";
 import { Components } from "./components.js";
-import type { Product } from "./product.js";
+import { type Product, STUTTER } from "./product.js";
 
 /** The target and the label of an edge of the state graph. */
 export interface GraphStep {
@@ -58,8 +58,10 @@ export class FairCycleSearch {
 
   find(poll: () => void): GraphLasso | undefined {
     const judge = this.judge.bind(this);
+    const firstEdge = this.product.firstEdge.data;
     for (let node = 0; node < (this.best?.entry ?? this.product.size); node++) {
       if ((node & 0xffff) === 0xffff) poll();
+      if (firstEdge[node] === firstEdge[node + 1]) continue;
       this.components.split(node, 0, judge);
       for (let rest = this.remainders.pop(); rest !== undefined; rest = this.remainders.pop()) {
         for (const root of rest.nodes) this.components.split(root, rest.region, judge);
@@ -73,17 +75,17 @@ export class FairCycleSearch {
     const { region } = this.components;
     const tally = new Tally();
     let entry = nodes[from];
-    let lastMark = -1;
+    let last = -1;
     for (let i = from; i < to; i++) {
       const node = nodes[i];
       entry = Math.min(entry, node);
       for (let edge = product.firstEdge.data[node]; edge < product.firstEdge.data[node + 1]; edge++) {
-        if (region[product.target.data[edge]] !== region[node] || product.mark.data[edge] === lastMark) continue;
-        lastMark = product.mark.data[edge];
-        tally.addStep(bits[product.marks[lastMark].label], product.marks[lastMark].postponed);
+        if (region[product.target.data[edge]] !== region[node] || (last >= 0 && this.areAlike(edge, last))) continue;
+        last = edge;
+        tally.addStep(this.takenOn(edge), this.postponedOn(edge));
       }
     }
-    if (tally.alwaysPostponed !== 0n || entry >= (this.best?.entry ?? product.size)) return;
+    if (last < 0 || tally.alwaysPostponed !== 0n || entry >= (this.best?.entry ?? product.size)) return;
     for (let i = from; i < to; i++) tally.addState(bits[product.labelOf(nodes[i])]);
     if ((this.weak & tally.alwaysEnabled & ~tally.taken) !== 0n) return;
     const neglected = this.strong & tally.everEnabled & ~tally.taken;
@@ -95,10 +97,24 @@ export class FairCycleSearch {
     }
   }
 
+  private areAlike(a: number, b: number): boolean {
+    const { label, postponed } = this.product;
+    return label.data[a] === label.data[b] && postponed.data[a] === postponed.data[b];
+  }
+
+  private takenOn(edge: number): bigint {
+    const label = this.product.label.data[edge];
+    return label === STUTTER ? 0n : this.bits[label];
+  }
+
+  private postponedOn(edge: number): bigint {
+    return this.product.tableau.postponements.bits[this.product.postponed.data[edge]];
+  }
+
   /** Goes from `entry` to the nearest edge that settles something still open, again and again, and then back. */
   private lassoThrough(entry: number, region: number): GraphLasso {
     const { product, bits } = this;
-    const markOf = (edge: number) => product.marks[product.mark.data[edge]];
+
     const enabledAfter = (edge: number) => bits[product.labelOf(product.target.data[edge])];
     const tally = new Tally();
     tally.addState(bits[product.labelOf(entry)]);
@@ -110,26 +126,25 @@ export class FairCycleSearch {
       const settled = open === 0n && postponed === 0n;
       if (settled && at === entry) break;
       const settles = (edge: number) =>
-        ((open & bits[markOf(edge).label]) | (weak & ~enabledAfter(edge)) | (postponed & ~markOf(edge).postponed)) !==
-        0n;
+        ((open & this.takenOn(edge)) | (weak & ~enabledAfter(edge)) | (postponed & ~this.postponedOn(edge))) !== 0n;
       for (const edge of this.pathTo(at, region, settled ? (last) => product.target.data[last] === entry : settles)) {
         edges.push(edge);
-        tally.addStep(bits[markOf(edge).label], markOf(edge).postponed);
+        tally.addStep(this.takenOn(edge), this.postponedOn(edge));
         tally.addState(enabledAfter(edge));
       }
     }
     const prefix: GraphStep[] = [];
     let node = entry;
     for (; product.parent.data[node] >= 0; node = product.parent.data[node]) {
-      if (product.arrival.data[node] >= 0)
+      if (product.arrival.data[node] !== STUTTER)
         prefix.push({ state: product.state.data[node], label: product.arrival.data[node] });
     }
     return {
       initial: product.state.data[node],
       prefix: prefix.reverse(),
       cycle: edges
-        .filter((edge) => !markOf(edge).stutters)
-        .map((edge) => ({ state: product.state.data[product.target.data[edge]], label: markOf(edge).label })),
+        .filter((edge) => product.label.data[edge] !== STUTTER)
+        .map((edge) => ({ state: product.state.data[product.target.data[edge]], label: product.label.data[edge] })),
     };
   }
 

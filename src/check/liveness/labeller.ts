@@ -16,6 +16,7 @@ import { ActionNode } from "../dynamics/action-tree.js";
 import type { Dynamics } from "../dynamics/dynamics.js";
 import { instancesOf } from "../dynamics/instances.js";
 import { atomsIn, type Goals } from "./goals.js";
+import { LabelTests } from "./label-tests.js";
 import { Labels } from "./labels.js";
 
 export interface AtomBit {
@@ -23,11 +24,6 @@ export interface AtomBit {
   readonly onStep: boolean;
   /** The bit is set where the atom is false. */
   readonly inverted: boolean;
-}
-
-interface Test {
-  readonly holds: Compiled<boolean>;
-  readonly label: number;
 }
 
 /** The fairness conditions with one subscript whose actions are made of instances of the next-state action. */
@@ -40,14 +36,16 @@ interface Subscript {
 export class Labeller {
   readonly labels = new Labels();
   readonly atoms = new Map<Expr, AtomBit>();
-  private readonly stateTests: Test[] = [];
-  private readonly stepTests: Test[] = [];
+  private readonly stateTests: LabelTests;
+  private readonly stepTests: LabelTests;
   private readonly subscripts: Subscript[] = [];
 
   constructor(
     { fairness, assumed, goals }: Goals,
     private readonly dynamics: Dynamics,
   ) {
+    this.stateTests = new LabelTests(dynamics.evaluator, this.labels);
+    this.stepTests = new LabelTests(dynamics.evaluator, this.labels);
     const bySubscript = new Map<Expr, Subscript>();
     const positions = new Map(dynamics.instances.map(({ identity }, i) => [identity, i]));
     positions.delete(undefined);
@@ -58,10 +56,6 @@ export class Labeller {
     }
   }
 
-  private test(expr: Expr, bit: bigint): Test {
-    return { holds: this.dynamics.evaluator.compilePredicate(expr), label: this.labels.of(bit) };
-  }
-
   private addAtom(atom: Expr, bit: bigint): void {
     const onStep = levelOf(atom) === Level.action;
     const { expr } = openFully(whole(atom));
@@ -70,9 +64,7 @@ export class Labeller {
       throw new InputError("level", "An action stands where a temporal formula is needed.", atom.span);
     }
     this.atoms.set(atom, { bit, onStep, inverted });
-    (onStep ? this.stepTests : this.stateTests).push(
-      this.test(inverted ? connective("not", [atom], atom.span) : atom, bit),
-    );
+    (onStep ? this.stepTests : this.stateTests).add(inverted ? connective("not", [atom], atom.span) : atom, bit);
   }
 
   /**
@@ -89,8 +81,8 @@ export class Labeller {
     const direct = evaluator.remembers && !(isConnective(enabled, "enabled") && enabled.free?.length);
     const parts = direct ? instancesOf(new ActionNode(whole(action), evaluator)) : undefined;
     if (parts === undefined || !parts.every(({ identity }) => positions.has(identity))) {
-      this.stateTests.push(this.test(enabled, bit));
-      this.stepTests.push(this.test(taken, bit));
+      this.stateTests.add(enabled, bit);
+      this.stepTests.add(taken, bit);
       return;
     }
     const written = openFully(whole(subscript)).expr;
@@ -110,7 +102,7 @@ export class Labeller {
 
   /** The label of the evaluator's current state, to which the `fairStep` of each step from it must be added. */
   state(): number {
-    return this.passed(this.stateTests, 0);
+    return this.stateTests.extend(0);
   }
 
   /** The fairness conditions that the step under way is known to satisfy by the instance that takes it. */
@@ -126,14 +118,6 @@ export class Labeller {
 
   /** The label of the step under way, given its `fairStep`. */
   step(fairStep: number): number {
-    return this.passed(this.stepTests, fairStep);
-  }
-
-  private passed(tests: readonly Test[], initial: number): number {
-    let label = initial;
-    for (let i = 0; i < tests.length; i++) {
-      if (tests[i].holds(NO_ARGUMENTS)) label = this.labels.union(label, tests[i].label);
-    }
-    return label;
+    return this.stepTests.extend(fairStep);
   }
 }

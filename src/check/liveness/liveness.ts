@@ -11,22 +11,26 @@ import { Tableau } from "./tableau.js";
 export class Liveness {
   readonly labeller: Labeller;
   private readonly goals: Goals;
-  private readonly tableaux: readonly Tableau[];
+  /** The one that was violated last comes first, as the next candidate is likely to fail it too. */
+  private readonly tableaux: { readonly name: string; readonly tableau: Tableau }[];
 
   constructor(model: Model) {
     this.goals = goalsOf(model);
     this.labeller = new Labeller(this.goals, dynamicsOf(model));
-    this.tableaux = this.goals.goals.map(
-      ({ formula }) => new Tableau({ kind: "and", operands: [formula, ...this.goals.assumed] }, this.labeller),
-    );
+    this.tableaux = this.goals.goals.map(({ name, formula }) => ({
+      name,
+      tableau: new Tableau({ kind: "and", operands: [formula, ...this.goals.assumed] }, this.labeller),
+    }));
   }
 
   /** A violation among the explored states is one of the whole model, so the graph need not be complete. */
   findViolation(graph: StateGraph, poll: () => void): { name: string; lasso: GraphLasso } | undefined {
-    for (const [i, tableau] of this.tableaux.entries()) {
+    for (const [i, { name, tableau }] of this.tableaux.entries()) {
       const product = new Product(graph, tableau, poll);
       const lasso = new FairCycleSearch(product, this.labeller.labels.bits, this.goals.fairness).find(poll);
-      if (lasso !== undefined) return { name: this.goals.goals[i].name, lasso };
+      if (lasso === undefined) continue;
+      this.tableaux.unshift(...this.tableaux.splice(i, 1));
+      return { name, lasso };
     }
     return undefined;
   }

@@ -4,20 +4,17 @@
  */
 import { LimitError } from "../../tla/diagnostic.js";
 import { flatten, type Temporal } from "../../tla/model/temporal.js";
+import { atomsIn } from "./goals.js";
 import type { AtomBit, Labeller } from "./labeller.js";
+import { Labels } from "./labels.js";
 
 const MAX_MOVES = 20_000;
 
 export interface Move {
   readonly node: number;
-  /** The `<>` formulas that it puts off, as bits. */
-  readonly postponed: bigint;
-}
-
-/** What the automaton can do on a state and a step from it. */
-export interface Moves {
-  readonly moves: readonly Move[];
-  /** Whether the step may be taken infinitely often. */
+  /** The `<>` formulas that it puts off, as one of the tableau's `postponements`. */
+  readonly postponed: number;
+  /** Whether an accepting run can make the move infinitely often. */
   readonly repeatable: boolean;
 }
 
@@ -29,14 +26,21 @@ interface Debt {
 const PAID: readonly Debt[] = [{ owed: 0n, postponed: 0n }];
 
 export class Tableau {
+  readonly postponements = new Labels();
   /** By node. Node 0 is the initial one. */
   private readonly nodes: (readonly Temporal[])[];
   private readonly numbers = new Map<bigint, number>();
   private readonly bits = new Map<Temporal, bigint>();
   /** Each `P` of a conjunct `<>[]P`. It only restricts cycles, so it needs no nodes. */
   private readonly persistent: Temporal[] = [];
-  /** By node, state label and step label. */
-  private readonly known: Moves[][][] = [];
+  /** The `<>` formulas under no `[]`. A run owes each only once, so it cannot put one off on its cycle. */
+  private readonly oneOff: bigint;
+  /** The bits of a label that the formula asks about. Labels that agree on them are one letter. */
+  private readonly relevant: bigint;
+  private readonly letters = new Labels();
+  private readonly letterByLabel: number[] = [];
+  /** By node, the state's letter and the step's. */
+  private readonly known: (readonly Move[])[][][] = [];
 
   constructor(
     formula: Temporal,
@@ -50,23 +54,34 @@ export class Tableau {
       else rest.push(conjunct);
     }
     this.nodes = [rest];
+    const bitsOf = (formulas: Temporal[]) => formulas.reduce((bits, inner) => bits | this.bitOf(inner), 0n);
+    this.oneOff = bitsOf(eventualities(formula, false)) & ~bitsOf(eventualities(formula, true));
+    this.relevant = atomsIn(formula).reduce((bits, atom) => bits | (labeller.atoms.get(atom) as AtomBit).bit, 0n);
   }
 
-  /** The moves from a node on a state, by step label. Ask `movesOn` for those that are missing. */
-  row(node: number, stateLabel: number): Moves[] {
+  letterOf(label: number): number {
+    const known = this.letterByLabel;
+    while (known.length <= label) known.push(this.letters.of(this.labeller.labels.bits[known.length] & this.relevant));
+    return known[label];
+  }
+
+  /** The moves from a node on a state, by the letter of the step. Ask `movesOn` for those that are missing. */
+  row(node: number, stateLetter: number): (readonly Move[])[] {
     this.known[node] ??= [];
-    this.known[node][stateLabel] ??= [];
-    return this.known[node][stateLabel];
+    this.known[node][stateLetter] ??= [];
+    return this.known[node][stateLetter];
   }
 
-  movesOn(node: number, stateLabel: number, stepLabel: number): Moves {
-    const { bits } = this.labeller.labels;
-    const letter = { state: bits[stateLabel], step: bits[stepLabel] };
-    const debts = this.expand({ kind: "and", operands: this.nodes[node] }, letter);
-    const moves = debts.map(({ owed, postponed }) => ({ node: this.nodeOf(owed), postponed }));
-    const result = { moves, repeatable: this.persistent.every((formula) => this.expand(formula, letter).length > 0) };
-    this.row(node, stateLabel)[stepLabel] = result;
-    return result;
+  movesOn(node: number, stateLetter: number, stepLetter: number): readonly Move[] {
+    const letter = { state: this.letters.bits[stateLetter], step: this.letters.bits[stepLetter] };
+    const persists = this.persistent.every((formula) => this.expand(formula, letter).length > 0);
+    const moves = this.expand({ kind: "and", operands: this.nodes[node] }, letter).map(({ owed, postponed }) => ({
+      node: this.nodeOf(owed),
+      postponed: this.postponements.of(postponed),
+      repeatable: persists && (postponed & this.oneOff) === 0n,
+    }));
+    this.row(node, stateLetter)[stepLetter] = moves;
+    return moves;
   }
 
   private nodeOf(owed: bigint): number {
@@ -109,6 +124,14 @@ export class Tableau {
         throw new Error("fairness must be spelled out");
     }
   }
+}
+
+/** The `<>` formulas within a formula that are, or are not, under a `[]`. */
+function eventualities(formula: Temporal, renewed: boolean, underAlways = false): Temporal[] {
+  if ("operands" in formula) return formula.operands.flatMap((operand) => eventualities(operand, renewed, underAlways));
+  if (!("operand" in formula)) return [];
+  const inner = eventualities(formula.operand, renewed, underAlways || formula.kind === "always");
+  return formula.kind === "eventually" && renewed === underAlways ? [formula, ...inner] : inner;
 }
 
 function isPropositional(formula: Temporal): boolean {

@@ -45,7 +45,8 @@ export function inputsOf({ definition, args }: ExprOf<"call">, cx: Context, use:
   ];
 }
 
-function isReady(local: Local, binding: Binding, definition: Definition, cx: Context): boolean {
+/** Whether an input may be evaluated before the call. */
+export function isReady(local: Local, binding: Binding, definition: Definition, cx: Context): boolean {
   if (binding.kind !== "name") return binding.kind !== "closure" || (local.arity === 0 && bodyNeeds(definition, local));
   return local.arity === 0 && ((binding.expr.kind === "variable" && !cx.frame.primed) || bodyNeeds(definition, local));
 }

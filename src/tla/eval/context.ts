@@ -1,6 +1,6 @@
 /** Where an expression is being compiled: into which function, and with what behind its locals. */
 import { type Facts, Flag, factsOf } from "../semantics/facts.js";
-import type { Expr, Local } from "../semantics/ir.js";
+import type { Definition, Expr, Local } from "../semantics/ir.js";
 import type { Span } from "../source.js";
 import type { Atom, Code, Section } from "./code.js";
 import type { Machine } from "./machine.js";
@@ -45,6 +45,8 @@ export interface Context {
   readonly frame: Frame;
   /** What tells one run of this code from another. An expression that depends on less is worth remembering. */
   readonly varying: readonly Atom[];
+  /** Within a recursive function: the Map of the items that it has computed. */
+  readonly recursion?: { readonly definition: Definition; readonly frame: Frame; readonly items: Atom };
 }
 
 export function withBindings(cx: Context, bindings: Iterable<readonly [Local, Binding]>): Context {

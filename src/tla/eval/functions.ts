@@ -1,5 +1,5 @@
 /** Compiles making, applying and changing functions. */
-import { isRecursive } from "../semantics/facts.js";
+import { IMPURE, isRecursive } from "../semantics/facts.js";
 import type { Expr, ExprOf } from "../semantics/ir.js";
 import type { Span } from "../source.js";
 import { fail } from "../values/error.js";
@@ -8,9 +8,9 @@ import { heap } from "../values/heap.js";
 import { brief } from "../values/inspect.js";
 import { product } from "../values/sets.js";
 import type { Value } from "../values/value.js";
-import { callFunction, inputsOf, pass, unfoldFully } from "./calls.js";
+import { callFunction, inputsOf, isReady, pass, unfoldFully } from "./calls.js";
 import type { Atom } from "./code.js";
-import { type Context, invoke, withValues } from "./context.js";
+import { type Context, dependenceOf, invoke, withValues } from "./context.js";
 import { value } from "./expressions.js";
 import { bindElement, itemOf, overSet } from "./loops.js";
 import { member } from "./membership.js";
@@ -48,12 +48,33 @@ export function application({ args: [target, index], span }: ExprOf<"builtin">, 
   }
   const { definition } = form;
   const body = definition.body as ExprOf<"binding">;
-  const inputs = pass(form, inputsOf(form, inner, "value"), inner, (_, binding) => binding.kind === "value");
-  return callFunction(definition, "item", inputs, [key], inner, (own, [ownKey]) => {
-    const keys = keysOf(body, own)?.concat(ownKey);
-    const compute = (at: Context) => itemAtKey(body, at, ownKey, body.span);
-    return keys && worthRemembering(keys, own) ? remembered(keys, own, compute) : compute(own);
-  });
+  const inputs = pass(form, inputsOf(form, inner, "value"), inner, (local, binding) =>
+    isReady(local, binding, definition, inner),
+  );
+  const { recursion } = inner;
+  const nested = recursion?.definition === definition && recursion.frame === inner.frame;
+  return callFunction(
+    definition,
+    "item",
+    inputs,
+    [key, nested ? recursion.items : "undefined"],
+    inner,
+    (own, [ownKey, items]) => {
+      const compute = (at: Context) => itemAtKey(body, at, ownKey, body.span);
+      const keys = keysOf(body, own)?.concat(ownKey);
+      if (keys && worthRemembering(keys, own)) return remembered(keys, own, compute);
+      if (dependenceOf(body, own.env).flags & IMPURE) return compute(own);
+      // What the function reads is no key, so its items are kept only until the outermost application ends.
+      const { code } = own;
+      code.line(`${items} ??= new Map();`);
+      const item = code.variable(`${items}.get(${ownKey})`);
+      code.block(`if (${item} === undefined)`, () => {
+        const computed = compute({ ...own, recursion: { definition, frame: own.frame, items } });
+        code.line(`${items}.set(${ownKey}, ${item} = ${computed});`);
+      });
+      return item;
+    },
+  );
 }
 
 /** Whether `target` is, behind names, a function given by a formula. */

@@ -83,11 +83,16 @@ function builtinMember(element: Atom, set: ExprOf<"builtin">, cx: Context, span:
     case "DOMAIN":
       return test(inDomain, value(a, cx));
     case "\\cup":
-      return junction(true, cx, [inside(a), inside(b)]);
     case "\\cap":
-      return all(inside(a), inside(b));
-    case "\\":
-      return all(inside(a), () => `(!${inside(b)()})`);
+    case "\\": {
+      // TLC evaluates both operands, and meets the errors of either.
+      const [inA, inB] = args.map((operand) => {
+        if (isVast(operand, cx.env) || isInterval(operand)) return inside(operand);
+        const listed = value(operand, cx);
+        return () => invoke(cx, span, contains, listed, element);
+      });
+      return junction(name === "\\cup", cx, [inA, name === "\\" ? () => `(!${inB()})` : inB]);
+    }
     case "UNION":
       if (a.kind === "builtin" && a.name === "{}") return junction(true, cx, a.args.map(inside));
       if (a.kind !== "binding" || a.op !== "map") return undefined;

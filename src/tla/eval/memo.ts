@@ -45,8 +45,28 @@ export class MemoTable {
     this.hits = 0;
   }
 
-  clear(): void {
-    this.rows.fill(VACANT);
+  /** For callers outside compiled code, whose results are natural numbers. Negative if `keys` has no row. */
+  find(keys: Int32Array): number {
+    const { rows } = this;
+    const row = this.rowOf(keys);
+    const count = this.width - 1;
+    for (let i = 0; i < count; i++) if (rows[row + i] !== keys[i]) return -1;
+    this.hits++;
+    return rows[row + count];
+  }
+
+  store(keys: Int32Array, result: number): number {
+    const row = this.rowOf(keys);
+    for (let i = 0; i < this.width - 1; i++) this.rows[row + i] = keys[i];
+    this.rows[row + this.width - 1] = result;
+    if (--this.credit < 0) this.review();
+    return result;
+  }
+
+  private rowOf(keys: Int32Array): number {
+    let hash = 0;
+    for (let i = 0; i < this.width - 1; i++) hash = Math.imul((hash + keys[i]) | 0, 0x9e3779b1);
+    return (hash >>> this.shift) * this.width;
   }
 
   private resize(bits: number): void {

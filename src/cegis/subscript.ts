@@ -1,0 +1,10 @@
+import { openFully, type Part } from "../tla/model/closure.js";
+
+/** The variables of a subscript that is a tuple of them. */
+export function variablesOf(subscript: Part): number[] | undefined {
+  const { expr, around } = openFully(subscript);
+  if (expr.kind === "variable") return [expr.variable.index];
+  if (expr.kind !== "builtin" || expr.name !== "<<>>") return undefined;
+  const parts = expr.args.map((arg) => variablesOf({ expr: arg, around }));
+  return parts.includes(undefined) ? undefined : (parts.flat() as number[]);
+}
