@@ -18,7 +18,7 @@ const BYTES_PER_POINT = 250;
 export const MAX_TERM_SIZE = 256;
 
 export interface Classes {
-  /** One term per class, smallest first. */
+  /** One term per class, smallest first. It too stays the same object while its content does. */
   readonly terms: readonly Representative[];
   /** No term outside these classes is smaller than this. Infinity if there is none. */
   readonly frontier: number;
@@ -145,7 +145,7 @@ export class Enumerator {
       this.columns = new Map();
       this.classes = { terms, frontier };
     } else if (frontier !== this.classes.frontier) {
-      this.classes = { terms, frontier };
+      this.classes = { terms: before, frontier };
     }
   }
 

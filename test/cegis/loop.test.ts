@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { satisfies } from "../../src/cegis/constraint.js";
 import { Generalizer } from "../../src/cegis/generalizer.js";
 import { search } from "../../src/cegis/loop.js";
-import { ExplicitVerifier } from "../../src/check/explicit/verifier.js";
+import { EmbeddedVerifier } from "../../src/check/embedded.js";
 import { evaluateTerm } from "../../src/enumerate/evaluate.js";
 import { REDUCTIONS } from "../../src/enumerate/reduction.js";
 import { bruteForce, passes, randomSketch, sketchOf, totalSize } from "./random-sketch.js";
@@ -10,7 +10,7 @@ import { bruteForce, passes, randomSketch, sketchOf, totalSize } from "./random-
 const SKETCHES = Number(process.env.SCYTHE_RANDOM_SKETCHES ?? 60);
 
 function solve(sketch, reduction = "interpretation", poll = () => {}) {
-  const verifiers = sketch.models.map((model) => new ExplicitVerifier(model));
+  const verifiers = sketch.models.map((model) => new EmbeddedVerifier(model));
   return search(sketch, verifiers, { reduction, poll });
 }
 
@@ -20,6 +20,20 @@ async function answer(sketch) {
   return sketch.complete(outcome.terms, outcome.verdicts[0].needShield).expressions.join("; ");
 }
 
+/** With the steps of all routes put together in every way. */
+function sharesAny(constraints, terms) {
+  const plainly = (constraint) => satisfies(constraint, (hole, at) => evaluateTerm(terms[hole], at));
+  const partsOf = (constraint) => (constraint.kind === "all" ? constraint.operands : [constraint]);
+  const routes = constraints.flatMap(partsOf).filter(({ kind }) => kind === "route");
+  const steps = routes.flatMap(({ operands, places }) =>
+    operands.flatMap((operand, i) => (plainly(operand) ? [[places[i - 1], places[i]]] : [])),
+  );
+  const reached = new Set([undefined]);
+  for (const place of reached) for (const [from, to] of steps) if (from === place) reached.add(to);
+  const holds = (part) => (part.kind === "route" ? reached.has(part.places.at(-1)) : plainly(part));
+  return constraints.some((constraint) => partsOf(constraint).every(holds));
+}
+
 describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
   const cases = [];
   for (let seed = 0; seed < SKETCHES; seed++) {
@@ -27,11 +41,12 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
     cases.push({ ...drawn, completions: await bruteForce(drawn.sketch, drawn.cfg) });
   }
 
-  test("a constraint rejects its own candidate, and no completion that is right", async () => {
+  test("a constraint rejects its own candidate, and no completion that is right, even with all routes joined", async () => {
     const kinds = new Set();
     for (const { sketch, completions, shown } of cases) {
-      const verifier = new ExplicitVerifier(sketch.models[0]);
-      const generalizer = new Generalizer(sketch, 0);
+      const verifier = new EmbeddedVerifier(sketch.models[0]);
+      const generalizer = new Generalizer(sketch, 0, () => true);
+      const constraints = [];
       for (const { terms, right } of completions) {
         const candidate = sketch.candidate(terms, 0);
         const verdict = await verifier.verify(candidate, { effort: 1 });
@@ -42,8 +57,12 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
         const shares = (other) => satisfies(sharing, (hole, at) => evaluateTerm(other[hole], at));
         expect(shares(terms), message).toBe(true);
         expect(completions.filter((other) => other.right && shares(other.terms)).length, message).toBe(0);
+        constraints.push(sharing);
         const { loop } = verdict.trace;
         kinds.add(loop ? (loop.back ? "lasso" : "stuttering") : (verdict.violation?.kind ?? "error"));
+      }
+      for (const { terms, right } of completions) {
+        if (right) expect(sharesAny(constraints, terms), shown).toBe(false);
       }
     }
     expect([...kinds].sort()).toEqual(["deadlock", "error", "invariant", "lasso", "property", "stuttering"]);

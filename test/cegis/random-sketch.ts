@@ -29,6 +29,12 @@ const ACTIONS = [
   "\\E j \\in 0..y : G /\\ x' = j /\\ y' = U",
   "~ENABLED (G /\\ x' = 0) /\\ x' = U /\\ y' = y",
 ];
+const TWO_GUARDS = [
+  "G /\\ H /\\ x' = U /\\ y' = y",
+  "G /\\ x' = U /\\ H /\\ y' = y",
+  "G /\\ 2 \\div (y + i) > 0 /\\ H /\\ x' = U /\\ y' = y",
+  "(G /\\ x' = U /\\ y' = y) \\/ (H /\\ y' = x /\\ x' = x)",
+];
 const OTHERS = [
   "y' = (y + 1) % 3 /\\ x' = x",
   "y < 2 /\\ y' = y + 1 /\\ x' = x",
@@ -52,6 +58,12 @@ const PROPERTIES = [
   "[](x = 2 => y # 0) /\\ <>(x # 0)",
   "[][x' >= x]_x /\\ <>(x > 0)",
   "[](x <= y) /\\ []<>(y = 2)",
+  "<>(x = 1 /\\ y = 0) \\/ [](y = 1 => <>(x = 2))",
+  "[](y # 2) => <>(x = 1)",
+  "(y = 1 ~> x = 2) /\\ []<><<x' # y>>_vars",
+  "[](\\A k \\in 1..2 : (x = k => y # k) /\\ (k = 2 => x # k)) /\\ <>(x = 1)",
+  "[][(y = 1 => x' # 0) /\\ ~(y' = 2 /\\ x = 2)]_vars /\\ <>(x > 0)",
+  "[][x' # 2 \\/ y = 1]_y /\\ []<>(x = 2)",
 ];
 const TESTS = [
   "x = 0",
@@ -71,7 +83,7 @@ export function randomSketch(seed) {
   const pick = (items) => items[random.below(items.length)];
   const two = (items) => [...new Set([pick(items), pick(items)])];
   const twoGuards = random.below(4) === 0;
-  const action = twoGuards ? "G /\\ H /\\ x' = U /\\ y' = y" : pick(ACTIONS);
+  const action = twoGuards ? pick(TWO_GUARDS) : pick(ACTIONS);
   const guard = { grammar: { S: ["T", twoGuards ? "~T" : pick(["~T", "T /\\ T", "T \\/ T"])], T: two(TESTS) } };
   const update = {
     grammar: { E: ["N", ...(twoGuards ? [] : [pick(["(N + 1) % 3", "(N + N) % 3"])])], N: two(NUMBERS) },

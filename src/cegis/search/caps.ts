@@ -6,7 +6,10 @@ export class CapSearch {
   /** By hole: how far its size may exceed its least. */
   private readonly caps: number[];
 
-  constructor(private readonly space: Space) {
+  constructor(
+    private readonly space: Space,
+    private readonly isMarginal?: (hole: number) => boolean,
+  ) {
     this.caps = space.byHole.map(() => 0);
   }
 
@@ -14,27 +17,37 @@ export class CapSearch {
     return this.caps.reduce((sum, cap) => sum + cap, 0);
   }
 
+  reset(): void {
+    this.caps.fill(0);
+  }
+
   /** Nothing if it is proved that no completion satisfies the constraints. */
   *find(): Work<readonly Term[] | undefined> {
     const { space, caps } = this;
     for (; ; yield) {
       const { encoding } = space;
-      // A cap that reaches the frontier would let the wildcard in, so `excessAtMost` then forbids just that.
       const assumptions = caps.map((cap, hole) => encoding.excessAtMost(hole, cap));
-      const outcome = yield* space.solve(assumptions.flat());
+      const outcome = yield* space.solve(encoding, assumptions.flat());
       if (outcome.kind === "satisfiable") return space.shrink(outcome.choice as readonly Term[]);
       if (space.refreshIfDue()) continue;
-      const blamed = [...caps.keys()].filter((hole) => assumptions[hole].some((it) => outcome.core.includes(it)));
+      // A hole that may take all of its classes is held back by the enumeration, and no core shows that.
+      const blamed = [...caps.keys()].filter((hole) => assumptions[hole].every((it) => outcome.core.includes(it)));
       const raisable = blamed.filter((hole) => this.nextCap(hole) !== undefined || space.affordable(hole));
       if (raisable.length === 0) {
-        if (!(yield* space.widen(blamed))) return undefined;
+        if (!(yield* space.widen())) return undefined;
         continue;
       }
-      const hole = raisable.reduce((best, other) => (caps[other] < caps[best] ? other : best));
+      const hole = raisable.reduce((best, other) => (this.price(other) < this.price(best) ? other : best));
       const next = this.nextCap(hole);
       if (next === undefined) space.deepen([hole]);
       else caps[hole] = next;
     }
+  }
+
+  /** The cheapest raise comes first. A marginal hole multiplies the wrong candidates, so its raises count double. */
+  private price(hole: number): number {
+    const { classes, leastSize } = this.space.byHole[hole];
+    return (this.nextCap(hole) ?? classes.frontier - leastSize) * (this.isMarginal?.(hole) ? 2 : 1);
   }
 
   /** The least cap that lets in more of the hole's classes. */

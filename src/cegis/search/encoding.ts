@@ -1,15 +1,19 @@
-/** A solver for the constraints over the present classes. It is void once the classes change. */
+/** A solver for the constraints over the present classes, with or without wildcards. It is void once the classes change. */
 import type { Enumerator } from "../../enumerate/enumerator.js";
 import type { Representative } from "../../enumerate/plan.js";
 import { Domains } from "./domains.js";
 import type { Formula } from "./formula.js";
 import { HoleLiterals, memberCount } from "./hole-literals.js";
-import type { Clause, Literal } from "./literal.js";
+import type { Literal } from "./literal.js";
 import { Solver } from "./sat.js";
 import { sum, type Unary } from "./totalizer.js";
+import { Translation } from "./translation.js";
+import type { Order } from "./twins.js";
 
 /** The totalizer counts this far past the bound, so that it lasts for some raises. */
 const SPARE_DIGITS = 6;
+/** In how many places the order of two holes is stated from the start. */
+const ORDER_CUTS = 64;
 
 /** By hole: its term, or nothing for the wildcard. */
 export type Choice = readonly (Representative | undefined)[];
@@ -20,26 +24,36 @@ export type Outcome =
 
 export class Encoding {
   readonly holes: readonly HoleLiterals[];
+  /** An assumption: some hole takes its wildcard. */
+  readonly someWildcard: Literal;
   private readonly domains: Domains;
   private readonly solver: Solver;
-  /** By variable of the formula. */
-  private readonly literals: Literal[] = [];
-  private readonly added = { clauses: 0, tentative: 0 };
+  private readonly translation: Translation;
   private total: { digits: number; excess: Unary } = { digits: 0, excess: [] };
 
   constructor(
     enumerators: readonly Enumerator[],
-    private readonly formula: Formula,
-    /** Pairs of holes whose terms, if neither can fail, are taken in ascending order only. */
-    private readonly ordered: readonly (readonly [number, number])[],
+    formula: Formula,
+    private readonly orders: readonly Order[],
+    wildcards: boolean,
   ) {
-    this.domains = new Domains(enumerators.map(({ classes }) => memberCount(classes)));
-    this.solver = new Solver(this.domains);
-    this.holes = enumerators.map((enumerator, hole) => new HoleLiterals(hole, enumerator, this.solver, this.domains));
-    for (const [first, second] of ordered) {
-      const { terms } = this.holes[first].classes;
+    const counts = enumerators.map(({ classes }) => memberCount(classes, wildcards));
+    const domains = new Domains(counts);
+    const solver = new Solver(domains);
+    const truth = solver.addVariable("auxiliary");
+    solver.addClause([truth]);
+    this.domains = domains;
+    this.solver = solver;
+    this.holes = enumerators.map((it, hole) => new HoleLiterals(hole, it, counts[hole], { solver, domains, truth }));
+    this.translation = new Translation(formula, this.holes, solver, truth);
+    this.someWildcard = solver.addVariable("auxiliary");
+    const wild = this.holes.flatMap(({ enumerated }) => (enumerated === undefined ? [] : [enumerated ^ 1]));
+    solver.addClause([this.someWildcard ^ 1, ...wild]);
+    for (const order of orders) {
+      const { terms } = this.holes[order.first].classes;
+      const stride = Math.ceil(terms.length / ORDER_CUTS);
       for (let index = 1; index < terms.length; index++) {
-        if (terms[index].size > terms[index - 1].size) this.orderAround(first, second, index);
+        if (index % stride === 0 || terms[index].size > terms[index - 1].size) this.orderAround(order, index);
       }
     }
   }
@@ -62,18 +76,20 @@ export class Encoding {
     return excess < this.total.excess.length ? [this.total.excess[excess] ^ 1] : [];
   }
 
-  /** Assumptions: the hole is one of its classes, and exceeds its least size by no more than this. */
+  /** Assumptions: the hole exceeds its least size by no more than this. */
   excessAtMost(hole: number, excess: number): Literal[] {
-    const { excess: digits, enumerated } = this.holes[hole];
-    if (excess < digits.length) return [digits[excess] ^ 1];
-    return enumerated === undefined ? [] : [enumerated];
+    const digits = this.holes[hole].excess;
+    return excess < digits.length ? [digits[excess] ^ 1] : [];
+  }
+
+  /** Assumptions: none of these holes takes its wildcard. */
+  enumerated(holes: readonly number[]): Literal[] {
+    return holes.flatMap((hole) => this.holes[hole].enumerated ?? []);
   }
 
   /** Nothing, if there is no answer after about `maxConflicts`. */
   solve(assumptions: readonly Literal[], maxConflicts: number): Outcome | undefined {
-    const { clauses, tentative } = this.formula;
-    while (this.added.clauses < clauses.length) this.add(clauses[this.added.clauses++]);
-    while (this.added.tentative < tentative.length) this.add(tentative[this.added.tentative++]);
+    this.translation.catchUp();
     const stopAt = this.conflicts + maxConflicts;
     for (;;) {
       const answer = this.solver.solve(assumptions, stopAt - this.conflicts);
@@ -83,35 +99,21 @@ export class Encoding {
     }
   }
 
-  private add(clause: Clause): void {
-    this.solver.addClause(clause.map((literal) => this.literalFor(literal >> 1) ^ (literal & 1)));
-  }
-
-  private literalFor(variable: number): Literal {
-    while (this.literals.length <= variable) {
-      const fact = this.formula.facts[this.literals.length];
-      this.literals.push(
-        fact ? this.holes[fact.hole].gives(fact.at, fact.value) : this.solver.addVariable("auxiliary"),
-      );
-    }
-    return this.literals[variable];
-  }
-
-  /** The order within one size would take a variable per class, so it is added only where a choice breaks it. */
+  /** The whole order would take a variable per class, so the rest is added only where a choice breaks it. */
   private inOrder(choice: Choice): boolean {
     let inOrder = true;
-    for (const [first, second] of this.ordered) {
-      const [left, right] = [choice[first], choice[second]];
-      if (!left?.total || !right?.total || left.index <= right.index) continue;
-      this.orderAround(first, second, left.index);
+    for (const order of this.orders) {
+      const [left, right] = [choice[order.first], choice[order.second]];
+      if (!left || !right || left.index <= right.index || (order.totalOnly && !(left.total && right.total))) continue;
+      this.orderAround(order, left.index);
       inOrder = false;
     }
     return inOrder;
   }
 
-  private orderAround(first: number, second: number, index: number): void {
-    const late = this.holes[first].totalWithin(index, Infinity);
-    const early = this.holes[second].totalWithin(0, index);
+  private orderAround({ first, second, totalOnly }: Order, index: number): void {
+    const late = this.holes[first].within(index, Infinity, totalOnly);
+    const early = this.holes[second].within(0, index, totalOnly);
     this.solver.addClause([late ^ 1, early ^ 1]);
   }
 }

@@ -10,12 +10,12 @@ import type { Unary } from "./totalizer.js";
 const MAX_EXCLUSIVE = 8;
 
 /**
- * The members of a hole's domain are its classes and, unless they are closed, a last one: the wildcard. It stands for
+ * The members of a hole's domain are its classes and perhaps, unless they are closed, the wildcard. That stands for
  * every term beyond them, so it has the frontier's size and may give any value. What cannot be satisfied even by
  * wildcards cannot be satisfied at all.
  */
-export function memberCount({ terms, frontier }: Classes): number {
-  return terms.length + (frontier === Infinity ? 0 : 1);
+export function memberCount({ terms, frontier }: Classes, wildcard: boolean): number {
+  return terms.length + (wildcard && frontier !== Infinity ? 1 : 0);
 }
 
 export class HoleLiterals {
@@ -33,14 +33,14 @@ export class HoleLiterals {
   constructor(
     private readonly hole: number,
     private readonly enumerator: Enumerator,
-    private readonly solver: Solver,
-    private readonly domains: Domains,
+    private readonly count: number,
+    private readonly target: { readonly solver: Solver; readonly domains: Domains; readonly truth: Literal },
   ) {
     this.classes = enumerator.classes;
     const { terms, frontier } = this.classes;
-    const count = memberCount(this.classes);
     this.wildcard = count > terms.length ? terms.length : undefined;
     this.members = new Int32Array((count + 31) >> 5);
+    this.byMembers.set(this.members.join(), target.truth ^ 1);
     const sizeOf = (member: number) => (member === this.wildcard ? frontier : terms[member].size);
     this.excess = Array.from({ length: sizeOf(count - 1) - terms[0].size }, (_, excess) =>
       this.among((member) => sizeOf(member) > terms[0].size + excess),
@@ -61,36 +61,43 @@ export class HoleLiterals {
     }
     const literal = this.wildcard === undefined ? this.shared() : this.define(this.wildcard);
     if (this.wildcard !== undefined && others.size < MAX_EXCLUSIVE) {
-      for (const other of others.values()) this.solver.addClause([literal ^ 1, other ^ 1]);
+      for (const other of others.values()) this.target.solver.addClause([literal ^ 1, other ^ 1]);
     }
     others.set(value, literal);
     return literal;
   }
 
-  /** The hole is a class that cannot fail, with an index in this range. */
-  totalWithin(from: number, to: number): Literal {
-    return this.among((member) => member >= from && member < to && this.classes.terms[member]?.total === true);
+  /** The hole is a member in this range, and with `total`, a class that cannot fail. */
+  within(from: number, to: number, total: boolean): Literal {
+    const { terms } = this.classes;
+    return this.among((member) => member >= from && member < to && (!total || terms[member]?.total === true));
   }
 
   private among(accepts: (member: number) => boolean): Literal {
     const members = this.members.fill(0);
-    for (let member = memberCount(this.classes) - 1; member >= 0; member--) {
+    for (let member = this.count - 1; member >= 0; member--) {
       if (accepts(member)) members[member >> 5] |= 1 << member;
     }
     return this.shared();
   }
 
-  /** Statements that no member tells apart are one variable. */
+  /** Statements that no member tells apart are one variable, and so are their opposites. */
   private shared(): Literal {
-    const key = this.members.join();
+    const { members } = this;
+    const sign = members[0] & 1;
+    if (sign === 1) {
+      for (let word = 0; word < members.length; word++) members[word] = ~members[word];
+      members[members.length - 1] &= -1 >>> (-this.count & 31);
+    }
+    const key = members.join();
     const literal = this.byMembers.get(key) ?? this.define(undefined);
     this.byMembers.set(key, literal);
-    return literal;
+    return literal ^ sign;
   }
 
   private define(either: number | undefined): Literal {
-    const literal = this.solver.addVariable("essential");
-    this.domains.define(literal, this.hole, this.members, either);
+    const literal = this.target.solver.addVariable("essential");
+    this.target.domains.define(literal, this.hole, this.members, either);
     return literal;
   }
 }

@@ -1,6 +1,6 @@
 /** Proposes completions that satisfy all constraints so far, smallest first. See docs/search.md. */
 import type { Grammar, Term } from "../../sketch/grammar.js";
-import type { Constraint } from "../constraint.js";
+import type { Atom, Constraint } from "../constraint.js";
 import { CapSearch } from "./caps.js";
 import { LeastTotalSearch } from "./least-total.js";
 import { Space, type SpaceOptions, type Work } from "./space.js";
@@ -10,6 +10,8 @@ export type { Reduction } from "../../enumerate/reduction.js";
 export interface LearnerOptions extends SpaceOptions {
   /** The conflicts in a turn of the search by total size or of the search by caps. With 0, only caps are used. */
   readonly patience?: number;
+  /** A hint that the hole is unlikely to need more than its smallest terms. */
+  readonly isMarginal?: (hole: number) => boolean;
 }
 
 export type Proposal =
@@ -35,7 +37,7 @@ export class Learner {
   private readonly space: Space;
   private readonly patience: number;
   private readonly byTotal: LeastTotalSearch;
-  private byCaps: CapSearch;
+  private readonly byCaps: CapSearch;
   private strategy: LeastTotalSearch | CapSearch;
   private search: Work<readonly Term[] | undefined> | undefined;
   /** While there are tentative constraints: where the search stood without them. */
@@ -46,7 +48,7 @@ export class Learner {
     this.space = new Space(grammars, options);
     this.patience = options.patience ?? DEFAULT_PATIENCE;
     this.byTotal = new LeastTotalSearch(this.space);
-    this.byCaps = new CapSearch(this.space);
+    this.byCaps = new CapSearch(this.space, options.isMarginal);
     this.strategy = this.byTotal;
   }
 
@@ -79,15 +81,21 @@ export class Learner {
     return { kind: "candidate", terms, least: excess <= (this.firm ?? this.byTotal).proved };
   }
 
+  /** Whether a term among the present classes satisfies the atom. A larger one may, even if none does. */
+  offers({ hole, at, value }: Atom): boolean {
+    const enumerator = this.space.byHole[hole];
+    return enumerator.column(enumerator.intern(at)).includes(value);
+  }
+
   require(constraint: Constraint): void {
-    this.space.formula.require(constraint);
+    this.space.add(constraint, false);
     this.search = undefined;
   }
 
   /** For a candidate that was put off: holds only until `retract`. */
   assume(constraint: Constraint): void {
     this.firm ??= { proved: this.byTotal.proved, bound: this.byTotal.bound };
-    this.space.formula.assume(constraint);
+    this.space.add(constraint, true);
     this.search = undefined;
   }
 
@@ -95,7 +103,7 @@ export class Learner {
     if (this.firm === undefined) return;
     this.byTotal.proved = this.firm.proved;
     this.byTotal.bound = this.firm.bound;
-    this.byCaps = new CapSearch(this.space);
+    this.byCaps.reset();
     this.firm = undefined;
     this.search = undefined;
     this.space.retract();

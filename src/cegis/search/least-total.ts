@@ -15,38 +15,32 @@ export class LeastTotalSearch {
   *find(): Work<readonly Term[] | undefined> {
     const { space } = this;
     for (; ; yield) {
-      const bounded = space.encoding.totalExcessAtMost(this.bound);
-      const outcome = yield* space.solve([...bounded, ...space.enumerated()]);
+      const { encoding } = space;
+      const outcome = yield* space.solve(encoding, encoding.totalExcessAtMost(this.bound));
       if (outcome.kind === "satisfiable") {
         const terms = outcome.choice as readonly Term[];
         return this.bound === this.proved ? terms : space.shrink(terms);
       }
       if (space.refreshIfDue()) continue;
-      const unbounded = yield* space.solve(space.enumerated());
-      if (unbounded.kind === "satisfiable") {
-        yield* this.deepenOrRaise();
-        continue;
-      }
-      const lacking = [...space.byHole.keys()].filter((hole) =>
-        space.enumerated([hole]).some((literal) => unbounded.core.includes(literal)),
-      );
-      if (!(yield* space.widen(lacking))) return undefined;
+      if ((yield* space.solve(encoding, [])).kind === "satisfiable") yield* this.deepenOrRaise();
+      else if (!(yield* space.widen())) return undefined;
     }
   }
 
   /** No tuple of classes is within the bound. Wildcards tell whether terms that are not yet enumerated could be. */
   private *deepenOrRaise(): Work<void> {
     const { space } = this;
+    const wide = space.withWildcards;
     const holes = [...space.byHole.keys()];
-    const bounded = space.encoding.totalExcessAtMost(this.bound);
+    const within = (bound: number) => [wide.someWildcard, ...wide.totalExcessAtMost(bound)];
     const tooDear = holes.filter((hole) => !space.affordable(hole));
-    const outcome = yield* space.solve([...bounded, ...space.enumerated(tooDear)]);
+    const outcome = yield* space.solve(wide, [...wide.enumerated(tooDear), ...within(this.bound)]);
     if (outcome.kind === "satisfiable") {
       space.deepen(holes.filter((hole) => outcome.choice[hole] === undefined));
       return;
     }
     while (space.fresh && this.proved <= this.bound) {
-      if ((yield* space.solve(space.encoding.totalExcessAtMost(this.proved))).kind === "satisfiable") break;
+      if ((yield* space.solve(wide, within(this.proved))).kind === "satisfiable") break;
       this.proved++;
     }
     this.bound++;

@@ -3,9 +3,11 @@ import { Enumerator, MAX_TERM_SIZE } from "../../enumerate/enumerator.js";
 import type { Reduction } from "../../enumerate/reduction.js";
 import type { Grammar, Term } from "../../sketch/grammar.js";
 import { LimitError } from "../../tla/diagnostic.js";
+import type { Constraint } from "../constraint.js";
 import { Encoding, type Outcome } from "./encoding.js";
 import { Formula } from "./formula.js";
 import type { Literal } from "./literal.js";
+import { Twins } from "./twins.js";
 
 /** A search that pauses after each slice of work. */
 export type Work<Result> = Generator<void, Result>;
@@ -19,6 +21,8 @@ const ALLOWANCE_PER_CANDIDATE = 1 << 11;
 const MANY_INTERPRETATIONS = 300;
 const GROWTH_BEFORE_REFRESH = 0.3;
 const CONFLICTS_PER_SHRINK = 10;
+/** How many times more work one grammar may have had than another, when nothing satisfies the constraints. */
+const MAX_LEAD = 16;
 const MAX_BYTES = 300 << 20;
 
 export interface SpaceOptions {
@@ -36,13 +40,14 @@ export class Space {
   /** One per grammar. */
   readonly enumerators: readonly Enumerator[];
   readonly byHole: readonly Enumerator[];
-  readonly formula: Formula;
   /** The sum of the holes' least sizes. */
   readonly leastTotal: number;
   candidates = 0;
   conflicts = 0;
-  private readonly ordered: readonly (readonly [number, number])[];
-  private current: Encoding | undefined;
+  private readonly formula: Formula;
+  private readonly twins: Twins;
+  private narrow: Encoding | undefined;
+  private wide: Encoding | undefined;
 
   constructor(
     grammars: readonly Grammar[],
@@ -53,9 +58,8 @@ export class Space {
     this.byHole = grammars.map((grammar) => this.enumerators[distinct.indexOf(grammar)]);
     this.formula = new Formula((hole, at) => this.byHole[hole].intern(at));
     this.leastTotal = this.byHole.reduce((total, { leastSize }) => total + leastSize, 0);
-    this.ordered = options.interchangeable.flatMap((group) =>
-      group.slice(1).map((hole, index) => [group[index], hole] as const),
-    );
+    const alike = distinct.map((grammar) => [...grammars.keys()].filter((hole) => grammars[hole] === grammar));
+    this.twins = new Twins(alike, options.interchangeable, ({ hole, at }) => this.byHole[hole].intern(at));
   }
 
   /** The classes take in every interpretation, so what no class or wildcard satisfies, no term does. */
@@ -63,28 +67,44 @@ export class Space {
     return this.enumerators.every(({ unseen }) => unseen === 0);
   }
 
+  /** For tuples of classes. Without wildcards most atoms coincide, so this solver is much the smaller. */
   get encoding(): Encoding {
     for (const enumerator of this.enumerators) if (enumerator.classes.terms.length === 0) enumerator.refresh(0);
-    if (this.current === undefined || this.current.holes.some((hole, i) => hole.classes !== this.byHole[i].classes)) {
-      this.current = new Encoding(this.byHole, this.formula, this.ordered);
+    if (!this.narrow?.holes.every((hole, i) => hole.classes.terms === this.byHole[i].classes.terms)) {
+      this.narrow = new Encoding(this.byHole, this.formula, this.twins.orders, false);
     }
-    return this.current;
+    return this.narrow;
+  }
+
+  /** For questions about the terms that are not yet enumerated. */
+  get withWildcards(): Encoding {
+    if (!this.wide?.holes.every((hole, i) => hole.classes === this.byHole[i].classes)) {
+      this.wide = new Encoding(this.byHole, this.formula, this.twins.orders, true);
+    }
+    return this.wide;
+  }
+
+  add(constraint: Constraint, tentative: boolean): void {
+    const { orders } = this.twins;
+    this.twins.see(constraint);
+    if (this.twins.orders !== orders) this.dropSolvers();
+    if (tentative) this.formula.assume(constraint);
+    else this.formula.require(constraint);
   }
 
   retract(): void {
     this.formula.tentative = [];
-    this.current = undefined;
+    this.dropSolvers();
   }
 
-  /** Assumptions: none of these holes takes its wildcard. */
-  enumerated(holes: Iterable<number> = this.byHole.keys()): Literal[] {
-    const { encoding } = this;
-    return [...holes].flatMap((hole) => encoding.holes[hole].enumerated ?? []);
+  private dropSolvers(): void {
+    this.narrow = undefined;
+    this.wide = undefined;
   }
 
-  *solve(assumptions: readonly Literal[]): Work<Outcome> {
+  *solve(encoding: Encoding, assumptions: readonly Literal[]): Work<Outcome> {
     for (;;) {
-      const outcome = this.attempt(assumptions, CONFLICTS_PER_SLICE);
+      const outcome = this.attempt(encoding, assumptions, CONFLICTS_PER_SLICE);
       if (outcome !== undefined) return outcome;
       yield;
     }
@@ -97,7 +117,7 @@ export class Space {
     for (let hole = 0; hole < best.length; ) {
       const caps = best.map(({ size }, other) => size - this.byHole[other].leastSize - (other === hole ? 1 : 0));
       const assumptions = () => caps.flatMap((cap, other) => encoding.excessAtMost(other, cap));
-      const outcome = caps[hole] < 0 ? undefined : this.attempt(assumptions(), CONFLICTS_PER_SHRINK);
+      const outcome = caps[hole] < 0 ? undefined : this.attempt(encoding, assumptions(), CONFLICTS_PER_SHRINK);
       if (outcome?.kind === "satisfiable") best = outcome.choice as readonly Term[];
       else hole++;
     }
@@ -124,19 +144,21 @@ export class Space {
   }
 
   /**
-   * For when no tuple of classes satisfies the constraints, for want of those that `holes` lack: looks for more at any
-   * cost. False if it is proved that no completion satisfies them.
+   * For when no tuple of classes satisfies the constraints: looks for more classes at any cost. False if it is proved
+   * that no completion satisfies them.
    */
-  *widen(holes: readonly number[]): Work<boolean> {
+  *widen(): Work<boolean> {
     if (!this.fresh) {
       for (const enumerator of this.enumerators) if (enumerator.unseen > 0) enumerator.refresh(this.allowance);
       return true;
     }
-    if ((yield* this.solve([])).kind === "unsatisfiable") return false;
-    const [cheapest] = holes
-      .map((hole) => this.byHole[hole])
-      .filter(({ canDeepen }) => canDeepen)
-      .sort((a, b) => a.work - b.work);
+    const wide = this.withWildcards;
+    const outcome = yield* this.solve(wide, [wide.someWildcard]);
+    if (outcome.kind === "unsatisfiable") return false;
+    const open = this.byHole.filter(({ canDeepen }) => canDeepen).sort((a, b) => a.work - b.work);
+    const [wanted] = open.filter((it) => outcome.choice.some((term, hole) => !term && this.byHole[hole] === it));
+    // The wildcards of one solution may all be dead ends, so no other grammar is left far behind.
+    const cheapest = wanted !== undefined && wanted.work <= MAX_LEAD * open[0].work ? wanted : open[0];
     if (cheapest === undefined) {
       throw new LimitError("search", `No completion has expressions of size ${MAX_TERM_SIZE} or less`);
     }
@@ -148,9 +170,8 @@ export class Space {
     return BASE_ALLOWANCE + this.candidates * ALLOWANCE_PER_CANDIDATE;
   }
 
-  private attempt(assumptions: readonly Literal[], maxConflicts: number): Outcome | undefined {
+  private attempt(encoding: Encoding, assumptions: readonly Literal[], maxConflicts: number): Outcome | undefined {
     this.poll();
-    const { encoding } = this;
     const before = encoding.conflicts;
     const outcome = encoding.solve(assumptions, maxConflicts);
     this.conflicts += encoding.conflicts - before;
@@ -159,7 +180,8 @@ export class Space {
 
   private poll(): void {
     this.options.poll();
-    if (this.enumerators.reduce((sum, { bytes }) => sum + bytes, this.current?.bytes ?? 0) > MAX_BYTES) {
+    const solvers = (this.narrow?.bytes ?? 0) + (this.wide?.bytes ?? 0);
+    if (this.enumerators.reduce((sum, { bytes }) => sum + bytes, solvers) > MAX_BYTES) {
       throw new LimitError("search", `The expressions still to be tried need over ${MAX_BYTES >> 20} MB of memory`);
     }
   }

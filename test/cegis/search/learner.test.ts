@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { all, any, NEVER, not, satisfies } from "../../../src/cegis/constraint.js";
+import { all, any, NEVER, not, route, satisfies } from "../../../src/cegis/constraint.js";
 import { Learner } from "../../../src/cegis/search/learner.js";
 import { evaluateTerm } from "../../../src/enumerate/evaluate.js";
 import { REDUCTIONS } from "../../../src/enumerate/reduction.js";
@@ -150,6 +150,26 @@ test("interchangeable guards are proposed in one order only", () => {
   const learner = learnerFor([grammar, grammar], { interchangeable: [[0, 1]] });
   const values = [0, 0, 0, 0, TRUE, FALSE];
   expect(solve(learner, [atom(0, values, FALSE), atom(1, values, TRUE)]).kind).toBe("exhausted");
+});
+
+test("holes are ordered only until a constraint tells them apart", () => {
+  const grammar = grammarOf({ B: "p | q" });
+  const learner = learnerFor([grammar, grammar]);
+  const values = [0, 0, 0, 0, TRUE, FALSE];
+  const both = (value) => all([atom(0, values, value), atom(1, values, value)]);
+  const shown = (constraints) => solve(learner, constraints).terms.map(show);
+  expect(shown([not(both(TRUE)), not(both(FALSE))])).toEqual(["p", "q"]);
+  expect(shown([atom(0, values, FALSE)])).toEqual(["q", "p"]);
+});
+
+test("a route that is ruled out rules out other ways to its end", () => {
+  const grammars = [0, 1, 2].map(() => grammarOf({ I: "0 | succ I1", I1: "0" }));
+  const [zero, one] = [0, 1].map((value) => (hole) => atom(hole, [], value));
+  const learner = learnerFor(grammars);
+  learner.require(not(route([zero(0), zero(1)], ["middle", "bad"])));
+  learner.require(not(all([route([one(0)], ["middle"]), one(2)])));
+  learner.require(zero(1));
+  expect(settle(learner).kind).toBe("exhausted");
 });
 
 test("a tentative constraint holds until it is retracted", () => {
