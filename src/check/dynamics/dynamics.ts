@@ -11,14 +11,10 @@ import { ActionNode } from "./action-tree.js";
 import { consultOf } from "./fillings.js";
 import { GuardMask } from "./guard-mask.js";
 import { splitGuards } from "./guards.js";
-import { type ActionInstance, instancesOf } from "./instances.js";
+import { type ActionInstance, type Family, familiesOf, instancesOf } from "./instances.js";
 
-/** The instances of one disjunct. */
-interface Family {
-  /** Their positions among all instances. */
-  readonly members: Int32Array;
+interface GuardedFamily extends Family {
   readonly guards: readonly GuardMask[];
-  readonly everyone: Int32Array;
   readonly live: Int32Array;
 }
 
@@ -39,7 +35,7 @@ export class Dynamics {
   readonly instances: readonly ActionInstance[];
   /** While `successors` calls back: the position of the instance that takes the step. */
   taking = 0;
-  private readonly families: Family[] = [];
+  readonly families: readonly GuardedFamily[];
   /** By instance: what is left of it after its guards. */
   private readonly rests: CompiledAction[] = [];
   private readonly enabled: Int32Array;
@@ -52,27 +48,17 @@ export class Dynamics {
     this.init = evaluator.compileAction(behaviours.init, { primed: true });
     this.instances = instancesOf(new ActionNode(whole(behaviours.next), evaluator));
     this.enabled = new Int32Array(this.instances.length);
-    const byNode = new Map<ActionNode, number[]>();
-    for (const [i, { node }] of this.instances.entries()) {
-      if (byNode.has(node)) byNode.get(node)?.push(i);
-      else byNode.set(node, [i]);
-    }
-    for (const [node, members] of byNode) this.families.push(this.family(node, members));
+    this.families = familiesOf(this.instances).map((family) => this.withGuards(family));
   }
 
-  private family(node: ActionNode, members: readonly number[]): Family {
+  private withGuards({ node, members, args, everyone }: Family): GuardedFamily {
     const { evaluator } = this;
     const { params } = node;
     const split = evaluator.remembers && members.length > 1 ? splitGuards(node.part) : { guards: [], rest: node.expr };
     const rest = split.guards.length === 0 ? node.action() : evaluator.compileAction(split.rest, { params });
-    const args = members.map((member) => this.instances[member].args);
-    const everyone = new Int32Array((members.length + 31) >> 5);
-    members.forEach((member, i) => {
-      this.rests[member] = rest;
-      everyone[i >> 5] |= 1 << i;
-    });
+    for (const member of members) this.rests[member] = rest;
     const guards = split.guards.map((guard) => new GuardMask(guard, params, args, evaluator));
-    return { members: Int32Array.from(members), guards, everyone, live: everyone.slice() };
+    return { node, members, args, guards, everyone, live: everyone.slice() };
   }
 
   /** Must come before any step is asked for, even if there are no holes. */

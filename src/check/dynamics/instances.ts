@@ -19,6 +19,26 @@ export interface ActionInstance {
   readonly identity?: string;
 }
 
+/** The instances of one disjunct. */
+export interface Family {
+  readonly node: ActionNode;
+  /** Their positions among all instances. */
+  readonly members: Int32Array;
+  readonly args: readonly (readonly Value[])[];
+  /** A bit for each. */
+  readonly everyone: Int32Array;
+}
+
+export function familiesOf(instances: readonly ActionInstance[]): Family[] {
+  const byNode = new Map<ActionNode, number[]>(instances.map(({ node }) => [node, []]));
+  for (const [i, { node }] of instances.entries()) byNode.get(node)?.push(i);
+  return [...byNode].map(([node, members]) => {
+    const everyone = new Int32Array((members.length + 31) >> 5);
+    for (let i = 0; i < members.length; i++) everyone[i >> 5] |= 1 << i;
+    return { node, members: Int32Array.from(members), args: members.map((member) => instances[member].args), everyone };
+  });
+}
+
 /** In the order in which TLC tries them, without repeats. */
 export function instancesOf(root: ActionNode): ActionInstance[] {
   const instances: ActionInstance[] = [];

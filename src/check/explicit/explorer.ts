@@ -9,7 +9,7 @@ import type { Group } from "../symmetry/group.js";
 import type { State } from "../verifier.js";
 import type { Check, Plan } from "./plan.js";
 import { StateStore } from "./state-store.js";
-import type { Watches } from "./watches.js";
+import { Watches } from "./watches.js";
 
 /** What went wrong, at the end of `path`. */
 export type Finding = { readonly path: readonly State[] } & (
@@ -39,8 +39,8 @@ export class Explorer {
 
   constructor(
     readonly plan: Plan,
-    readonly group: Group | undefined,
-    private readonly watches?: Watches,
+    readonly group?: Group,
+    readonly watches = new Watches(plan.model.evaluator),
   ) {
     ({ current: this.current, next: this.next } = plan.model.evaluator);
     this.store = new StateStore(this.next, group, plan.view);
@@ -66,7 +66,7 @@ export class Explorer {
       if (!inModel || store.size > size) {
         if (this.violates("invariant", plan.invariants) || this.violates("initial", plan.initialProperties))
           return true;
-        if (inModel) this.watches?.seeState(size);
+        if (inModel) this.watches.see(true, false, this);
       }
       this.judging = false;
       return false;
@@ -76,6 +76,16 @@ export class Explorer {
     } catch (error) {
       return this.failure(error);
     }
+  }
+
+  /** What is wrong with the last state of a path, or with a step from it. Something must be. */
+  judge(path: readonly State[]): Finding {
+    this.next.set(path[path.length - 1]);
+    this.judging = true;
+    const broken = this.violates("invariant", this.plan.invariants);
+    const finding = broken ? this.finding : this.explore(this.store.add(-1));
+    if (finding === undefined) throw new Error("a state that should be unsafe is not");
+    return { ...finding, path: [...path, ...finding.path.slice(1)] };
   }
 
   explore(state: number): Finding | undefined {
@@ -110,7 +120,7 @@ export class Explorer {
     const target = inModel ? store.add(this.from) : -1;
     if ((target === size || !inModel) && this.violates("invariant", plan.invariants)) return true;
     if (this.violates("step", plan.actionProperties)) return true;
-    if (this.watches !== undefined) this.watches.seeStep(target === size ? size : -1);
+    if (this.watches.open.length > 0) this.watches.see(target === size, true, this);
     if (this.recording) this.record(target);
     this.judging = false;
     return false;

@@ -14,8 +14,7 @@ export type SearchResult =
 /** A wrong candidate can have far more states than the right one, so hunt for its counterexample after this many. */
 const FIRST_HUNT = 1000;
 const HUNT_GROWTH = 8;
-/** The share of the search that walks may take, and how long one may be. */
-const WALK_SHARE = 1;
+
 const WALK_LENGTH = 100;
 /** A spec that is checked on its own may have no end either. Its liveness is first looked at after this many states. */
 const FIRST_LIVENESS_CHECK = 1 << 22;
@@ -29,41 +28,44 @@ const BUDGET = { states: 8_000_000, values: 200_000, depth: 1000 };
 export class Search {
   private readonly random = new Random(1);
   private readonly valuesBefore = valueCount();
-  /** The first state that the breadth-first search has not come to. */
-  private head = 0;
+  /** How many states the breadth-first search has come past. */
+  explored = 0;
+  private nextHunt: number;
+  private nextPoll = 0;
 
   /** See `VerifyOptions` for `effort`. */
   constructor(
     private readonly explorer: Explorer,
     private readonly poll: () => void,
     private readonly effort?: number,
-  ) {}
+  ) {
+    this.nextHunt = effort === undefined ? FIRST_LIVENESS_CHECK : FIRST_HUNT;
+  }
 
-  run(): SearchResult {
+  /** Goes on until it has a result, or has explored `limit` states in order. */
+  run(limit: number): SearchResult | undefined {
     const { explorer, effort } = this;
     const { store, graph } = explorer;
-    explorer.recording ||= effort !== undefined;
-    let result: SearchResult | undefined = explorer.start(this.poll);
-    let pause = effort === undefined ? FIRST_LIVENESS_CHECK : FIRST_HUNT;
-    let nextPoll = 0;
-    for (; result === undefined && this.head < store.size; this.head++) {
-      if (explorer.generated + this.head >= nextPoll) {
-        nextPoll = explorer.generated + this.head + 2048;
+    let result: SearchResult | undefined = this.explored === 0 ? explorer.start(this.poll) : undefined;
+    for (; result === undefined && this.explored < store.size; this.explored++) {
+      if (explorer.generated + this.explored >= this.nextPoll) {
+        this.nextPoll = explorer.generated + this.explored + 2048;
         this.poll();
-        if (this.isOverBudget()) return this.lasso() ?? { kind: "undecided", path: store.pathTo(this.head) };
+        if (this.isOverBudget()) return this.lasso() ?? { kind: "undecided", path: store.pathTo(this.explored) };
       }
-      if (this.head === pause) {
-        result = (effort === undefined ? undefined : this.walk(this.walkBudget(pause))) ?? this.lasso();
-        pause *= HUNT_GROWTH;
+      if (this.explored === this.nextHunt) {
+        result = (effort === undefined ? undefined : this.walk(this.walkBudget())) ?? this.lasso();
+        this.nextHunt *= HUNT_GROWTH;
         explorer.recording = explorer.plan.liveness !== undefined;
       }
-      if (result === undefined && !graph.isExplored(this.head)) result = explorer.explore(this.head);
+      if (result === undefined && this.explored >= limit) return undefined;
+      if (result === undefined && !graph.isExplored(this.explored)) result = explorer.explore(this.explored);
     }
     return result ?? this.lasso() ?? { kind: "complete" };
   }
 
-  private walkBudget(explored: number): number {
-    return WALK_SHARE * Math.sqrt(explored * FIRST_HUNT) * 2;
+  private walkBudget(): number {
+    return 2 * Math.sqrt(this.explored * FIRST_HUNT);
   }
 
   private isOverBudget(): boolean {
@@ -72,7 +74,7 @@ export class Search {
     return (
       explorer.store.size > effort * BUDGET.states ||
       valueCount() - this.valuesBefore > effort * BUDGET.values ||
-      explorer.store.depthOf(this.head) > effort * BUDGET.depth
+      explorer.store.depthOf(this.explored) > effort * BUDGET.depth
     );
   }
 
@@ -80,11 +82,11 @@ export class Search {
   private walk(steps: number): Finding | undefined {
     const { explorer, random } = this;
     const { graph } = explorer;
-    const frontier = explorer.store.size - this.head;
+    const frontier = explorer.store.size - this.explored;
     explorer.recording = true;
     for (let left = steps; left > 0; ) {
       this.poll();
-      let state = this.head + random.below(frontier);
+      let state = this.explored + random.below(frontier);
       for (let length = 0; length < WALK_LENGTH; length++) {
         left--;
         const finding = graph.isExplored(state) ? undefined : explorer.explore(state);

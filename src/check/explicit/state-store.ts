@@ -11,6 +11,8 @@ import type { State } from "../verifier.js";
 
 export class StateStore {
   size = 0;
+  /** How many states the stored ones stand for under the group. */
+  represented = 0;
   /** A row is the key, the parent, and what gives the state back: a permutation, or under a VIEW the state itself. */
   private readonly rows = new IntVector();
   private readonly keyWidth: number;
@@ -44,6 +46,7 @@ export class StateStore {
     if (this.view) for (let i = 0; i < incoming.length; i++) data[at + keyWidth + 1 + i] = incoming[i];
     else if (this.group) data[at + keyWidth + 1] = this.group.inverse(this.member);
     rows.length += this.rowWidth;
+    this.represented += this.group ? this.group.size / this.group.ties : 1;
     this.table[slot] = hash;
     this.table[slot + 1] = ++this.size;
     if (this.size * 3 > this.table.length) this.table = enlarged(this.table);
@@ -71,7 +74,7 @@ export class StateStore {
   stateAt(state: number): State {
     const values = new Int32Array(this.incoming.length);
     this.load(state, values);
-    return [...values];
+    return Array.prototype.slice.call(values);
   }
 
   /** The states through which a state was first reached, ending with it. */

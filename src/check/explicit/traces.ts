@@ -10,26 +10,35 @@ export function pathTrace(states: readonly State[], dynamics: Dynamics): Trace {
 }
 
 /**
- * Replays a lasso of the graph. Under SYMMETRY one round of its cycle may end in a permutation of the state that it
- * began in, so it goes round until a state comes again.
+ * A lasso from a path, and a way to extend it by one round of the cycle; without that it stutters. Under symmetry a
+ * round may end in a permutation of the state that it began in, so it goes round until a state comes again.
  */
-export function lassoTrace({ initial, prefix, cycle }: GraphLasso, explorer: Explorer, labeller: Labeller): Trace {
-  const { dynamics } = explorer.plan;
-  const states = [explorer.store.stateAt(initial)];
-  const follow = (steps: readonly GraphStep[]) => {
-    for (const step of steps) states.push(successorLike(states[states.length - 1], step, explorer, labeller));
-  };
-  follow(prefix);
-  if (cycle.length === 0) return { ...pathTrace(states, dynamics), loop: { start: states.length - 1 } };
+export function lassoThrough(
+  states: State[],
+  goRound: ((states: State[]) => void) | undefined,
+  symmetric: boolean,
+  dynamics: Dynamics,
+): Trace {
+  if (goRound === undefined) return { ...pathTrace(states, dynamics), loop: { start: states.length - 1 } };
   const starts: number[] = [];
   let start: number | undefined;
   while (start === undefined) {
     starts.push(states.length - 1);
-    follow(cycle);
-    start = explorer.group ? starts.find((at) => sameState(states[at], states[states.length - 1])) : starts[0];
+    goRound(states);
+    start = symmetric ? starts.find((at) => sameState(states[at], states[states.length - 1])) : starts[0];
   }
   const { steps } = pathTrace(states, dynamics);
   return { steps: steps.slice(0, -1), loop: { start, back: steps[steps.length - 1] } };
+}
+
+export function lassoTrace({ initial, prefix, cycle }: GraphLasso, explorer: Explorer, labeller: Labeller): Trace {
+  const follow = (states: State[], steps: readonly GraphStep[]) => {
+    for (const step of steps) states.push(successorLike(states[states.length - 1], step, explorer, labeller));
+  };
+  const path = [explorer.store.stateAt(initial)];
+  follow(path, prefix);
+  const goRound = cycle.length > 0 ? (states: State[]) => follow(states, cycle) : undefined;
+  return lassoThrough(path, goRound, explorer.group !== undefined, explorer.plan.dynamics);
 }
 
 /** A successor that the graph knows as `state`, by a step with this label. */

@@ -39,7 +39,7 @@ export class Vacuity {
     }
     const warnings = idleActions(explorer);
     for (const [span, { name, uses }] of this.premises) {
-      if (uses.some((use) => use.seenAt !== undefined)) continue;
+      if (uses.some((use) => use.settled)) continue;
       warnings.push(diagnostic("premise-never-true", `This premise in ${name} is never true.`, span));
     }
     const [constraint] = [...constraints, ...actionConstraints];

@@ -3,54 +3,47 @@ import { type Compiled, type Evaluator, NO_ARGUMENTS } from "../../tla/eval/eval
 import { Level, levelOf } from "../../tla/model/levels.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { EvaluationError } from "../../tla/values/error.js";
+import type { State } from "../verifier.js";
 
 export interface Watch {
-  /** For a state predicate, the number of the state. Absent until it is seen to hold. */
-  seenAt?: number;
-}
-
-interface OpenWatch {
-  readonly watch: Watch;
+  readonly predicate: Expr;
+  readonly onStep: boolean;
   readonly holds: Compiled<boolean>;
-  /** Failing to evaluate ends the watch, and not the search. */
-  readonly forgiving: boolean;
+  /** It only serves a warning: it needs no path, and if it cannot be evaluated, it is settled too. */
+  readonly casual: boolean;
+  settled: boolean;
+  path?: readonly State[];
 }
 
 export class Watches {
-  private onStates: OpenWatch[] = [];
-  private onSteps: OpenWatch[] = [];
+  /** Those that are not settled. */
+  open: Watch[] = [];
 
   constructor(private readonly evaluator: Evaluator) {}
 
-  add(predicate: Expr, forgiving: boolean): Watch {
+  add(predicate: Expr, casual: boolean): Watch {
     const onStep = levelOf(predicate) === Level.action;
-    const open = { watch: {}, holds: this.evaluator.compilePredicate(predicate, { primed: !onStep }), forgiving };
-    (onStep ? this.onSteps : this.onStates).push(open);
-    return open.watch;
+    const holds = this.evaluator.compilePredicate(predicate, { primed: !onStep });
+    this.open.push({ predicate, onStep, holds, casual, settled: false });
+    return this.open[this.open.length - 1];
   }
 
-  /** The new state is in the evaluator's `next`. */
-  seeState(state: number): void {
-    if (this.onStates.length > 0) this.onStates = stillOpen(this.onStates, state);
-  }
-
-  /** `newState` is -1 if the step leads to a state that is not new. */
-  seeStep(newState: number): void {
-    if (newState >= 0) this.seeState(newState);
-    if (this.onSteps.length > 0) this.onSteps = stillOpen(this.onSteps, newState);
+  /** Looks at the state in the evaluator's `next` if it is new, and at the step to it if there is one. */
+  see(isNew: boolean, isStep: boolean, explorer: { path(): State[] }): void {
+    for (const watch of this.open) {
+      if (!(watch.onStep ? isStep : isNew) || !isSettledNow(watch)) continue;
+      watch.settled = true;
+      watch.path = watch.casual ? undefined : explorer.path();
+      this.open = this.open.filter((other) => other !== watch);
+    }
   }
 }
 
-function stillOpen(watches: OpenWatch[], state: number): OpenWatch[] {
-  let seen = false;
-  for (const { watch, holds, forgiving } of watches) {
-    try {
-      if (!holds(NO_ARGUMENTS)) continue;
-    } catch (error) {
-      if (!forgiving || !(error instanceof EvaluationError)) throw error;
-    }
-    watch.seenAt = state;
-    seen = true;
+function isSettledNow({ holds, casual }: Watch): boolean {
+  try {
+    return holds(NO_ARGUMENTS);
+  } catch (error) {
+    if (casual && error instanceof EvaluationError) return true;
+    throw error;
   }
-  return seen ? watches.filter(({ watch }) => watch.seenAt === undefined) : watches;
 }

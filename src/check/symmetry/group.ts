@@ -10,7 +10,7 @@ import { FALSE, FIRST_STRING, UNSET, type Value } from "../../tla/values/value.j
 export const MAX_GROUP_SIZE = 50_000;
 const MAX_CACHE_WORDS = 1 << 25;
 
-type Permutation = ReadonlyMap<Value, Value>;
+export type Permutation = ReadonlyMap<Value, Value>;
 
 /** Its members are known by their numbers. 0 is the identity. */
 export class Group {
@@ -22,6 +22,8 @@ export class Group {
   private shift = 32 - 4;
   private credit = 16;
   private readonly candidates: Int32Array;
+  /** How many members give the last canonical form. They are as many as leave the state as it is. */
+  ties = 1;
 
   constructor(generators: readonly Permutation[]) {
     const moved = [...new Set(generators.flatMap((generator) => [...generator.keys()]))];
@@ -143,6 +145,12 @@ export class Group {
       }
       least[variable] = best;
     }
+    this.ties = count;
     return candidates[0];
+  }
+
+  /** The members that give the last canonical form, in order. */
+  minimizers(): Int32Array {
+    return this.candidates.subarray(0, this.ties);
   }
 }

@@ -1,25 +1,30 @@
-/** The checker that visits states one by one. */
-import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
-import { ASSERTION_FAILED } from "../../tla/eval/builtins.js";
-import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
-import type { Model } from "../../tla/model/model.js";
-import type { Expr } from "../../tla/semantics/ir.js";
-import { EvaluationError } from "../../tla/values/error.js";
-import { needsShield } from "../dynamics/fillings.js";
-import { soundSymmetry } from "../symmetry/sound.js";
-import type { Candidate, Outcome, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
-import { falseConjunct } from "./culprit.js";
-import { Explorer } from "./explorer.js";
-import { type Plan, planFor } from "./plan.js";
-import { Search, type SearchResult } from "./search.js";
-import { hostOf } from "./statistics.js";
-import { pathTrace } from "./traces.js";
-import { Vacuity } from "./vacuity.js";
-import { Watches } from "./watches.js";
+/** Scythe's own checker: the explicit search, and the set checker where that helps. */
+import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
+import { ASSERTION_FAILED } from "../tla/eval/builtins.js";
+import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
+import type { Model } from "../tla/model/model.js";
+import type { Expr } from "../tla/semantics/ir.js";
+import { EvaluationError } from "../tla/values/error.js";
+import { needsShield } from "./dynamics/fillings.js";
+import { falseConjunct } from "./explicit/culprit.js";
+import { Explorer } from "./explicit/explorer.js";
+import { type Plan, planFor } from "./explicit/plan.js";
+import type { SearchResult } from "./explicit/search.js";
+import { hostOf } from "./explicit/statistics.js";
+import { pathTrace } from "./explicit/traces.js";
+import { Vacuity } from "./explicit/vacuity.js";
+import { Watches } from "./explicit/watches.js";
+import { conclude } from "./schedule.js";
+import { symmetryFor } from "./symmetry/choose.js";
+import type { Candidate, Outcome, Trace, Verdict, Verifier, VerifyOptions } from "./verifier.js";
 
 const NO_TRACE: Trace = { steps: [] };
+const NOT_SHORTEST = diagnostic(
+  "trace-not-shortest",
+  "The model was checked on sets of states, so a trace may not be a shortest one.",
+);
 
-export class ExplicitVerifier implements Verifier {
+export class EmbeddedVerifier implements Verifier {
   readonly name = "embedded";
   private plan?: Plan;
   private assumptions?: Outcome;
@@ -42,19 +47,18 @@ export class ExplicitVerifier implements Verifier {
     const watches = new Watches(model.evaluator);
     const sought = reach.map((predicate) => watches.add(predicate, false));
     const vacuity = effort === undefined ? new Vacuity(model, watches) : undefined;
-    const group = soundSymmetry(model, fillings, reach);
-    const explorer = new Explorer(this.plan, group, vacuity || reach.length > 0 ? watches : undefined);
+    const symmetry = symmetryFor(model, fillings, reach, model.evaluator.remembers);
+    const explorer = new Explorer(this.plan, symmetry?.group, watches);
     model.evaluator.host = hostOf(model.checkDeadlock, explorer);
-    const result = new Search(explorer, () => poll?.(explorer.store.size), effort).run();
+    const { result, distinctStates, bySets } = conclude(explorer, { fillings, symmetry, effort, poll });
     const warnings = result.kind === "complete" ? (vacuity?.warnings(explorer) ?? []) : [];
-    if (model.symmetry && !group) warnings.push(symmetryDropped(model.symmetry));
+    if (model.symmetry && !symmetry?.declared) warnings.push(symmetryDropped(model.symmetry));
+    if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
     return {
       ...this.outcomeOf(result, this.plan, effort === undefined),
-      distinctStates: explorer.store.size,
+      distinctStates,
       warnings,
-      witnesses: sought.map(({ seenAt }) =>
-        seenAt === undefined ? undefined : pathTrace(explorer.store.pathTo(seenAt), dynamics),
-      ),
+      witnesses: sought.map(({ path }) => path && pathTrace(path, dynamics)),
       needShield: fillings.flatMap((filling, hole) => (needsShield(filling) ? [hole] : [])),
     };
   }

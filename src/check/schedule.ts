@@ -1,0 +1,45 @@
+/** Shares one check between the explicit search and the set checker. */
+import type { Definition } from "../tla/semantics/ir.js";
+import type { Explorer } from "./explicit/explorer.js";
+import { Search, type SearchResult } from "./explicit/search.js";
+import { Shortcut } from "./sets/shortcut.js";
+import type { Symmetry } from "./symmetry/choose.js";
+
+/** The set checker gets its first turn after this many states, and another each time that their number doubles. */
+const FIRST_TURN = 16_000;
+/** When it finds a spec unsafe, the explicit search gets this far to find the violation that TLC reports, by a shortest path. */
+const SEARCH_FOR_SHORTEST = 1_000_000;
+
+export interface Conclusion {
+  readonly result: SearchResult;
+  readonly distinctStates: number;
+  /** The set checker found it, so a path may not be a shortest. */
+  readonly bySets: boolean;
+}
+
+export interface Job {
+  readonly fillings: readonly Definition[];
+  readonly symmetry?: Symmetry;
+  readonly effort?: number;
+  readonly poll?: (distinctStates: number) => void;
+}
+
+export function conclude(explorer: Explorer, { fillings, symmetry, effort, poll }: Job): Conclusion {
+  const { store } = explorer;
+  const count = () => (symmetry?.declared ? store.size : store.represented);
+  const report = () => poll?.(count());
+  const search = new Search(explorer, report, effort);
+  const shortcut = new Shortcut(explorer, fillings, symmetry, report);
+  const searchUpTo = (limit: number): Conclusion | undefined => {
+    const result = search.run(limit);
+    return result && { result, distinctStates: count(), bySets: false };
+  };
+  for (let limit = FIRST_TURN; ; limit *= 2) {
+    const searched = searchUpTo(limit);
+    if (searched !== undefined) return searched;
+    const found = shortcut.attempt(limit);
+    if (found === undefined) continue;
+    const shortest = effort === undefined && "path" in found.result ? searchUpTo(SEARCH_FOR_SHORTEST) : undefined;
+    return shortest ?? { ...found, bySets: true };
+  }
+}

@@ -1,0 +1,62 @@
+/** Finds how a state was reached, by going backwards through the sets. */
+import { Bits, EMPTY } from "./bitsets.js";
+import type { Flow, Point, StateSet } from "./flow.js";
+import { MEMBER, RELATION, SOURCE } from "./outer-graph.js";
+
+const bits = new Bits();
+
+function keyOf({ node, value }: Point): string {
+  return `${node} ${value}`;
+}
+
+/** The points of `states` with a step to `point` that changes the state. Those that appeared first come first. */
+function predecessors({ node, value }: Point, states: StateSet, flow: Flow): Point[] {
+  const { graph, inner } = flow;
+  const points: Point[] = [];
+  const images = graph.stabilizer[node].items.map((member) => inner.image(value, member));
+  for (const edge of flow.edgesInto(node)) {
+    const [source, relation, member] = [SOURCE, RELATION, MEMBER].map((field) => graph.edges.data[edge + field]);
+    const wanted = images.map((image) => inner.image(image, flow.group.inverse(member)));
+    for (const from of flow.load(bits, states[source]).values()) {
+      if (graph.relations[relation].successors(from).some((to) => wanted.includes(to)))
+        points.push({ node: source, value: from });
+    }
+  }
+  for (const from of flow.load(bits, states[node]).values()) {
+    if (from !== value && graph.local[node].items.some((step) => step.successors(from).includes(value)))
+      points.push({ node, value: from });
+  }
+  return points.sort((a, b) => a.value - b.value || a.node - b.node);
+}
+
+/** A path through `states` from one of `start` to `end`. Every point of `states` must have one. */
+export function pathTo(end: Point, start: StateSet, states: StateSet, flow: Flow): Point[] {
+  const isStart = ({ node, value }: Point) =>
+    start[node] !== EMPTY &&
+    flow.graph.stabilizer[node].items.some((member) =>
+      flow.load(bits, start[node]).has(flow.inner.image(value, member)),
+    );
+  const seen = new Set([keyOf(end)]);
+  const path = [end];
+  while (!isStart(path[path.length - 1])) {
+    flow.poll();
+    const options = predecessors(path[path.length - 1], states, flow).filter((point) => !seen.has(keyOf(point)));
+    const earlier = options.find(isStart) ?? options[0];
+    if (earlier === undefined) path.pop();
+    else seen.add(keyOf(path[path.push(earlier) - 1]));
+  }
+  return path.reverse();
+}
+
+/** A cycle in `states`, each of whose points must have a predecessor among them. It ends with the point it starts at. */
+export function cycleBefore(point: Point, states: StateSet, flow: Flow): Point[] {
+  const path = [point];
+  const positions = new Map<string, number>();
+  for (let last = point; !positions.has(keyOf(last)); last = path[path.length - 1]) {
+    flow.poll();
+    positions.set(keyOf(last), path.length - 1);
+    const options = predecessors(last, states, flow);
+    path.push(options.find((option) => positions.has(keyOf(option))) ?? options[0]);
+  }
+  return path.slice(positions.get(keyOf(path[path.length - 1]))).reverse();
+}

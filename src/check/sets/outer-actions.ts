@@ -1,0 +1,125 @@
+/** The next-state action, as steps of the outer variables that each carry a relation on the inner ones. */
+import type { CompiledAction } from "../../tla/eval/evaluator.js";
+import { connective } from "../../tla/semantics/ir.js";
+import { UNSET, type Value } from "../../tla/values/value.js";
+
+import { GuardMask } from "../dynamics/guard-mask.js";
+import type { Family } from "../dynamics/instances.js";
+import { lowestBit } from "./bitsets.js";
+import type { Conjunct } from "./conjuncts.js";
+import type { Relation } from "./relation.js";
+import { type Residuals, type Scope, testsOf, updatesOf } from "./residuals.js";
+
+/** The instances of one disjunct. */
+export class OuterAction {
+  /**
+   * Relations that the real action evaluates before an outer guard stops it. No step needs them, but if one of them
+   * fails, so does the model.
+   */
+  readonly abandoned = new Set<Relation>();
+  private readonly args: readonly (readonly Value[])[];
+  /** `after` is how many inner parts come before the guard. */
+  private readonly guards: { readonly mask: GuardMask; readonly after: number }[] = [];
+  private readonly innerParts: Residuals<Relation>[] = [];
+  /** Absent if the outer variables keep their values. */
+  private readonly rest?: CompiledAction;
+  private readonly everyone: Int32Array;
+  private readonly live: Int32Array;
+  private readonly before: Int32Array;
+
+  constructor(
+    { node, args, everyone }: Family,
+    conjuncts: readonly Conjunct[],
+    private readonly identity: Relation,
+    private readonly scope: Scope,
+  ) {
+    const { evaluator, innerBits, fillings, variables } = scope;
+    const { params } = node;
+    [this.args, this.everyone, this.live, this.before] = [args, everyone, everyone.slice(), everyone.slice()];
+    const [outer, inner]: Conjunct[][] = [[], []];
+    for (const conjunct of conjuncts) {
+      const isInner = ((conjunct.reads | conjunct.writes) & innerBits) !== 0n;
+      const rest = isInner ? inner : outer;
+      if (rest.length > 0 || conjunct.writes !== 0n) {
+        rest.push(conjunct);
+      } else if (isInner) {
+        this.innerParts.push(testsOf(conjunct.part, params, scope, true));
+      } else {
+        const mask = new GuardMask(conjunct.expr, params, args, evaluator);
+        mask.fill(fillings);
+        this.guards.push({ mask, after: this.innerParts.length + Math.min(inner.length, 1) });
+      }
+    }
+    const outerBits = ((1n << BigInt(variables.length)) - 1n) & ~innerBits;
+    if (!keepsAll(inner, innerBits))
+      this.innerParts.push(
+        updatesOf(
+          inner.map(({ part }) => part),
+          params,
+          scope,
+        ),
+      );
+    if (!keepsAll(outer, outerBits)) {
+      this.rest = evaluator.compileAction(
+        connective(
+          "and",
+          outer.map(({ expr }) => expr),
+          node.expr.span,
+        ),
+        { params },
+      );
+    }
+  }
+
+  /** Reports each step from the outer part of the evaluator's `current`, with the outer part of its `next` set. */
+  steps(found: (relation: Relation) => void): void {
+    const { live, before, guards, rest } = this;
+    const { current, next } = this.scope.evaluator;
+    for (let i = 0; i < next.length; i++) next[i] = UNSET;
+    for (let word = 0; word < live.length; word++) live[word] = this.everyone[word];
+    for (const { mask, after } of guards) {
+      for (let word = 0; after > 0 && word < live.length; word++) before[word] = live[word];
+      const anyLeft = mask.narrow(live);
+      for (let word = 0; after > 0 && word < live.length; word++) {
+        for (let bits = before[word] & ~live[word]; bits !== 0; bits &= bits - 1)
+          this.abandon((word << 5) + lowestBit(bits), after);
+      }
+      if (!anyLeft) return;
+    }
+    for (let i = 0; rest === undefined && i < next.length; i++) next[i] = current[i];
+    let relation = this.identity;
+    let taken = false;
+    const take = () => {
+      taken = true;
+      found(relation);
+      return false;
+    };
+    for (let word = 0; word < live.length; word++) {
+      for (let bits = live[word]; bits !== 0; bits &= bits - 1) {
+        const instance = (word << 5) + lowestBit(bits);
+        relation = this.relationOf(instance, this.innerParts.length);
+        taken = false;
+        if (rest === undefined) take();
+        else rest(this.args[instance], take);
+        if (!taken) this.abandoned.add(relation);
+      }
+    }
+  }
+
+  private abandon(instance: number, parts: number): void {
+    this.abandoned.add(this.relationOf(instance, Math.min(parts, this.innerParts.length)));
+  }
+
+  private relationOf(instance: number, parts: number): Relation {
+    let relation = this.identity;
+    for (let i = 0; i < parts; i++)
+      relation = relation.followedBy(this.innerParts[i].at(this.args[instance], instance));
+    return relation;
+  }
+}
+
+function keepsAll(conjuncts: readonly Conjunct[], variables: bigint): boolean {
+  return (
+    conjuncts.every(({ keeps }) => keeps) && conjuncts.reduce((bits, { writes }) => bits | writes, 0n) === variables
+  );
+}

@@ -1,0 +1,84 @@
+/** Lets the set checker take over from an explicit search that is getting large. */
+import { InputError, LimitError } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import { factsOf, IMPURE } from "../../tla/semantics/facts.js";
+import type { Definition } from "../../tla/semantics/ir.js";
+import { EvaluationError } from "../../tla/values/error.js";
+import type { Explorer } from "../explicit/explorer.js";
+import type { Plan } from "../explicit/plan.js";
+import type { Symmetry } from "../symmetry/choose.js";
+import { formulasOf } from "../symmetry/proof.js";
+import { SetChecker, type SetResult } from "./checker.js";
+import { splitConjuncts } from "./conjuncts.js";
+import { shapesOf } from "./progress.js";
+import { bestSplit, legalSplits, type Split } from "./split.js";
+import { StandAside } from "./stand-aside.js";
+
+/** The outer graph may be endless, so it grows only in step with the explicit search, by this factor. */
+const NODES_PER_STATE = 24;
+
+/** The legal splits. It stands aside if the model is beyond the set checker. */
+export function splitsFor({ model, dynamics }: Plan, fillings: readonly Definition[]): Split[] {
+  shapesOf(model);
+  const conjuncts = dynamics.families.flatMap(({ node }) => splitConjuncts(node.part, fillings));
+  return isWithinReach(model, fillings) ? legalSplits(conjuncts, model.variables.length) : [];
+}
+
+function isWithinReach(model: Model, fillings: readonly Definition[]): boolean {
+  const { view, constraints, actionConstraints, postconditions } = model;
+  const pure = [...formulasOf(model), ...fillings.map(({ body }) => body)].every(
+    (expr) => (factsOf(expr).flags & IMPURE) === 0,
+  );
+  return pure && view === undefined && constraints.length + actionConstraints.length + postconditions.length === 0;
+}
+
+/** What the set checker throws where it cannot go on. It evaluates more than the model does, so no error is the model's. */
+export function isStandingAside(error: unknown): boolean {
+  const tooLarge = error instanceof LimitError && error.limit === "set-size";
+  return tooLarge || error instanceof StandAside || error instanceof EvaluationError || error instanceof InputError;
+}
+
+export class Shortcut {
+  private checker?: SetChecker;
+  private splits?: readonly Split[];
+  private over: boolean;
+
+  constructor(
+    private readonly explorer: Explorer,
+    private readonly fillings: readonly Definition[],
+    private readonly symmetry: Symmetry | undefined,
+    private readonly poll: () => void,
+  ) {
+    // Where the user vouches for a symmetry that cannot be proved, only TLC's own order of search gives TLC's count.
+    this.over = symmetry?.proved === false || !explorer.plan.model.evaluator.remembers;
+  }
+
+  /** Gives the set checker its turn, after the explicit search has explored so many states. */
+  attempt(explored: number): SetResult | undefined {
+    try {
+      this.checker ??= this.over ? undefined : this.start();
+      if (!this.checker?.advance(explored * NODES_PER_STATE, this.poll)) return undefined;
+      return this.finish(this.checker);
+    } catch (error) {
+      if (!isStandingAside(error)) throw error;
+
+      this.over = true;
+      this.checker = undefined;
+      return undefined;
+    }
+  }
+
+  private finish(checker: SetChecker): SetResult {
+    this.over = true;
+    this.checker = undefined;
+    return checker.finish(this.poll);
+  }
+
+  private start(): SetChecker | undefined {
+    const { plan, store } = this.explorer;
+    this.splits ??= splitsFor(plan, this.fillings);
+    this.over = this.splits.length === 0;
+    const split = this.over ? undefined : bestSplit(this.splits, store, plan.model.variables.length);
+    return split && new SetChecker(this.explorer, this.fillings, this.symmetry, split);
+  }
+}

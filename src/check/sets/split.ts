@@ -1,0 +1,72 @@
+/**
+ * Divides the variables into outer ones, whose values are visited one by one, and inner ones, whose values are kept in
+ * sets. A split is legal if no conjunct that assigns an outer variable reads or assigns an inner one.
+ */
+import type { StateStore } from "../explicit/state-store.js";
+import type { Conjunct } from "./conjuncts.js";
+
+export interface Split {
+  /** As bits by index. */
+  readonly innerBits: bigint;
+  readonly inner: readonly number[];
+  readonly outer: readonly number[];
+}
+
+const MAX_SPLITS = 64;
+const SAMPLE_SIZE = 30_000;
+const BUCKET_BITS = 18;
+/** A split is used only if it promises to divide the work by this much. */
+const MIN_GAIN = 2;
+/** The price of an inner value, in outer states. Each one is evaluated once for every variant of every action. */
+const INNER_PRICE = 8;
+
+export function legalSplits(conjuncts: readonly Conjunct[], width: number): Split[] {
+  const indices = Array.from({ length: width }, (_, index) => index);
+  const everything = (1n << BigInt(width)) - 1n;
+  const closure = (bits: bigint): bigint => {
+    const larger = conjuncts.reduce(
+      (sofar, { reads, writes }) => ((reads | writes) & sofar ? sofar | writes : sofar),
+      bits,
+    );
+    return larger === bits ? bits : closure(larger);
+  };
+  const smallest = new Set(indices.map((index) => closure(1n << BigInt(index)) & everything));
+  const found = new Set(smallest);
+  for (const bits of found) for (const more of smallest) if (found.size < MAX_SPLITS) found.add(bits | more);
+  found.delete(everything);
+  return [...found].map((innerBits) => {
+    const isInner = (index: number) => ((innerBits >> BigInt(index)) & 1n) === 1n;
+    return { innerBits, inner: indices.filter(isInner), outer: indices.filter((index) => !isInner(index)) };
+  });
+}
+
+/** The split that makes the fewest outer and inner values out of the states found so far, if any is worth it. */
+export function bestSplit(splits: readonly Split[], store: StateStore, width: number): Split | undefined {
+  const size = Math.min(store.size, SAMPLE_SIZE);
+  const state = new Int32Array(width);
+  const hashes = Array.from(state, () => new Int32Array(size));
+  for (let i = 0; i < size; i++) {
+    store.load(i, state);
+    for (let index = 0; index < width; index++) {
+      const hash = Math.imul(state[index] + (index << 24), 0x9e3779b1);
+      hashes[index][i] = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+    }
+  }
+  const distinct = (variables: readonly number[]) => countDistinct(variables.map((index) => hashes[index]));
+  const costs = splits.map(({ outer, inner }) => distinct(outer) + INNER_PRICE * distinct(inner));
+  const least = Math.min(...costs);
+  return least * MIN_GAIN <= size ? splits[costs.indexOf(least)] : undefined;
+}
+
+/** Estimates the distinct rows of some columns of hashes by the buckets that their sums fall in. */
+function countDistinct(columns: readonly Int32Array[]): number {
+  const buckets = new Uint8Array(1 << BUCKET_BITS);
+  let count = 0;
+  for (let row = 0; row < columns[0].length; row++) {
+    let sum = 0;
+    for (let i = 0; i < columns.length; i++) sum = (sum + columns[i][row]) | 0;
+    count += 1 - buckets[sum >>> (32 - BUCKET_BITS)];
+    buckets[sum >>> (32 - BUCKET_BITS)] = 1;
+  }
+  return count;
+}

@@ -1,0 +1,143 @@
+/** Decides which symmetry a search uses: the cfg's, where that is sound, or else one that can be proved. */
+import { InputError } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import { factsOf, IMPURE } from "../../tla/semantics/facts.js";
+import type { Definition, Expr } from "../../tla/semantics/ir.js";
+import { entriesOf, isFunction } from "../../tla/values/functions.js";
+import { itemsOf, kindOf, SET } from "../../tla/values/heap.js";
+import { brief } from "../../tla/values/inspect.js";
+import { isModelValue } from "../../tla/values/names.js";
+import { FAILED, type Value } from "../../tla/values/value.js";
+import { Group, type Permutation } from "./group.js";
+import { constantValue, formulasOf, SymmetryProof } from "./proof.js";
+
+export interface Symmetry {
+  readonly group: Group;
+  /** It is the cfg's, so states that it maps to each other count as one. Otherwise every state counts. */
+  readonly declared: boolean;
+  /** The whole model is proved to respect it. */
+  readonly proved: boolean;
+}
+
+/** Past this size, trying the permutations on each state costs more than it tends to save. */
+const MAX_INFERRED_SIZE = 720;
+
+const known = new WeakMap<Model, Symmetries>();
+
+function symmetriesOf(model: Model): Symmetries {
+  if (!known.has(model)) known.set(model, new Symmetries(model));
+  return known.get(model) as Symmetries;
+}
+
+/**
+ * The declared group, unless it could give a wrong verdict. As in TLC, the user vouches for their own text where only
+ * safety is checked. Fillings and `sought` predicates must be symmetric. For liveness the quotient keeps cycles apart
+ * only if each fairness condition and each predicate of the properties is symmetric on its own, which
+ * `\A n : WF_v(A(n))` is not.
+ */
+export function soundSymmetry(
+  model: Model,
+  fillings: readonly Definition[],
+  sought: readonly Expr[] = [],
+): Group | undefined {
+  return symmetriesOf(model).declared([...fillings.map(({ body }) => body), ...sought])?.group;
+}
+
+export function symmetryFor(
+  model: Model,
+  fillings: readonly Definition[],
+  sought: readonly Expr[],
+  infer: boolean,
+): Symmetry | undefined {
+  const further = [...fillings.map(({ body }) => body), ...sought];
+  return symmetriesOf(model).declared(further) ?? (infer ? symmetriesOf(model).inferred(further) : undefined);
+}
+
+class Symmetries {
+  private readonly ofConfig?: { readonly proof: SymmetryProof; readonly sound: boolean; readonly proved: boolean };
+  /** For each constant set of model values that the model is proved not to tell apart. */
+  private sets?: { readonly members: readonly Value[]; readonly proof: SymmetryProof }[];
+  private readonly products = new Map<string, Group>();
+
+  constructor(private readonly model: Model) {
+    const { symmetry, temporalProperties, behaviours, view } = model;
+    if (symmetry === undefined) return;
+    const proof = new SymmetryProof(groupOf(model.evaluator.evaluate(symmetry), symmetry), model);
+    const unproved = formulasOf(model).filter((expr) => !proof.respects(expr));
+    const irrelevant = [behaviours?.init, ...[...model.invariants, ...model.initialProperties].map(({ expr }) => expr)];
+    const sound =
+      temporalProperties.length === 0 || (view === undefined && unproved.every((expr) => irrelevant.includes(expr)));
+    this.ofConfig = { proof, sound, proved: unproved.length === 0 };
+  }
+
+  declared(further: readonly Expr[]): Symmetry | undefined {
+    const { proof, sound, proved = false } = this.ofConfig ?? {};
+    return proof && sound && further.every((expr) => proof.respects(expr))
+      ? { group: proof.group, declared: true, proved }
+      : undefined;
+  }
+
+  inferred(further: readonly Expr[]): Symmetry | undefined {
+    this.sets ??= this.symmetricSets();
+    const chosen: (readonly Value[])[] = [];
+    let size = 1;
+    for (const { members, proof } of this.sets) {
+      const overlaps = chosen.some((other) => other.some((value) => members.includes(value)));
+      if (overlaps || size * proof.group.size > MAX_INFERRED_SIZE || !further.every((expr) => proof.respects(expr)))
+        continue;
+      chosen.push(members);
+      size *= proof.group.size;
+    }
+    if (chosen.length === 0) return undefined;
+    const key = chosen.join(";");
+    if (!this.products.has(key)) this.products.set(key, new Group(chosen.flatMap(swapsOf)));
+    return { group: this.products.get(key) as Group, declared: false, proved: true };
+  }
+
+  /** A VIEW, or a formula that sees the search, would show which states are left out. */
+  private symmetricSets(): NonNullable<Symmetries["sets"]> {
+    const { model } = this;
+    const formulas = formulasOf(model);
+    const seesSearch = model.postconditions.length > 0 || formulas.some((expr) => (factsOf(expr).flags & IMPURE) !== 0);
+    if (model.view !== undefined || seesSearch) return [];
+    return model.spec.constants.flatMap((definition) => {
+      const set =
+        definition.params.length > 0
+          ? FAILED
+          : constantValue({ kind: "call", definition, args: [], span: definition.span }, model);
+      const members = set !== FAILED && kindOf(set) === SET ? itemsOf(set).filter(isModelValue) : [];
+      if (members.length < 2 || members.reduce((size, _, i) => size * (i + 1), 1) > MAX_INFERRED_SIZE) return [];
+      const proof = new SymmetryProof(new Group(swapsOf(members)), model);
+      return formulas.every((expr) => proof.respects(expr)) ? [{ members, proof }] : [];
+    });
+  }
+}
+
+/** Swaps that generate every permutation of some values. */
+function swapsOf([first, ...others]: readonly Value[]): Permutation[] {
+  return others.map(
+    (other) =>
+      new Map([
+        [first, other],
+        [other, first],
+      ]),
+  );
+}
+
+function groupOf(permutations: Value, { span }: Expr): Group {
+  const refuse = (what: Value) =>
+    new InputError(
+      "bad-symmetry",
+      `SYMMETRY needs a set of permutations of model values, but it has ${brief(what)}.`,
+      span,
+      "Define it as Permutations(S), for a set S of model values.",
+    );
+  if (kindOf(permutations) !== SET) throw refuse(permutations);
+  const generators = itemsOf(permutations).map((permutation) => {
+    const mapping = new Map(isFunction(permutation) ? entriesOf(permutation) : [[permutation, FAILED]]);
+    const images = new Set(mapping.values());
+    if (![...mapping.keys()].every((key) => isModelValue(key) && images.has(key))) throw refuse(permutation);
+    return mapping;
+  });
+  return new Group(generators);
+}
