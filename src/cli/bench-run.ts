@@ -49,11 +49,12 @@ export async function runBench(argv: BenchArguments): Promise<void> {
     const result = await solve(problem, argv, signal);
     rows.push(rowOf(problem, result, Math.round(performance.now() - startedAt) / 1000));
     if (result.status === "error") terminal.aside((colors) => formatFailure(result, colors));
-    exitStatus = Math.max(exitStatus, exitStatusOf(result));
+    // A proof that there is no completion is an answer too.
+    if (result.status !== "unrealizable") exitStatus = Math.max(exitStatus, exitStatusOf(result));
   }
 
   if (rows.length < problems.length) exitStatus = Math.max(exitStatus, 3);
-  const status = ["solved", "unrealizable", "error", "limit", "error"][exitStatus];
+  const status = exitStatus === 0 ? "solved" : exitStatus === 3 ? "limit" : "error";
   const diagnostics = rows.flatMap((row) => row.diagnostics ?? []);
   if (argv.json) terminal.data({ status, problems: rows, totals: totalsOf(rows), diagnostics });
   else terminal.answer((colors) => formatBench(rows, colors));
