@@ -1,5 +1,5 @@
 /** Builds and checks models that are given as text. */
-import { ExplicitVerifier } from "../src/check/explicit/verifier.js";
+import { EmbeddedVerifier } from "../src/check/embedded.js";
 import { asWritten } from "../src/check/verifier.js";
 import { InputError } from "../src/tla/diagnostic.js";
 import { Evaluator } from "../src/tla/eval/evaluator.js";
@@ -30,7 +30,7 @@ export function modelOf(body, cfg, { modules = {}, plain = false } = {}) {
 }
 
 export function verify(model, options = {}) {
-  return new ExplicitVerifier(model).verify(asWritten(model), options);
+  return new EmbeddedVerifier(model).verify(asWritten(model), options);
 }
 
 export async function checkText(body, cfg, options = {}) {

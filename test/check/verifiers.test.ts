@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { ExplicitVerifier } from "../../src/check/explicit/verifier.js";
+import { EmbeddedVerifier } from "../../src/check/embedded.js";
 import { TlcVerifier } from "../../src/check/tlc/verifier.js";
 import { asWritten } from "../../src/check/verifier.js";
 import { resolveExpression } from "../../src/tla/semantics/expressions.js";
@@ -8,7 +8,7 @@ import { COUNTER, modelOf, SMALL_SPECS, summaryOf } from "./small-specs.js";
 import { hasTlc } from "./tlc/availability.js";
 
 const VERIFIERS = [
-  { name: "the embedded checker", available: true, make: (model) => new ExplicitVerifier(model) },
+  { name: "the embedded checker", available: true, make: (model) => new EmbeddedVerifier(model) },
   {
     name: "TLC (skipped without Java and a jar)",
     available: hasTlc,

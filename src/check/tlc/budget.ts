@@ -4,7 +4,7 @@
  * goes on: it gives such a path or a counterexample, or else shows that TLC will finish.
  */
 import type { Model } from "../../tla/model/model.js";
-import { ExplicitVerifier } from "../explicit/verifier.js";
+import { EmbeddedVerifier } from "../embedded.js";
 import type { Candidate, Verdict, VerifyOptions } from "../verifier.js";
 
 /** At effort 1. There is a time as well, since TLC 1.7.4 tells its count only once a minute. */
@@ -25,7 +25,7 @@ export class Budget {
     const { effort = 1, poll } = this.options;
     const used = Math.max(states / BUDGET.states, (performance.now() - this.started) / BUDGET.milliseconds);
     if (used > effort && this.look === undefined) {
-      this.look = new ExplicitVerifier(this.model).verify(this.candidate, { effort, poll });
+      this.look = new EmbeddedVerifier(this.model).verify(this.candidate, { effort, poll });
       this.look
         .then(
           ({ status }) => status !== "ok",

@@ -5,7 +5,7 @@ import type { Model } from "../../tla/model/model.js";
 import type { Definition } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
 import { parseModule } from "../../tla/syntax/parse.js";
-import { soundSymmetry } from "../symmetry/sound.js";
+import { soundSymmetry } from "../symmetry/choose.js";
 import { asciiModule } from "./ascii.js";
 import { standInsFor } from "./proof-libraries.js";
 import { type ConfigChanges, stageConfig } from "./stage-config.js";

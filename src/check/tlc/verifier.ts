@@ -8,8 +8,8 @@ import type { Source } from "../../tla/source.js";
 import { parseExpression } from "../../tla/syntax/parse.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { dynamicsOf, sameState } from "../dynamics/dynamics.js";
-import { ExplicitVerifier } from "../explicit/verifier.js";
-import { soundSymmetry } from "../symmetry/sound.js";
+import { EmbeddedVerifier } from "../embedded.js";
+import { soundSymmetry } from "../symmetry/choose.js";
 import type { Candidate, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
 import { Budget } from "./budget.js";
 import { DEFAULT_PORT, localCommand, serverCommand, workerCommand } from "./command.js";
@@ -69,7 +69,7 @@ export class TlcVerifier implements Verifier {
   private async neededShields(candidate: Candidate, { effort, poll }: VerifyOptions): Promise<readonly number[]> {
     const doubtful = candidate.fillings.flatMap(({ body }, hole) => (hasAlternatives(body) ? [hole] : []));
     if (doubtful.length === 0 || effort === undefined || this.options.distributed) return doubtful;
-    const { status, needShield = doubtful } = await new ExplicitVerifier(this.model).verify(candidate, {
+    const { status, needShield = doubtful } = await new EmbeddedVerifier(this.model).verify(candidate, {
       effort,
       poll,
     });
@@ -138,7 +138,7 @@ export class TlcVerifier implements Verifier {
 
   /** For what TLC misses or leaves out. The search goes no deeper than the failure lies. */
   private async ourCounterexample(candidate: Candidate, poll: VerifyOptions["poll"]): Promise<Verdict | undefined> {
-    const verifier = new ExplicitVerifier(this.model);
+    const verifier = new EmbeddedVerifier(this.model);
     const verdict = await this.replaying(candidate, () => verifier.verify(candidate, { poll }));
     return verdict.status === "ok" ? undefined : verdict;
   }

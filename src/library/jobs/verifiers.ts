@@ -1,7 +1,7 @@
 /** Chooses the checker of a model, and says what it checked. */
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
-import { ExplicitVerifier } from "../../check/explicit/verifier.js";
+import { EmbeddedVerifier } from "../../check/embedded.js";
 import type { Verdict, Verifier } from "../../check/verifier.js";
 import type { Verification } from "../../report/results.js";
 import type { Model } from "../../tla/model/model.js";
@@ -10,7 +10,7 @@ import type { RunOptions } from "../options.js";
 import type { JobContext } from "./context.js";
 
 export async function verifierFor(model: Model, options: RunOptions, context: JobContext): Promise<Verifier> {
-  if (options.verifier !== "tlc" && options.distributed === undefined) return new ExplicitVerifier(model);
+  if (options.verifier !== "tlc" && options.distributed === undefined) return new EmbeddedVerifier(model);
   // Loaded only here, so that execa costs the embedded checker no start-up.
   const { TlcVerifier } = await import("../../check/tlc/verifier.js");
   const tlc = new TlcVerifier(model, {
