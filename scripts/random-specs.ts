@@ -17,6 +17,9 @@ const { PRELUDE, CONFIG, VALUES } = await fromTests<{ PRELUDE: string; CONFIG: s
   "tla/eval/expressions.ts",
 );
 
+/** TLC stops with an error on these, where Scythe gives their value in TLA+. */
+const BEYOND_TLC = ["None \\in SUBSET Node", "UNION {[1..n -> Nat]", "BagOfAll(LAMBDA n : 0"];
+
 const line = new CommandLine("random-specs.ts N [--seed FIRST] [--no-expressions]");
 const [count, first] = [line.count(0), line.count("seed", 0)];
 const tally = new Tally();
@@ -36,7 +39,9 @@ function inTlc(body: string, cfg: string): Promise<string> {
 
 /** TLC stops at the first assumption that fails, so rows that fail together are halved until one is left. */
 async function assume(rows: readonly string[][]): Promise<void> {
-  const assumptions = rows.map(([expression, value]) => `ASSUME (${expression}) = (${value})`);
+  // TLC reads no literal above 2^31-1.
+  const readable = (value: string) => value.replaceAll("-2147483648", "(-2147483647 - 1)");
+  const assumptions = rows.map(([expression, value]) => `ASSUME (${expression}) = (${readable(value)})`);
   // The values name the model values, which a module can do only through constants.
   const names = CONFIG.match(/\bnode\w+/g) ?? [];
   const body = [PRELUDE, `CONSTANTS ${names}`, ...assumptions].join("\n");
@@ -49,7 +54,8 @@ async function assume(rows: readonly string[][]): Promise<void> {
   }
 }
 
-if (!line.has("no-expressions")) await assume(VALUES);
+if (!line.has("no-expressions"))
+  await assume(VALUES.filter(([expression]) => !BEYOND_TLC.some((part) => expression.includes(part))));
 for (let seed = first; seed < first + count; seed++) {
   const { body, cfg } = randomSpec(seed);
   const ours = verdictOf(await check({ spec: { text: moduleOf(body) }, config: { text: cfg } }));
