@@ -32,8 +32,6 @@ export interface LearnerStats {
 }
 
 const DEFAULT_PATIENCE = 20_000;
-/** Checking a candidate is work too, and counts towards a turn as this many conflicts. */
-const CONFLICTS_PER_CANDIDATE = 20;
 
 export class Learner {
   private readonly space: Space;
@@ -113,9 +111,8 @@ export class Learner {
 
   /** Either may be far the slower: one proves too much, the other lets holes grow that need not. So they alternate. */
   private strategyInTurn(): LeastTotalSearch | CapSearch {
-    const { conflicts, candidates, byHole } = this.space;
-    const effort = conflicts + candidates * CONFLICTS_PER_CANDIDATE;
-    const capsTurn = this.patience === 0 || Math.floor(effort / this.patience) % 2 === 1;
+    const { conflicts, byHole } = this.space;
+    const capsTurn = this.patience === 0 || Math.floor(conflicts / this.patience) % 2 === 1;
     return capsTurn && byHole.length > 1 ? this.byCaps : this.byTotal;
   }
 }
