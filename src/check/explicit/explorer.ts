@@ -30,7 +30,7 @@ export class Explorer {
   /** The state under exploration, or -1. */
   from = -1;
   /** Whether a new state is being judged, and not an action evaluated. */
-  judging = false;
+  private judging = false;
   private finding?: Finding;
   private enabled = 0;
   private readonly current: Int32Array;

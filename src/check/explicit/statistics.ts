@@ -22,8 +22,8 @@ export function hostOf(checkDeadlock: boolean, explorer?: Explorer): Host {
   });
   return {
     behaviour: () => explorer?.path() ?? [],
-    statistic(name) {
-      if (name === "level") return explorer ? explorer.store.depthOf(explorer.from) + (explorer.judging ? 1 : 0) : 0;
+    statistic(name, ofNextState) {
+      if (name === "level") return explorer ? explorer.store.depthOf(explorer.from) + (ofNextState ? 1 : 0) : 0;
       if (name === "stats") return record(figures());
       if (name === "config")
         return record({ mode: stringValue("bfs"), worker: 1, deadlock: booleanValue(checkDeadlock) });

@@ -14,6 +14,7 @@ export function lowestBit(word: number): number {
 export class Bits {
   readonly words = new Int32Array(MAX_INNER_VALUES / 32);
   length = 0;
+  private readonly indices = new Int32Array(MAX_INNER_VALUES / 32);
 
   clear(): this {
     this.words.fill(0, 0, this.length);
@@ -54,6 +55,13 @@ export class Bits {
     return this;
   }
 
+  /** The indices of the words that are not zero. */
+  occupied(): Int32Array {
+    let count = 0;
+    for (let i = 0; i < this.length; i++) if (this.words[i] !== 0) this.indices[count++] = i;
+    return this.indices.subarray(0, count);
+  }
+
   count(): number {
     let count = 0;
     for (let i = 0; i < this.length; i++) for (let word = this.words[i]; word !== 0; word &= word - 1) count++;
@@ -72,18 +80,22 @@ export class Bits {
 export const EMPTY = 0;
 
 export class Bitsets {
-  /** For each set, its length and then its words. A set's number is where it starts. */
+  /** For each set, its length, its words and the number of its members. A set's number is where it starts. */
   private readonly store = new IntVector();
   private table: Int32Array = new Int32Array(1 << 10);
   private count = 0;
 
   constructor() {
-    this.store.push(0);
+    this.store.extend(2, 0);
   }
 
   /** Adds the members of a set to `bits`. */
   addTo(bits: Bits, set: number): Bits {
     return bits.includeWords(this.store.data, set + 1, this.store.data[set]);
+  }
+
+  sizeOf(set: number): number {
+    return this.store.data[set + 1 + this.store.data[set]];
   }
 
   numberOf(bits: Bits): number {
@@ -103,6 +115,7 @@ export class Bitsets {
     store.data[set] = length;
     store.data.set(words.subarray(0, length), set + 1);
     store.length += length + 1;
+    store.push(bits.count());
     table[slot] = hash;
     table[slot + 1] = set;
     if (++this.count * 3 > table.length) this.table = enlarged(table);

@@ -1,7 +1,7 @@
 /** Counts the states of a set as TLC would. */
 import { Bits } from "./bitsets.js";
 import type { Flow, StateSet } from "./flow.js";
-import type { SharedList } from "./outer-graph.js";
+import type { SharedList } from "./shared-list.js";
 
 const bits = new Bits();
 
@@ -12,8 +12,8 @@ const bits = new Bits();
 export function countStates(states: StateSet, flow: Flow, orbits: boolean): number {
   const known = new Map<SharedList<number>, Map<number, number>>();
   const count = (set: number, members: readonly number[]) => {
-    if (!orbits) return (flow.load(bits, set).count() * flow.group.size) / members.length;
-    if (members.length === 1) return flow.load(bits, set).count();
+    if (!orbits) return (flow.sets.sizeOf(set) * flow.group.size) / members.length;
+    if (members.length === 1) return flow.sets.sizeOf(set);
     const values = flow.load(bits, set).values();
     const fixed = (member: number) => values.filter((value) => flow.inner.image(value, member) === value).length;
     return members.reduce((sum, member) => sum + fixed(member), 0) / members.length;

@@ -26,12 +26,17 @@ import { Relation } from "./relation.js";
 import { Replay } from "./replay.js";
 import { breachesOf, type Scope, testsOf } from "./residuals.js";
 import type { Split } from "./split.js";
+import { StandAside } from "./stand-aside.js";
 
 export interface SetResult {
   readonly result: SearchResult;
   /** For a violation, those found so far. */
   readonly distinctStates: number;
 }
+
+/** Past so many evaluations of relations, the explicit search is likely to be the quicker. */
+const FREE_EVALUATIONS = 1_000_000;
+const EVALUATIONS_PER_STATE = 4;
 
 /** Ends the sweep at a state that is unsafe, or has an unsafe step. */
 class Unsafe {
@@ -47,10 +52,13 @@ export class SetChecker {
   private readonly scope: Scope;
   private readonly graph: OuterGraph;
   private readonly shapes: readonly Shape[];
-  private readonly identity = new Relation();
+  private readonly work = { relations: 0, evaluations: 0 };
+  private readonly identity = new Relation(this.work);
   private readonly initial: Point[] = [];
   private readonly filters = new Map<Expr, Filter>();
   private readonly bits = new Bits();
+  /** The sizes of the sets that nodes have had, which is about what the explicit search would have visited. */
+  private found = 0;
 
   /**
    * `explorer` must have found the initial states safe. After a pass, its watches and its record of the actions taken
@@ -68,7 +76,7 @@ export class SetChecker {
     this.shapes = shapesOf(model);
     this.group = symmetry?.group ?? new Group([]);
     const inner = new InnerValues(split.inner, this.group);
-    this.scope = { evaluator, variables, fillings, inner, innerBits: split.innerBits };
+    this.scope = { evaluator, variables, fillings, inner, work: this.work, innerBits: split.innerBits };
     const actions = dynamics.families.map(
       (family) => new OuterAction(family, splitConjuncts(family.node.part, fillings), this.identity, this.scope),
     );
@@ -91,10 +99,10 @@ export class SetChecker {
     return coversAll(subscript, this.model.variables.length) ? conjunctsOf(action) : [box];
   }
 
-  /** Builds the outer graph up to a number of nodes, and says whether it is complete. */
-  advance(nodes: number, poll: () => void): boolean {
+  /** Builds the outer graph, up to so many nodes and relations, and says whether it is complete. */
+  advance(nodes: number, relations: number, poll: () => void): boolean {
     const { graph } = this;
-    while (!graph.isComplete && graph.local.length < nodes) {
+    while (!graph.isComplete && graph.local.length < nodes && this.work.relations < relations) {
       if ((graph.local.length & 0xff) === 0) poll();
       graph.exploreNext();
     }
@@ -116,7 +124,11 @@ export class SetChecker {
       .map((part) => this.filterOf(part));
     let reached: StateSet;
     try {
-      reached = flow.reach(start, undefined, (node, states) => this.requireSafe(node, states, invariants, flow));
+      reached = flow.reach(start, undefined, (node, states) => {
+        this.requireSafe(node, states, invariants, flow);
+        this.found += flow.sets.sizeOf(states[node]);
+        this.requireProfit(0);
+      });
     } catch (error) {
       if (!(error instanceof Unsafe)) throw error;
       const path = replay.path(pathTo(error.point, start, error.states, flow));
@@ -153,6 +165,11 @@ export class SetChecker {
     }
   }
 
+  private requireProfit(planned: number): void {
+    if (this.work.evaluations + planned > FREE_EVALUATIONS + EVALUATIONS_PER_STATE * this.found)
+      throw new StandAside("the split does not pay");
+  }
+
   private filterOf(part: Part): Filter {
     const tests = testsOf(part, [], this.scope);
     return (node) => {
@@ -173,16 +190,21 @@ export class SetChecker {
     const requireEmpty = (unsafe: Bits) => {
       if (unsafe.length > 0) throw new Unsafe({ node, value: unsafe.values()[0] }, states);
     };
-    for (const invariant of invariants)
-      requireEmpty(flow.load(bits, set).sift(invariant(node).prepare(bits).enabled, false));
+    for (const invariant of invariants) {
+      const holding = flow.image(set, invariant(node));
+      if (holding !== set) requireEmpty(flow.load(bits, set).sift(invariant(node).prepare(bits).enabled, false));
+    }
     for (const { relation, local } of this.graph.suspicions[node]) {
       requireEmpty(flow.load(bits, set).sift(relation.prepare(bits)[local ? "moves" : "enabled"], true));
     }
-    if (this.model.checkDeadlock && set !== EMPTY) requireEmpty(flow.stuck(node, flow.load(bits, set), false));
+    if (this.model.checkDeadlock && set !== EMPTY) requireEmpty(flow.stuck(node, set, false));
   }
 
   /** On every inner value, which is more than they meet, so that this can only stand aside too often. */
   private evaluateAbandoned(): void {
+    this.requireProfit(
+      this.graph.actions.reduce((sum, { abandoned }) => sum + abandoned.size * this.scope.inner.size, 0),
+    );
     const everything = this.bits.clear();
     for (let value = 0; value < this.scope.inner.size; value++) everything.add(value);
     for (const { abandoned } of this.graph.actions) for (const relation of abandoned) relation.prepare(everything);

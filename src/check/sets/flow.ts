@@ -1,9 +1,11 @@
 /** Moves sets of inner values along the edges of a complete outer graph. */
+import { MemoTable } from "../../tla/eval/memo.js";
 import type { Group } from "../symmetry/group.js";
 import { Bits, Bitsets, EMPTY } from "./bitsets.js";
 import type { InnerValues } from "./inner-values.js";
-import { EDGE_WIDTH, MEMBER, type OuterGraph, RELATION, type SharedList, SOURCE, TARGET } from "./outer-graph.js";
+import { EDGE_WIDTH, MEMBER, type OuterGraph, RELATION, SOURCE, TARGET } from "./outer-graph.js";
 import { type Relation, saturate } from "./relation.js";
+import type { SharedList } from "./shared-list.js";
 
 /** A set of states: for each node, the number of a set of inner values that is closed under the node's stabilizer. */
 export type StateSet = Int32Array;
@@ -17,17 +19,20 @@ export interface Point {
 /** A state predicate: for each node, the test of its inner values. */
 export type Filter = (node: number) => Relation;
 
+const [UNION, IMAGE, PERMUTED, SATURATED] = [0, 1, 2, 3];
+
 export class Flow {
   readonly sets = new Bitsets();
   /** The nodes in reverse post-order, in which a graph without cycles needs a single sweep. */
   private readonly order: Int32Array;
-  /** The offsets of the edges, by target and then by member of the group, and where those of each node start. */
+  /** The offsets of the edges by target, and where those of each node start. */
   private readonly incoming: Int32Array;
   private readonly firstIncoming: Int32Array;
-  private readonly saturated = new Map<SharedList<Relation>, Map<number, number>>();
+  /** By operation and operands. There are far fewer distinct sets than nodes, so most results are found here. */
+  private readonly results = new MemoTable(4);
+  private readonly operands = new Int32Array(3);
   private readonly source = new Bits();
-  private readonly unpermuted = new Bits();
-  private readonly gathered = new Bits();
+  private readonly target = new Bits();
 
   constructor(
     readonly graph: OuterGraph,
@@ -35,14 +40,7 @@ export class Flow {
     readonly group: Group,
     readonly poll: () => void,
   ) {
-    const offsets = Int32Array.from({ length: graph.edges.length / EDGE_WIDTH }, (_, i) => i * EDGE_WIDTH);
-    const { data } = graph.edges;
-    [this.incoming, this.firstIncoming] = sortedBy(
-      sortedBy(offsets, data, MEMBER, group.size)[0],
-      data,
-      TARGET,
-      graph.size,
-    );
+    [this.incoming, this.firstIncoming] = byTarget(graph);
     this.order = reversePostOrder(graph);
   }
 
@@ -76,61 +74,82 @@ export class Flow {
     }
   }
 
-  /** The values that reach a node from other nodes in one step. The result is valid until the next call. */
-  arrivals(states: StateSet, node: number, start = EMPTY): Bits {
-    const { incoming, unpermuted, gathered, graph } = this;
+  private recall(operation: number, a: number, b: number): number {
+    const { operands } = this;
+    operands[0] = operation;
+    operands[1] = a;
+    operands[2] = b;
+    return this.results.find(operands);
+  }
+
+  /** Keeps `target` as the result of what `recall` was last asked for. */
+  private keep(): number {
+    return this.results.store(this.operands, this.sets.numberOf(this.target));
+  }
+
+  private union(a: number, b: number): number {
+    if (a === EMPTY || a === b) return b;
+    if (b === EMPTY) return a;
+    const known = this.recall(UNION, Math.min(a, b), Math.max(a, b));
+    if (known >= 0) return known;
+    this.sets.addTo(this.load(this.target, a), b);
+    return this.keep();
+  }
+
+  image(set: number, relation: Relation): number {
+    const known = set === EMPTY || relation.isIdentity ? set : this.recall(IMAGE, set, relation.id);
+    if (known >= 0) return known;
+    relation.imageInto(this.target.clear(), this.load(this.source, set));
+    return this.keep();
+  }
+
+  private permuted(set: number, member: number): number {
+    const known = set === EMPTY || member === 0 ? set : this.recall(PERMUTED, set, member);
+    if (known >= 0) return known;
+    this.inner.permuteInto(this.target.clear(), this.load(this.source, set), member);
+    return this.keep();
+  }
+
+  private saturated(set: number, steps: SharedList<Relation>): number {
+    const known = set === EMPTY ? set : this.recall(SATURATED, set, steps.id);
+    if (known >= 0) return known;
+    saturate(this.load(this.target, set), steps.items);
+    return this.keep();
+  }
+
+  /** The values of `start`, and those that reach a node from other nodes in one step. */
+  arrivals(states: StateSet, node: number, start: number): number {
+    const { incoming, graph } = this;
     const edges = graph.edges.data;
-    this.load(gathered, start);
-    const end = this.firstIncoming[node + 1];
-    for (let at = this.firstIncoming[node]; at < end; ) {
-      // Permuting goes bit by bit, so the edges with the same permutation are united first.
-      const member = edges[incoming[at] + MEMBER];
-      const into = member === 0 ? gathered : unpermuted.clear();
-      for (; at < end && edges[incoming[at] + MEMBER] === member; at++) {
-        const set = states[edges[incoming[at] + SOURCE]];
-        const relation = graph.relations[edges[incoming[at] + RELATION]];
-        if (relation.isIdentity) this.sets.addTo(into, set);
-        else if (set !== EMPTY) relation.imageInto(into, this.load(this.source, set), false);
-      }
-      if (member !== 0) this.inner.permuteInto(gathered, unpermuted, member);
+    let arrived = start;
+    for (let at = this.firstIncoming[node]; at < this.firstIncoming[node + 1]; at++) {
+      const edge = incoming[at];
+      const image = this.image(states[edges[edge + SOURCE]], graph.relations[edges[edge + RELATION]]);
+      arrived = this.union(arrived, this.permuted(image, edges[edge + MEMBER]));
     }
     const symmetries = graph.stabilizer[node].items;
-    if (symmetries.length > 1) unpermuted.clear().include(gathered);
-    for (let i = 1; i < symmetries.length; i++) this.inner.permuteInto(gathered, unpermuted, symmetries[i]);
-    return gathered;
+    let closed = arrived;
+    for (let i = 1; i < symmetries.length; i++) closed = this.union(closed, this.permuted(arrived, symmetries[i]));
+    return closed;
   }
 
   /** The states that `start` reaches, going only through those `within`. `visit` hears of each node that grows. */
   reach(start: StateSet, within?: Filter, visit?: (node: number, states: StateSet) => void): StateSet {
     const states: StateSet = new Int32Array(start.length);
-    this.settle(
-      states,
-      (node) => {
-        const bits = this.arrivals(states, node, start[node]);
-        if (bits.trim().length === 0) return EMPTY;
-        const test = within?.(node);
-        if (test !== undefined) bits.sift(test.prepare(bits).enabled, true);
-        const steps = this.graph.local[node];
-        return test ? this.sets.numberOf(saturate(bits, steps.items, test)) : this.saturation(bits, steps);
-      },
-      visit && ((node) => visit(node, states)),
-    );
+    const revise = (node: number) => {
+      const arrived = this.arrivals(states, node, start[node]);
+      const steps = this.graph.local[node];
+      if (within === undefined || arrived === EMPTY) return this.saturated(arrived, steps);
+      const test = within(node);
+      const passed = this.image(arrived, test);
+      return this.sets.numberOf(saturate(this.load(this.target, passed), steps.items, test));
+    };
+    this.settle(states, revise, visit && ((node) => visit(node, states)));
     return states;
   }
 
-  private saturation(bits: Bits, steps: SharedList<Relation>): number {
-    const known = this.saturated.get(steps) ?? new Map<number, number>();
-    const set = this.sets.numberOf(bits);
-    if (!known.has(set)) this.saturated.set(steps, known.set(set, this.sets.numberOf(saturate(bits, steps.items))));
-    return known.get(set) as number;
-  }
-
   filter(states: StateSet, predicate: Filter): StateSet {
-    return states.map((set, node) => {
-      if (set === EMPTY) return EMPTY;
-      const test = predicate(node);
-      return this.sets.numberOf(this.load(this.source, set).sift(test.prepare(this.source).enabled, true));
-    });
+    return states.map((set, node) => (set === EMPTY ? EMPTY : this.image(set, predicate(node))));
   }
 
   first(states: StateSet): Point | undefined {
@@ -138,13 +157,19 @@ export class Flow {
     return node < 0 ? undefined : { node, value: this.load(this.source, states[node]).values()[0] };
   }
 
-  /** Leaves in `bits` the values that have no step from a node, or with `orStutter`, none that changes the state. */
-  stuck(node: number, bits: Bits, orStutter: boolean): Bits {
+  /**
+   * The values of a set that have no step from a node, or with `orStutter`, none that changes the state. The result is
+   * valid until the next operation.
+   */
+  stuck(node: number, set: number, orStutter: boolean): Bits {
     const { firstEdge, edges, relations, local } = this.graph;
-    for (let edge = firstEdge.data[node]; edge < firstEdge.data[node + 1] && bits.length > 0; edge += EDGE_WIDTH) {
-      const relation = relations[edges.data[edge + RELATION]];
-      if (relation.isIdentity) bits.clear();
-      else bits.sift(relation.prepare(bits).enabled, false);
+    const [first, end] = [firstEdge.data[node], firstEdge.data[node + 1]];
+    for (let edge = first; edge < end; edge += EDGE_WIDTH) {
+      if (relations[edges.data[edge + RELATION]].isIdentity) return this.target.clear();
+    }
+    const bits = this.load(this.target, set);
+    for (let edge = first; edge < end && bits.length > 0; edge += EDGE_WIDTH) {
+      bits.sift(relations[edges.data[edge + RELATION]].prepare(bits).enabled, false);
     }
     for (const relation of bits.length > 0 ? local[node].items : []) {
       bits.sift(relation.prepare(bits)[orStutter ? "moves" : "enabled"], false);
@@ -153,13 +178,12 @@ export class Flow {
   }
 }
 
-/** A stable counting sort of edges by one field, and where each value of the field starts. */
-function sortedBy(offsets: Int32Array, edges: Int32Array, field: number, range: number): [Int32Array, Int32Array] {
-  const starts = new Int32Array(range + 2);
-  for (let i = 0; i < offsets.length; i++) starts[edges[offsets[i] + field] + 2]++;
-  for (let key = 2; key < starts.length; key++) starts[key] += starts[key - 1];
-  const sorted = new Int32Array(offsets.length);
-  for (let i = 0; i < offsets.length; i++) sorted[starts[edges[offsets[i] + field] + 1]++] = offsets[i];
+function byTarget({ edges, size }: OuterGraph): [Int32Array, Int32Array] {
+  const starts = new Int32Array(size + 2);
+  for (let edge = 0; edge < edges.length; edge += EDGE_WIDTH) starts[edges.data[edge + TARGET] + 2]++;
+  for (let node = 2; node < starts.length; node++) starts[node] += starts[node - 1];
+  const sorted = new Int32Array(edges.length / EDGE_WIDTH);
+  for (let edge = 0; edge < edges.length; edge += EDGE_WIDTH) sorted[starts[edges.data[edge + TARGET] + 1]++] = edge;
   return [sorted, starts];
 }
 

@@ -1,5 +1,7 @@
 /** The next-state action, as steps of the outer variables that each carry a relation on the inner ones. */
 import type { CompiledAction } from "../../tla/eval/evaluator.js";
+import { MemoTable } from "../../tla/eval/memo.js";
+import { stateIndices } from "../../tla/semantics/facts.js";
 import { connective } from "../../tla/semantics/ir.js";
 import { UNSET, type Value } from "../../tla/values/value.js";
 
@@ -9,6 +11,7 @@ import { lowestBit } from "./bitsets.js";
 import type { Conjunct } from "./conjuncts.js";
 import type { Relation } from "./relation.js";
 import { type Residuals, type Scope, testsOf, updatesOf } from "./residuals.js";
+import { SharedList } from "./shared-list.js";
 
 /** The instances of one disjunct. */
 export class OuterAction {
@@ -26,6 +29,15 @@ export class OuterAction {
   private readonly everyone: Int32Array;
   private readonly live: Int32Array;
   private readonly before: Int32Array;
+  /** For `localSteps`: the lists, by the outer variables that the action reads. */
+  private readonly lists: SharedList<Relation>[] = [new SharedList()];
+  private readonly reads: readonly number[];
+  private readonly keys: Int32Array;
+  private readonly table: MemoTable;
+  /** While `steps` runs. */
+  private found: (relation: Relation) => void = () => {};
+  private relation: Relation;
+  private taken = false;
 
   constructor(
     { node, args, everyone }: Family,
@@ -50,6 +62,11 @@ export class OuterAction {
         this.guards.push({ mask, after: this.innerParts.length + Math.min(inner.length, 1) });
       }
     }
+    const reads = conjuncts.reduce((bits, conjunct) => (conjunct.keeps ? bits : bits | conjunct.reads), 0n);
+    this.reads = stateIndices(reads & ~innerBits, variables.length);
+    this.keys = new Int32Array(this.reads.length);
+    this.table = new MemoTable(this.reads.length + 1);
+    this.relation = identity;
     const outerBits = ((1n << BigInt(variables.length)) - 1n) & ~innerBits;
     if (!keepsAll(inner, innerBits))
       this.innerParts.push(
@@ -71,9 +88,35 @@ export class OuterAction {
     }
   }
 
+  /** Whether it leaves the outer variables as they are. */
+  get isLocal(): boolean {
+    return this.rest === undefined;
+  }
+
+  /** The relations that `steps` gives for a local action. */
+  localSteps(): SharedList<Relation> {
+    const { keys, reads, lists, table } = this;
+    for (let i = 0; i < reads.length; i++) keys[i] = this.scope.evaluator.current[reads[i]];
+    const known = table.find(keys);
+    if (known >= 0) return lists[known];
+    let list = lists[0];
+    this.steps((relation) => {
+      list = list.with(relation);
+    });
+    table.store(keys, lists.push(list) - 1);
+    return list;
+  }
+
+  private readonly take = (): boolean => {
+    this.taken = true;
+    this.found(this.relation);
+    return false;
+  };
+
   /** Reports each step from the outer part of the evaluator's `current`, with the outer part of its `next` set. */
   steps(found: (relation: Relation) => void): void {
     const { live, before, guards, rest } = this;
+    this.relation = this.identity;
     const { current, next } = this.scope.evaluator;
     for (let i = 0; i < next.length; i++) next[i] = UNSET;
     for (let word = 0; word < live.length; word++) live[word] = this.everyone[word];
@@ -87,27 +130,23 @@ export class OuterAction {
       if (!anyLeft) return;
     }
     for (let i = 0; rest === undefined && i < next.length; i++) next[i] = current[i];
-    let relation = this.identity;
-    let taken = false;
-    const take = () => {
-      taken = true;
-      found(relation);
-      return false;
-    };
+    this.found = found;
     for (let word = 0; word < live.length; word++) {
       for (let bits = live[word]; bits !== 0; bits &= bits - 1) {
         const instance = (word << 5) + lowestBit(bits);
-        relation = this.relationOf(instance, this.innerParts.length);
-        taken = false;
-        if (rest === undefined) take();
-        else rest(this.args[instance], take);
-        if (!taken) this.abandoned.add(relation);
+        this.relation = this.relationOf(instance, this.innerParts.length);
+        this.taken = false;
+        if (rest === undefined) this.take();
+        else rest(this.args[instance], this.take);
+        if (!this.taken) this.abandoned.add(this.relation);
       }
     }
   }
 
   private abandon(instance: number, parts: number): void {
-    this.abandoned.add(this.relationOf(instance, Math.min(parts, this.innerParts.length)));
+    const relation = this.relationOf(instance, Math.min(parts, this.innerParts.length));
+    if (relation !== this.relation) this.abandoned.add(relation);
+    this.relation = relation;
   }
 
   private relationOf(instance: number, parts: number): Relation {

@@ -11,23 +11,8 @@ import type { Group } from "../symmetry/group.js";
 import type { OuterAction } from "./outer-actions.js";
 import type { Relation } from "./relation.js";
 import type { Breaches, Residuals, Scope } from "./residuals.js";
+import { SharedList } from "./shared-list.js";
 import { StandAside } from "./stand-aside.js";
-
-/** A list that is stored once, so that nodes share it and results can be remembered for it. */
-export class SharedList<Item> {
-  private readonly longer = new Map<Item, SharedList<Item>>();
-
-  constructor(readonly items: readonly Item[] = []) {}
-
-  with(item: Item): SharedList<Item> {
-    let list = this.longer.get(item);
-    if (list === undefined) {
-      list = this.items.includes(item) ? this : new SharedList([...this.items, item]);
-      this.longer.set(item, list);
-    }
-    return list;
-  }
-}
 
 /** Steps that break an action property, if the node's set has a value on which `relation` has any. */
 export interface Suspicion {
@@ -45,14 +30,15 @@ export class OuterGraph {
   readonly edges = new IntVector();
   /** By node, and one more: where its edges start. */
   readonly firstEdge = new IntVector();
+  /** Those of the edges, by id. */
   readonly relations: Relation[] = [];
   /** By node: its steps that leave the outer variables as they are, and the members of the group that do. */
   readonly local: SharedList<Relation>[] = [];
   readonly stabilizer: SharedList<number>[] = [];
   readonly suspicions: (readonly Suspicion[])[] = [];
-  private readonly relationNumbers = new Map<Relation, number>();
+
   private readonly noRelations = new SharedList<Relation>();
-  private readonly noMembers = new SharedList<number>();
+  private readonly trivial = new SharedList([0]);
   private readonly store: StateStore;
   private readonly key: Int32Array;
   private readonly from: Int32Array;
@@ -95,7 +81,15 @@ export class OuterGraph {
 
   private add(): number {
     this.member = this.group.canonicalize(this.to, this.key);
-    return this.store.add(-1);
+    const node = this.store.add(-1);
+    if (node === this.stabilizer.length)
+      this.stabilizer.push(this.group.ties === 1 ? this.trivial : this.stabilizerOfKey());
+    return node;
+  }
+
+  private stabilizerOfKey(): SharedList<number> {
+    this.group.canonicalize(this.key, this.to);
+    return this.group.minimizers().reduce((list, member) => list.with(member), this.trivial);
   }
 
   /** Writes a node's values into a state, and leaves the inner variables. */
@@ -126,27 +120,23 @@ export class OuterGraph {
         local = local.with(relation);
         return;
       }
+      while (this.relations.length <= relation.id) this.relations.push(relation);
+      this.relations[relation.id] = relation;
       const target = this.add();
-      edges.push(node);
-      edges.push(target);
-      edges.push(this.numberOf(relation));
-      edges.push(this.member);
+      edges.reserve(EDGE_WIDTH);
+      edges.data[edges.length + SOURCE] = node;
+      edges.data[edges.length + TARGET] = target;
+      edges.data[edges.length + RELATION] = relation.id;
+      edges.data[edges.length + MEMBER] = this.member;
+      edges.length += EDGE_WIDTH;
     };
-    for (const action of this.actions) action.steps(found);
+    for (const action of this.actions) {
+      if (action.isLocal && rules.length === 0) local = local.withAll(action.localSteps());
+      else action.steps(found);
+    }
     this.firstEdge.push(edges.length);
     this.local.push(local);
     this.suspicions.push(suspicions);
-    this.group.canonicalize(this.from, this.key);
-    this.stabilizer.push(this.group.minimizers().reduce((list, member) => list.with(member), this.noMembers));
-  }
-
-  private numberOf(relation: Relation): number {
-    let number = this.relationNumbers.get(relation);
-    if (number === undefined) {
-      number = this.relations.push(relation) - 1;
-      this.relationNumbers.set(relation, number);
-    }
-    return number;
   }
 }
 

@@ -106,16 +106,17 @@ export function findLasso(
 /** A fair way to stay in a set of states for ever. */
 function ending(states: StateSet, flow: Flow): Point[] | undefined {
   for (const [node, set] of states.entries()) {
-    const [value] = set === EMPTY ? [] : flow.stuck(node, flow.load(bits, set), true).values();
+    const [value] = set === EMPTY ? [] : flow.stuck(node, set, true).values();
     if (value !== undefined) return [{ node, value }];
   }
   // What is left when every state without a predecessor in the set is taken out, again and again, follows a cycle.
   flow.settle(states, (node) => {
     if (states[node] === EMPTY) return EMPTY;
-    const arrivals = flow.arrivals(states, node);
+    const arrivals = flow.arrivals(states, node, EMPTY);
     for (let set = states[node]; ; ) {
-      fed.clear().include(arrivals);
-      for (const step of flow.graph.local[node].items) step.imageInto(fed, flow.load(kept, set), true);
+      flow.load(fed, arrivals);
+      const occupied = flow.load(kept, set).occupied();
+      for (const step of flow.graph.local[node].items) step.movesInto(fed, kept, occupied);
       if (flow.load(bits, set).sift(fed.words, false).length === 0) return set;
       set = flow.sets.numberOf(flow.load(kept, set).sift(fed.words, true));
     }

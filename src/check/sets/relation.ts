@@ -5,6 +5,12 @@ import { Bits, lowestBit } from "./bitsets.js";
 /** The values that one value is related to. A test gives the value itself, or none. */
 export type Evaluate = (value: number) => readonly number[];
 
+/** What the relations of one check have cost. */
+export interface Work {
+  relations: number;
+  evaluations: number;
+}
+
 const NONE: readonly number[] = [];
 
 /** It is evaluated on a value only when a set with that value asks, and never again. */
@@ -16,10 +22,19 @@ export class Relation {
   /** By value that moves: its one successor, or the complement of an index into `several`. */
   private targets?: IntVector;
   private readonly several: (readonly number[])[] = [];
+  /** The values that move, and may also stay. */
+  private readonly staying: number[] = [];
   private readonly sequels = new Map<Relation, Relation>();
+  /** Unique within the check. */
+  readonly id: number;
 
   /** Without `evaluate` it is the identity. */
-  constructor(private readonly evaluate?: Evaluate) {}
+  constructor(
+    readonly work: Work,
+    private readonly evaluate?: Evaluate,
+  ) {
+    this.id = work.relations++;
+  }
 
   get isIdentity(): boolean {
     return this.evaluate === undefined;
@@ -30,14 +45,15 @@ export class Relation {
     if (this.isIdentity) return sequel;
     let both = this.sequels.get(sequel);
     if (both === undefined) {
-      both = new Relation((value) => (this.successors(value).length > 0 ? sequel.successors(value) : NONE));
+      both = new Relation(this.work, (value) => (this.successors(value).length > 0 ? sequel.successors(value) : NONE));
       this.sequels.set(sequel, both);
     }
     return both;
   }
 
   successors(value: number): readonly number[] {
-    const [word, bit] = [value >> 5, 1 << value];
+    const word = value >> 5;
+    const bit = 1 << value;
     this.reserve(word + 1);
     if ((this.known[word] & bit) === 0) this.learn(value);
     if ((this.moves[word] & bit) === 0) return this.enabled[word] & bit ? [value] : NONE;
@@ -54,19 +70,29 @@ export class Relation {
     return this;
   }
 
-  /** Adds the successors of a set to another: all of them, or only those that differ from the value they follow. */
-  imageInto(target: Bits, source: Bits, onlyMoves: boolean): void {
-    const { enabled, moves, targets, several } = this.prepare(source);
-    for (let i = 0; i < source.length; i++) {
-      if (!onlyMoves) target.words[i] |= source.words[i] & enabled[i] & ~moves[i];
-      for (let word = source.words[i] & moves[i]; word !== 0; word &= word - 1) {
+  /** Adds the successors of a set to another. */
+  imageInto(target: Bits, source: Bits): void {
+    this.movesInto(target, source, source.occupied());
+    for (let i = 0; i < source.length; i++) target.words[i] |= source.words[i] & this.enabled[i] & ~this.moves[i];
+    target.length = Math.max(target.length, source.length);
+    for (const value of this.staying) if (source.has(value)) target.add(value);
+  }
+
+  /** Adds only the successors that differ from the value they follow. `occupied` is that of `source`. */
+  movesInto(target: Bits, source: Bits, occupied: Int32Array): void {
+    this.reserve(source.length);
+    const { known, moves } = this;
+    const { words } = source;
+    for (let at = 0; at < occupied.length; at++) {
+      const i = occupied[at];
+      for (let word = words[i] & ~known[i]; word !== 0; word &= word - 1) this.learn((i << 5) + lowestBit(word));
+      for (let word = words[i] & moves[i]; word !== 0; word &= word - 1) {
         const value = (i << 5) + lowestBit(word);
-        const next = (targets as IntVector).data[value];
+        const next = (this.targets as IntVector).data[value];
         if (next >= 0) target.add(next);
-        else for (const one of several[~next]) if (one !== value || !onlyMoves) target.add(one);
+        else for (const one of this.several[~next]) if (one !== value) target.add(one);
       }
     }
-    if (!onlyMoves) target.length = Math.max(target.length, source.length);
   }
 
   private reserve(length: number): void {
@@ -81,11 +107,14 @@ export class Relation {
 
   private learn(value: number): void {
     const successors = this.evaluate ? this.evaluate(value) : [value];
-    const [word, bit] = [value >> 5, 1 << value];
+    const word = value >> 5;
+    const bit = 1 << value;
+    this.work.evaluations++;
     this.known[word] |= bit;
     if (successors.length > 0) this.enabled[word] |= bit;
     if (successors.every((successor) => successor === value)) return;
     this.moves[word] |= bit;
+    if (successors.includes(value)) this.staying.push(value);
     this.targets ??= new IntVector();
     this.targets.extend(value + 1, 0);
     this.targets.data[value] = successors.length === 1 ? successors[0] : ~(this.several.push(successors) - 1);
@@ -100,7 +129,8 @@ export function saturate(bits: Bits, steps: readonly Relation[], within?: Relati
   frontier.clear().include(bits);
   while (frontier.length > 0) {
     found.clear();
-    for (const step of steps) step.imageInto(found, frontier, true);
+    const occupied = frontier.occupied();
+    for (const step of steps) step.movesInto(found, frontier, occupied);
     found.sift(bits.words, false);
     if (within !== undefined) found.sift(within.prepare(found).enabled, true);
     bits.include(found);

@@ -8,11 +8,12 @@ import { FAILED, UNSET, type Value } from "../../tla/values/value.js";
 import { readsOf } from "./conjuncts.js";
 import type { InnerValues } from "./inner-values.js";
 import { type ProbeScope, probesOf, wholeInputs } from "./probes.js";
-import { Relation } from "./relation.js";
+import { Relation, type Work } from "./relation.js";
 
 export interface Scope extends ProbeScope {
   readonly evaluator: Evaluator;
   readonly inner: InnerValues;
+  readonly work: Work;
 }
 
 /** The first outer state, or step, and the arguments, that gave a residual. Any other with the same probes would do. */
@@ -94,7 +95,7 @@ function enter({ evaluator, inner }: Scope, at: Representative, value: number): 
 export function testsOf(part: Part, params: readonly Local[], scope: Scope, asGuard = false): Residuals<Relation> {
   const holds = scope.evaluator.compilePredicate(close(part), { params, asGuard, remembered: true });
   const test = (at: Representative) =>
-    new Relation((value) => {
+    new Relation(scope.work, (value) => {
       enter(scope, at, value);
       return holds(at.args) ? [value] : [];
     });
@@ -105,7 +106,7 @@ export function testsOf(part: Part, params: readonly Local[], scope: Scope, asGu
 export function updatesOf(parts: readonly Part[], params: readonly Local[], scope: Scope): Residuals<Relation> {
   const action = scope.evaluator.compileAction(conjunctionOf(parts), { params });
   const update = (at: Representative) =>
-    new Relation((value) => {
+    new Relation(scope.work, (value) => {
       const successors = new Set<number>();
       enter(scope, at, value);
       action(at.args, () => {
@@ -137,7 +138,7 @@ export function breachesOf(rule: Part, scope: Scope): Residuals<Breaches> {
       if (!known.has(steps))
         known.set(
           steps,
-          new Relation((value) => steps.successors(value).filter((successor) => breaks(value, successor))),
+          new Relation(scope.work, (value) => steps.successors(value).filter((successor) => breaks(value, successor))),
         );
       return known.get(steps) as Relation;
     };

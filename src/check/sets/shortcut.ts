@@ -11,11 +11,15 @@ import { formulasOf } from "../symmetry/proof.js";
 import { SetChecker, type SetResult } from "./checker.js";
 import { splitConjuncts } from "./conjuncts.js";
 import { shapesOf } from "./progress.js";
-import { bestSplit, legalSplits, type Split } from "./split.js";
+import { legalSplits, rateSplits, type Split } from "./split.js";
 import { StandAside } from "./stand-aside.js";
 
+/** Where no split is promising yet, so many are rated again at the next turn. */
+const SPLITS_KEPT = 4;
 /** The outer graph may be endless, so it grows only in step with the explicit search, by this factor. */
 const NODES_PER_STATE = 24;
+/** So do its relations, each of which may have to be evaluated on every inner value. */
+const EVALUATIONS_PER_STATE = 40;
 
 /** The legal splits. It stands aside if the model is beyond the set checker. */
 export function splitsFor({ model, dynamics }: Plan, fillings: readonly Definition[]): Split[] {
@@ -42,6 +46,8 @@ export class Shortcut {
   private checker?: SetChecker;
   private splits?: readonly Split[];
   private over: boolean;
+  /** As many as the explicit search had met when the split was chosen. */
+  private innerValues = 1;
 
   constructor(
     private readonly explorer: Explorer,
@@ -57,7 +63,8 @@ export class Shortcut {
   attempt(explored: number): SetResult | undefined {
     try {
       this.checker ??= this.over ? undefined : this.start();
-      if (!this.checker?.advance(explored * NODES_PER_STATE, this.poll)) return undefined;
+      const relations = (explored * EVALUATIONS_PER_STATE) / this.innerValues;
+      if (!this.checker?.advance(explored * NODES_PER_STATE, relations, this.poll)) return undefined;
       return this.finish(this.checker);
     } catch (error) {
       if (!isStandingAside(error)) throw error;
@@ -78,7 +85,10 @@ export class Shortcut {
     const { plan, store } = this.explorer;
     this.splits ??= splitsFor(plan, this.fillings);
     this.over = this.splits.length === 0;
-    const split = this.over ? undefined : bestSplit(this.splits, store, plan.model.variables.length);
-    return split && new SetChecker(this.explorer, this.fillings, this.symmetry, split);
+    const rated = this.over ? [] : rateSplits(this.splits, store, plan.model.variables.length);
+    this.splits = rated.slice(0, SPLITS_KEPT).map(({ split }) => split);
+    if (!rated[0]?.promising) return undefined;
+    this.innerValues = rated[0].innerValues;
+    return new SetChecker(this.explorer, this.fillings, this.symmetry, rated[0].split);
   }
 }

@@ -13,8 +13,7 @@ export interface Split {
 }
 
 const MAX_SPLITS = 64;
-const SAMPLE_SIZE = 30_000;
-const BUCKET_BITS = 18;
+const MAX_SAMPLE = 400_000;
 /** A split is used only if it promises to divide the work by this much. */
 const MIN_GAIN = 2;
 /** The price of an inner value, in outer states. Each one is evaluated once for every variant of every action. */
@@ -40,9 +39,15 @@ export function legalSplits(conjuncts: readonly Conjunct[], width: number): Spli
   });
 }
 
-/** The split that makes the fewest outer and inner values out of the states found so far, if any is worth it. */
-export function bestSplit(splits: readonly Split[], store: StateStore, width: number): Split | undefined {
-  const size = Math.min(store.size, SAMPLE_SIZE);
+export interface RatedSplit {
+  readonly split: Split;
+  readonly innerValues: number;
+  readonly promising: boolean;
+}
+
+/** Best first: by how few outer and inner values they make out of the states found so far. */
+export function rateSplits(splits: readonly Split[], store: StateStore, width: number): RatedSplit[] {
+  const size = Math.min(store.size, MAX_SAMPLE);
   const state = new Int32Array(width);
   const hashes = Array.from(state, () => new Int32Array(size));
   for (let i = 0; i < size; i++) {
@@ -53,20 +58,24 @@ export function bestSplit(splits: readonly Split[], store: StateStore, width: nu
     }
   }
   const distinct = (variables: readonly number[]) => countDistinct(variables.map((index) => hashes[index]));
-  const costs = splits.map(({ outer, inner }) => distinct(outer) + INNER_PRICE * distinct(inner));
-  const least = Math.min(...costs);
-  return least * MIN_GAIN <= size ? splits[costs.indexOf(least)] : undefined;
+  const rated = splits.map((split) => {
+    const innerValues = distinct(split.inner);
+    const cost = distinct(split.outer) + INNER_PRICE * innerValues;
+    return { split, innerValues, cost, promising: cost * MIN_GAIN <= size };
+  });
+  return rated.sort((a, b) => a.cost - b.cost);
 }
 
 /** Estimates the distinct rows of some columns of hashes by the buckets that their sums fall in. */
 function countDistinct(columns: readonly Int32Array[]): number {
-  const buckets = new Uint8Array(1 << BUCKET_BITS);
+  const shift = Math.clz32(4 * columns[0].length);
+  const buckets = new Uint8Array(2 ** (32 - shift));
   let count = 0;
   for (let row = 0; row < columns[0].length; row++) {
     let sum = 0;
     for (let i = 0; i < columns.length; i++) sum = (sum + columns[i][row]) | 0;
-    count += 1 - buckets[sum >>> (32 - BUCKET_BITS)];
-    buckets[sum >>> (32 - BUCKET_BITS)] = 1;
+    count += 1 - buckets[sum >>> shift];
+    buckets[sum >>> shift] = 1;
   }
   return count;
 }

@@ -127,13 +127,15 @@ export class Group {
       let best = this.image(value, candidates[0]);
       if (count > 1 && value < FIRST_STRING) {
         let row = this.rowOf(value);
+        let { images } = this;
         let kept = 1;
         for (let i = 1; i < count; i++) {
           const member = candidates[i];
-          let image = this.images[row + member];
+          let image = images[row + member];
           if (image === UNSET) {
             image = this.computeImage(value, member);
             row = this.rowOf(value);
+            images = this.images;
           }
           if (image !== best && (inTlcOrder ? compare(image, best) < 0 : image < best)) {
             best = image;

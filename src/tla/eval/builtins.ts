@@ -1,4 +1,5 @@
 /** Compiles the operators of the language and of the standard modules. */
+import { factsOf, IMPURE } from "../semantics/facts.js";
 import type { Expr, ExprOf } from "../semantics/ir.js";
 import * as bags from "../values/bags.js";
 import { EvaluationError, fail } from "../values/error.js";
@@ -10,14 +11,17 @@ import * as sequences from "../values/sequences.js";
 import * as sets from "../values/sets.js";
 import { ANY, INT, NAT, REAL, STRING } from "../values/symbolic.js";
 import { MIN_PLAIN_INTEGER, TRUE, type Value } from "../values/value.js";
+import { application, domainValue } from "./application.js";
 import { operatorClosure } from "./calls.js";
 import { type Atom, literal, literalOf } from "./code.js";
 import { type Context, checked, invoke } from "./context.js";
 import { booleanOf, refuse, unsupported, value } from "./expressions.js";
-import { application } from "./functions.js";
 import { JSON_OPERATORS } from "./json.js";
+import { overSet } from "./loops.js";
+import { member } from "./membership.js";
 import { predicate } from "./predicates.js";
 import { TLC_OPERATORS } from "./tlc.js";
+import { isVast } from "./usage.js";
 
 const CONSTANTS: Readonly<Record<string, Value>> = {
   BOOLEAN: sets.BOOLEAN,
@@ -41,7 +45,7 @@ const OPERATIONS: Readonly<Record<string, unknown>> = {
   "\\": sets.difference,
   SUBSET: sets.subsets,
   UNION: sets.unionOfAll,
-  DOMAIN: domainOf,
+
   "[->]": sets.functionSet,
   Cardinality: sets.cardinality,
   IsFiniteSet: (set: Value) => booleanValue(sets.isFiniteSet(set)),
@@ -78,14 +82,19 @@ export function builtinValue(expr: ExprOf<"builtin">, cx: Context): Atom {
   const operand = (arg: Expr) => (arg.kind === "operator" ? operatorClosure(arg, cx) : value(arg, cx));
   const list = (operands: readonly Expr[]) => `[${operands.map(operand)}]`;
   if (name in CONSTANTS) return literal(CONSTANTS[name]);
+  if ((name === "\\cap" || name === "\\") && isVast(args[0], cx.env) !== isVast(args[1], cx.env)) {
+    if (name === "\\cap" || isVast(args[1], cx.env)) return sifted(expr, cx);
+  }
   if (name in OPERATIONS) return invoke(cx, span, OPERATIONS[name], ...args.map(operand));
   if (name in TLC_OPERATORS)
-    return invoke(cx, span, TLC_OPERATORS[name], cx.code.use(cx.machine), ...args.map(operand));
+    return invoke(cx, span, TLC_OPERATORS[name], cx.code.use(cx.machine), ...args.map(operand), `${cx.frame.primed}`);
   switch (name) {
     case "+":
     case "-":
     case "*":
       return arithmetic(expr, cx);
+    case "DOMAIN":
+      return domainValue(expr, cx);
     case "[]":
       return application(expr, cx);
     case "{}":
@@ -102,7 +111,10 @@ export function builtinValue(expr: ExprOf<"builtin">, cx: Context): Atom {
     }
     case "TLCEval":
     case "TLCNoOp":
+      return value(args[0], cx);
     case "TLCCache":
+      if (factsOf(args[0]).flags & IMPURE)
+        return refuse(unsupported("TLCCache of an expression with effects", expr), cx);
       return value(args[0], cx);
     case "Assert":
       cx.code.block(`if (!${predicate(args[0], cx)})`, () => invoke(cx, span, failAssertion, value(args[1], cx)));
@@ -116,6 +128,17 @@ export function builtinValue(expr: ExprOf<"builtin">, cx: Context): Atom {
       return compared === undefined ? refuse(unsupported(`the operator ${name}`, expr), cx) : booleanOf(compared, cx);
     }
   }
+}
+
+/** `\cap` or `\`, by asking the vast operand about each element of the other. */
+function sifted({ name, args, span }: ExprOf<"builtin">, cx: Context): Atom {
+  const [listed, vast] = isVast(args[0], cx.env) ? args.toReversed() : args;
+  const items = cx.code.constant("[]");
+  const eachElement = overSet(value(listed, cx), listed, cx);
+  eachElement(cx, (element, inner) => {
+    cx.code.line(`if (${name === "\\" ? "!" : ""}${member(element, vast, inner, span)}) ${items}.push(${element});`);
+  });
+  return invoke(cx, span, sets.orderedSet, items);
 }
 
 export const ASSERTION_FAILED = "assertion-failed";

@@ -22,7 +22,7 @@ export interface Host {
   /** The behaviour up to the current state. */
   behaviour(): readonly (readonly Value[])[];
   /** A figure for TLCGet, such as "level", if the checker has it. */
-  statistic(name: string): Value | undefined;
+  statistic(name: string, ofNextState: boolean): Value | undefined;
 }
 
 export class Machine {

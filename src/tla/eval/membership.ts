@@ -16,6 +16,7 @@ import {
   sizeToList,
 } from "../values/symbolic.js";
 import { FALSE, MIN_PLAIN_INTEGER, TRUE } from "../values/value.js";
+import { writtenDomain } from "./application.js";
 import { fieldsOf } from "./builtins.js";
 import { unfold } from "./calls.js";
 import { type Atom, literal } from "./code.js";
@@ -80,8 +81,10 @@ function builtinMember(element: Atom, set: ExprOf<"builtin">, cx: Context, span:
       const identical = () => `(${items.map((item) => `${element} === ${item}`).join(" || ") || "false"})`;
       return junction(true, cx, [identical, ...items.map((item) => () => equality(element, item, set, cx))]);
     }
-    case "DOMAIN":
-      return test(inDomain, value(a, cx));
+    case "DOMAIN": {
+      const written = writtenDomain(a, cx);
+      return written ? member(element, ...written, span) : test(inDomain, value(a, cx));
+    }
     case "\\cup":
     case "\\cap":
     case "\\": {

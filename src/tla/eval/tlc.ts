@@ -18,11 +18,11 @@ function print(machine: Machine, shown: Value, result: Value): Value {
   return result;
 }
 
-function get(machine: Machine, key: Value): Value {
+function get(machine: Machine, key: Value, primed: boolean): Value {
   const stored = machine.registers.get(key);
   if (stored !== undefined) return stored;
   if (!isString(key)) fail(() => `TLCGet(${brief(key)}) comes before any TLCSet of it.`);
-  return machine.host?.statistic(nameOf(key)) ?? refuse(machine, `TLCGet(${brief(key)})`);
+  return machine.host?.statistic(nameOf(key), primed) ?? refuse(machine, `TLCGet(${brief(key)})`);
 }
 
 function set(machine: Machine, key: Value, stored: Value): Value {
@@ -37,7 +37,7 @@ export function stateRecord({ variables }: Machine, state: readonly Value[]): Va
   return functionOf(variables.map(({ name, index }) => [stringValue(name), state[index]]));
 }
 
-/** Each takes the machine, and then its operands. */
+/** Each takes the machine, its operands, and whether it stands under a prime. */
 export const TLC_OPERATORS: Readonly<Record<string, unknown>> = {
   Print: print,
   PrintT: (machine: Machine, shown: Value) => print(machine, shown, TRUE),

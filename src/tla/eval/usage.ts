@@ -107,10 +107,13 @@ const SET_COMBINERS = new Set(["\\cup", "\\cap", "\\", "UNION"]);
 function vastParts(expr: Expr): readonly Expr[] | true {
   switch (expr.kind) {
     case "builtin":
+      if (expr.name === "[|->]") return expr.args.filter((arg) => arg.kind === "binding" && arg.op === "function");
       if (expr.name === "UNION") return membersWritten(expr.args[0]);
       return SET_FORMERS.has(expr.name) || (SET_COMBINERS.has(expr.name) ? expr.args : []);
     case "binding":
       return expr.op === "filter" || expr.op === "function" ? expr.binders.map((binder) => binder.domain) : [];
+    case "except":
+      return [expr.target];
     case "connective":
       return expr.op === "if" ? expr.args.slice(1) : [];
     case "let":

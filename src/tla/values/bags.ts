@@ -1,5 +1,5 @@
 /** The Bags module. A bag is a function from its elements to their positive counts. */
-import { apply, entriesOf, functionOf, functionOn, inDomain } from "./functions.js";
+import { apply, entriesOf, functionOf, functionOn, inDomain, isFunction } from "./functions.js";
 import { integerValue, isInteger, numberOf } from "./scalars.js";
 import { elementsOf, interval, product, setOf } from "./sets.js";
 import type { Value } from "./value.js";
@@ -15,7 +15,7 @@ function countsOf(bag: Value): [Value, number][] {
 }
 
 export function isBag(value: Value): boolean {
-  return entriesOf(value).every(([, count]) => isInteger(count) && count > 0);
+  return isFunction(value) && entriesOf(value).every(([, count]) => isInteger(count) && count > 0);
 }
 
 export function setToBag(set: Value): Value {

@@ -68,6 +68,12 @@ describe.each([
       "INVARIANT Inv",
       "ok 16",
     ],
+    [
+      'TLCGet("level") under a prime',
+      `${GRID}Rises == [][TLCGet("level")' = TLCGet("level") + 1]_vars`,
+      "PROPERTY Rises",
+      "ok 16",
+    ],
     ["[]P as an invariant", `${GRID}Safe == [](x < 3)`, "PROPERTY Safe", "invariant Safe"],
     ["a property of the initial state", `${GRID}Starts == x = 1`, "PROPERTY Starts", "property Starts"],
     [

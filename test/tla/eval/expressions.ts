@@ -57,6 +57,10 @@ Majorities(Majorities({1})) ⟹ {{{1}}}
 <<Sum(1..100), IsEven(7), Fold(<<1, 2, 3>>, 0), Count(2, 1 \div 0)>> ⟹ <<5050, FALSE, 123, 2>>
 <<fib[20], grid[2, 1], [n \in Nat |-> n + 1][4], Reduce(+, <<1, 2, 3>>, 0)>> ⟹ <<6765, 21, 5, 6>>
 Cardinality(DOMAIN grid) ⟹ 9
+<<[[n \in Nat |-> n] EXCEPT ![4] = @ + 1][4], [[n \in Nat |-> n] EXCEPT ![4] = 0][7], 5 \in DOMAIN fib>> ⟹ <<5, 7, TRUE>>
+LET r == [next |-> [n \in Int |-> n + 1]] IN r.next[3] ⟹ 4
+LET rows[i \in 0..5] == [j \in 0..i |-> IF j = 0 THEN i ELSE rows[i][j - 1] + 1] IN rows[3][2] ⟹ 5
+<<(1..4) \cap {n \in Int : n > 2}, (1..4) \ {n \in Int : n > 2}, IsABag(TRUE)>> ⟹ <<{3, 4}, {1, 2}, FALSE>>
 <<Twice(LAMBDA n : n * n, 3), Twice(Tail, <<1, 2, 3>>), 1 ++ 2, Reduce(\cup, <<{1}, {2}>>, {})>> ⟹ <<81, <<3>>, 5, {1, 2}>>
 Either(TRUE, 1, Head(<<>>)) + (LET never == 1 \div 0 IN 2) ⟹ 3
 <<FALSE /\ 1 = "x", TRUE \/ 1 = "x", FALSE => 1 = "x", \A n \in {} : 1 = "x">> ⟹ <<FALSE, TRUE, TRUE, TRUE>>
