@@ -1,4 +1,6 @@
 /** Finds the variables to blame for a violation: any state that has their values violates the claim too. */
+
+import { coversAll } from "../check/dynamics/subscript.js";
 import type { State } from "../check/verifier.js";
 import { type Compiled, type Evaluator, NO_ARGUMENTS, orFailed } from "../tla/eval/evaluator.js";
 import { isVast } from "../tla/eval/usage.js";
@@ -9,7 +11,6 @@ import { factsOf, isStateless } from "../tla/semantics/facts.js";
 import { type Expr, isConnective } from "../tla/semantics/ir.js";
 import { itemsOf, kindOf, SET } from "../tla/values/heap.js";
 import { FALSE, TRUE, type Value } from "../tla/values/value.js";
-import { variablesOf } from "./subscript.js";
 
 /** A quantifier is taken apart only while that makes no more copies than this of what is under it. */
 const MAX_COPIES = 64;
@@ -81,7 +82,7 @@ export class Blame {
     if (isConnective(expr, "implies")) return [operand(expr.args[0], FALSE), operand(expr.args[1], TRUE)];
     if (isConnective(expr, "box")) {
       // Where the subscript is the whole state, it is enough that some blamed variable changes.
-      return new Set(variablesOf({ expr: expr.args[1], around })).size === this.model.variables.length
+      return coversAll({ expr: expr.args[1], around }, this.model.variables.length)
         ? [operand(expr.args[0], TRUE)]
         : [];
     }

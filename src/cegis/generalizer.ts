@@ -6,6 +6,7 @@
 import { ActionNode } from "../check/dynamics/action-tree.js";
 import { type Dynamics, dynamicsOf } from "../check/dynamics/dynamics.js";
 import { type ActionInstance, instancesOf } from "../check/dynamics/instances.js";
+import { variablesOf } from "../check/dynamics/subscript.js";
 import { atomsIn, goalsOf } from "../check/liveness/goals.js";
 import type { Candidate, Outcome, State, Trace } from "../check/verifier.js";
 import type { Sketch } from "../sketch/sketch.js";
@@ -21,7 +22,6 @@ import { BranchTracer } from "./branches.js";
 import { ALWAYS, type Atom, all, any, type Constraint, NEVER, route } from "./constraint.js";
 import { type Action, Moves } from "./moves.js";
 import { Obligations } from "./obligations.js";
-import { variablesOf } from "./subscript.js";
 
 type Step = readonly [from: State, to: State];
 

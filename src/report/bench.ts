@@ -29,7 +29,9 @@ export interface BenchRow extends Figures {
 }
 
 /** Sums, except for the peak of memory. The paper's sums are over the problems that it has. */
-export function totalsOf(rows: readonly BenchRow[]): Figures & { problems: number; solved: number } {
+export function totalsOf(
+  rows: readonly BenchRow[],
+): Figures & { problems: number; solved: number; unrealizable: number } {
   const sum = <Key extends string>(items: readonly Partial<Record<Key, number>>[], key: Key) =>
     Math.round(1000 * items.reduce((total, item) => total + (item[key] ?? 0), 0)) / 1000;
   const effortOf = (items: readonly Figures[]) => ({
@@ -41,6 +43,7 @@ export function totalsOf(rows: readonly BenchRow[]): Figures & { problems: numbe
   return {
     problems: rows.length,
     solved: rows.filter((row) => row.status === "solved").length,
+    unrealizable: rows.filter((row) => row.status === "unrealizable").length,
     holes: sum(rows, "holes"),
     ...effortOf(rows),
     peakMegabytes: Math.max(0, ...rows.map((row) => row.peakMegabytes ?? 0)),
@@ -65,9 +68,12 @@ export function formatBench(rows: readonly BenchRow[], colors: Colors): string {
     style: { head: [], border: [], compact: true },
   });
   for (const row of rows) {
-    table.push([printable(row.name), colors[row.status === "solved" ? "green" : "red"](row.status), ...cells(row)]);
+    const answered = row.status === "solved" || row.status === "unrealizable";
+    table.push([printable(row.name), colors[answered ? "green" : "red"](row.status), ...cells(row)]);
   }
-  table.push(["Total", `${totals.solved} of ${totals.problems}`, ...cells(totals)].map(colors.bold));
+  table.push(
+    ["Total", `${totals.solved + totals.unrealizable} of ${totals.problems}`, ...cells(totals)].map(colors.bold),
+  );
   const note = 'The paper\'s times come from another machine; ">" marks a run that it gave up.';
   return paragraphs(table.toString(), totals.published && note);
 }

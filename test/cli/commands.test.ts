@@ -97,7 +97,7 @@ describe("bench", () => {
 
   test("every problem gets a row, and the totals count the solved", async () => {
     const { exitCode, stdout } = await scythe(problems(), ["bench", ".", "--json"]);
-    expect(exitCode).toBe(1);
+    expect(exitCode).toBe(0);
     expect(JSON.parse(stdout)).toMatchObject({
       problems: [
         { name: "counter", status: "solved", holes: 1, peakMegabytes: expect.any(Number) },

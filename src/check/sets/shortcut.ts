@@ -21,11 +21,17 @@ const NODES_PER_STATE = 24;
 /** So do its relations, each of which may have to be evaluated on every inner value. */
 const EVALUATIONS_PER_STATE = 40;
 
-/** The legal splits. It stands aside if the model is beyond the set checker. */
+/**
+ * The splits worth trying: sets pay by folding the interleavings of actions that change only inner variables, so there
+ * must be such an action. It stands aside if the model is beyond the set checker.
+ */
 export function splitsFor({ model, dynamics }: Plan, fillings: readonly Definition[]): Split[] {
   shapesOf(model);
-  const conjuncts = dynamics.families.flatMap(({ node }) => splitConjuncts(node.part, fillings));
-  return isWithinReach(model, fillings) ? legalSplits(conjuncts, model.variables.length) : [];
+  const actions = dynamics.families.map(({ node }) => splitConjuncts(node.part, fillings));
+  const changed = actions.map((conjuncts) =>
+    conjuncts.reduce((bits, { keeps, writes }) => (keeps ? bits : bits | writes), 0n),
+  );
+  return isWithinReach(model, fillings) ? legalSplits(actions.flat(), changed, model.variables.length) : [];
 }
 
 function isWithinReach(model: Model, fillings: readonly Definition[]): boolean {

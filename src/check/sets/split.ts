@@ -19,7 +19,8 @@ const MIN_GAIN = 2;
 /** The price of an inner value, in outer states. Each one is evaluated once for every variant of every action. */
 const INNER_PRICE = 8;
 
-export function legalSplits(conjuncts: readonly Conjunct[], width: number): Split[] {
+/** The legal splits that are made of whole `seeds`, each a set of variables that are to be inner together. */
+export function legalSplits(conjuncts: readonly Conjunct[], seeds: readonly bigint[], width: number): Split[] {
   const indices = Array.from({ length: width }, (_, index) => index);
   const everything = (1n << BigInt(width)) - 1n;
   const closure = (bits: bigint): bigint => {
@@ -29,9 +30,10 @@ export function legalSplits(conjuncts: readonly Conjunct[], width: number): Spli
     );
     return larger === bits ? bits : closure(larger);
   };
-  const smallest = new Set(indices.map((index) => closure(1n << BigInt(index)) & everything));
+  const smallest = new Set(seeds.map((seed) => closure(seed) & everything));
   const found = new Set(smallest);
   for (const bits of found) for (const more of smallest) if (found.size < MAX_SPLITS) found.add(bits | more);
+  found.delete(0n);
   found.delete(everything);
   return [...found].map((innerBits) => {
     const isInner = (index: number) => ((innerBits >> BigInt(index)) & 1n) === 1n;

@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { scythe } from "./cli/scythe.js";
+import { folderOf } from "./library/specs.js";
+
+const readme = readFileSync("README.md", "utf8");
+const block = (language) => readme.match(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``))[1];
+
+test("the first command gives the answer that is shown", async () => {
+  const [, args] = block("sh").trim().split("node dist/cli.js ");
+  expect((await scythe(".", args.split(" "))).stdout).toContain(block("text"));
+});
+
+test("the example sketch is solved as the text says, and then checks", async () => {
+  const folder = folderOf({ "Vote.tla": block("tla"), "Vote.cfg": block("cfg"), "holes.json": block("json") });
+  const [, answer] = readme.match(/answers `(.*?)`/);
+  expect((await scythe(folder, ["synth", "Vote.tla", "--write"])).stdout).toContain(answer);
+  expect((await scythe(folder, ["check", "Vote.tla"])).exitCode).toBe(0);
+});
