@@ -11,7 +11,7 @@ const withoutXPath = {
   },
 };
 
-const bundle = (input, chunks) => ({
+const bundle = (input, chunks, format = "esm", extension = "js") => ({
   input,
   platform: "node",
   plugins: [withoutXPath],
@@ -20,8 +20,12 @@ const bundle = (input, chunks) => ({
   transform: { target: "node20" },
   output: {
     dir: "dist",
-    format: "esm",
-    chunkFileNames: `${chunks}/[name].js`,
+    format,
+    strict: true,
+    entryFileNames: `[name].${extension}`,
+    chunkFileNames: `${chunks}/[name].${extension}`,
+    // Less text to scan. Names are kept for profiles.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
     // V8 folds a top-level `const`, such as the heap of values, into compiled code. It cannot fold a `var`.
     topLevelVar: false,
     comments: { legal: true, annotation: false, jsdoc: false },
@@ -32,5 +36,6 @@ const bundle = (input, chunks) => ({
 export default defineConfig([
   bundle({ cli: "src/cli/main.ts" }, "cli"),
   bundle({ index: "src/index.ts" }, "library"),
-  bundle({ worker: "src/library/worker.ts" }, "worker"),
+  // As CommonJS, the thread need not start the loader of ES modules, nor load what Node's own modules export lazily.
+  bundle({ worker: "src/library/worker.ts" }, "worker", "cjs", "cjs"),
 ]);

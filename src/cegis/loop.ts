@@ -3,9 +3,11 @@ import type { Verdict, Verifier } from "../check/verifier.js";
 import type { Reduction } from "../enumerate/reduction.js";
 import type { Term } from "../sketch/grammar.js";
 import type { Sketch } from "../sketch/sketch.js";
+import { type Diagnostic, LimitError } from "../tla/diagnostic.js";
 import { NEVER, not } from "./constraint.js";
 import { Generalizer } from "./generalizer.js";
 import { Postponements } from "./postponements.js";
+import { requireReplayable } from "./replayable.js";
 import { Learner } from "./search/learner.js";
 
 export interface SearchProgress {
@@ -49,6 +51,7 @@ export async function search(
   verifiers: readonly Verifier[],
   options: SearchOptions,
 ): Promise<SearchOutcome> {
+  sketch.models.forEach(requireReplayable);
   const progress = { size: 0, generated: 0, modelChecked: 0, postponed: 0, instance: 0, states: 0 };
   const poll = () => options.poll({ ...progress, size: learner.stats.size, generated: learner.stats.generated });
   const grammars = sketch.holes.map(({ grammar }) => grammar);
@@ -62,6 +65,8 @@ export async function search(
     (_, instance) => new Generalizer(sketch, instance, (atom) => learner.offers(atom)),
   );
   const postponements = new Postponements();
+  /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
+  let overflow: Diagnostic | undefined;
 
   /** Checks the instances in order, up to the first that does not pass. */
   const check = async (terms: readonly Term[]): Promise<Verdict[]> => {
@@ -87,6 +92,8 @@ export async function search(
     const proposal = postponements.isDue() ? undefined : learner.next();
     if (proposal?.kind === "working") continue;
     if (proposal?.kind !== "candidate") {
+      if (postponements.count === 0 && overflow)
+        throw new LimitError("search", `No completion is right within the checker's integers. ${overflow.message}`);
       if (postponements.count === 0) return { status: "unrealizable" };
       learner.retract();
       postponements.nextRound();
@@ -97,22 +104,16 @@ export async function search(
     const instance = verdicts.length - 1;
     const verdict = verdicts[instance];
     if (verdict.status === "ok")
-      return { status: "solved", terms, least: proposal.least && postponements.count === 0, verdicts };
+      return { status: "solved", terms, least: proposal.least && postponements.count === 0 && !overflow, verdicts };
     const constraint = not(generalizers[instance].sharing(verdict, sketch.candidate(terms, instance)));
-    if (isUndecided(verdict)) {
+    if (verdict.status === "undecided") {
       learner.assume(constraint);
       postponements.add();
     } else if (constraint === NEVER) {
       return { status: "unrealizable", regardless: { verdict, instance } };
     } else {
+      if (verdict.status === "error" && verdict.diagnostic.code === "integer-overflow") overflow = verdict.diagnostic;
       learner.require(constraint);
     }
   }
-}
-
-/** An integer that outgrows 32 bits is a limit of the checker, and refutes nothing. */
-function isUndecided(verdict: Verdict): boolean {
-  return (
-    verdict.status === "undecided" || (verdict.status === "error" && verdict.diagnostic.code === "integer-overflow")
-  );
 }

@@ -31,8 +31,10 @@ export class EmbeddedVerifier implements Verifier {
 
   constructor(readonly model: Model) {}
 
-  async verify({ fillings }: Candidate, { effort, reach = [], poll }: VerifyOptions): Promise<Verdict> {
+  async verify(candidate: Candidate, options: VerifyOptions): Promise<Verdict> {
     const { model } = this;
+    const { fillings } = candidate;
+    const { effort, reach = [], poll } = options;
     model.evaluator.host = hostOf(model.checkDeadlock);
     this.assumptions ??= this.checkConstants(
       "assumption",
@@ -46,12 +48,14 @@ export class EmbeddedVerifier implements Verifier {
     dynamics.fill(fillings);
     const watches = new Watches(model.evaluator);
     const sought = reach.map((predicate) => watches.add(predicate, false));
-    const vacuity = effort === undefined ? new Vacuity(model, watches) : undefined;
+    const vacuity = new Vacuity(model, effort === undefined ? watches : undefined);
     const symmetry = symmetryFor(model, fillings, reach, model.evaluator.remembers);
     const explorer = new Explorer(this.plan, symmetry?.group, watches);
     model.evaluator.host = hostOf(model.checkDeadlock, explorer);
     const { result, distinctStates, bySets } = conclude(explorer, { fillings, symmetry, effort, poll });
-    const warnings = result.kind === "complete" ? (vacuity?.warnings(explorer) ?? []) : [];
+    // The model may fail in a state whose permutation stood for it. From now on no symmetry is inferred.
+    if (symmetry?.declared === false && model.evaluator.hidFailure) return this.verify(candidate, options);
+    const warnings = result.kind === "complete" ? vacuity.warnings(explorer) : [];
     if (model.symmetry && !symmetry?.declared) warnings.push(symmetryDropped(model.symmetry));
     if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
     return {

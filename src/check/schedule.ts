@@ -2,6 +2,7 @@
 import type { Definition } from "../tla/semantics/ir.js";
 import type { Explorer } from "./explicit/explorer.js";
 import { Search, type SearchResult } from "./explicit/search.js";
+import { isOrderFree } from "./formulas.js";
 import { Shortcut } from "./sets/shortcut.js";
 import type { Symmetry } from "./symmetry/choose.js";
 
@@ -28,7 +29,12 @@ export function conclude(explorer: Explorer, { fillings, symmetry, effort, poll 
   const { store } = explorer;
   const count = () => (symmetry?.declared ? store.size : store.represented);
   const report = () => poll?.(count());
-  const search = new Search(explorer, report, effort);
+  const search = new Search(
+    explorer,
+    report,
+    effort,
+    isOrderFree(explorer.plan.model, fillings) && symmetry?.proved !== false,
+  );
   const shortcut = new Shortcut(explorer, fillings, symmetry, report);
   const searchUpTo = (limit: number): Conclusion | undefined => {
     const result = search.run(limit);

@@ -5,6 +5,8 @@ import { search } from "../../src/cegis/loop.js";
 import { EmbeddedVerifier } from "../../src/check/embedded.js";
 import { evaluateTerm } from "../../src/enumerate/evaluate.js";
 import { REDUCTIONS } from "../../src/enumerate/reduction.js";
+import { LimitError } from "../../src/tla/diagnostic.js";
+import { refusal } from "../models.js";
 import { bruteForce, passes, randomSketch, sketchOf, totalSize } from "./random-sketch.js";
 
 const SKETCHES = Number(process.env.SCYTHE_RANDOM_SKETCHES ?? 60);
@@ -128,4 +130,22 @@ test("a guard on whose later disjunct TLC would fail is shielded, and no other",
 test("a failure that no hole has a part in is named", async () => {
   const outcome = await solve(sketchOf(counter("x' = H", "Inv == x > 0"), `${CFG} INVARIANT Inv`, hole("1", "E + 1")));
   expect(outcome.regardless.verdict.violation).toMatchObject({ kind: "invariant", name: "Inv" });
+});
+
+test("a sketch whose only candidate overflows ends at a limit", async () => {
+  await expect(solve(sketchOf(counter("x' = H"), CFG, hole("2147483647 + x")))).rejects.toThrow(LimitError);
+});
+
+test.each([
+  ["POSTCONDITION", "x' = H", `${CFG} POSTCONDITION Post`],
+  ["TLCGet", 'TLCGet("level") = 1 /\\ x\' = H', CFG],
+])("%s is refused, as its counterexamples cannot be replayed", async (name, next, cfg) => {
+  const body = counter(next, "Post == TRUE").replace("Naturals", "Naturals, TLC");
+  expect((await refusal(() => solve(sketchOf(body, cfg, hole("1"))))).message).toContain(name);
+});
+
+test("an update that a primed ENABLED reads is not left open", async () => {
+  expect(await answer(sketchOf(counter("x' = H /\\ (ENABLED (x > 0 /\\ x' = x))'"), CFG, hole("0", "E + 1")))).toBe(
+    "0 + 1",
+  );
 });

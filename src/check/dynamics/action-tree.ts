@@ -59,6 +59,20 @@ export class ActionNode {
     }
   }
 
+  /** The disjuncts at the bottom of the node, each within the `\E` between the two. */
+  leaves(): { naming: Naming; expr: Expr }[] {
+    if (this.children.length === 0) return [this];
+    const fresh = this.children[0].params.slice(this.params.length);
+    const bound = this.binders.flatMap((binder) => binder.locals);
+    const binders = this.binders.map((binder) => ({
+      ...binder,
+      locals: binder.locals.map((local) => fresh[bound.indexOf(local)]),
+    }));
+    const within = (body: Expr): Expr =>
+      binders.length === 0 ? body : { kind: "binding", op: "exists", binders, body, span: body.span };
+    return this.children.flatMap((child) => child.leaves()).map(({ naming, expr }) => ({ naming, expr: within(expr) }));
+  }
+
   /** Whether the children's arguments are the same in every state. */
   get isConstant(): boolean {
     return this.binders.every(({ domain }) => isStateless(factsOf(domain)) && factsOf(domain).flags === 0);

@@ -32,6 +32,7 @@ export function sameState(a: ArrayLike<Value>, b: ArrayLike<Value>): boolean {
 }
 
 export class Dynamics {
+  readonly root: ActionNode;
   readonly instances: readonly ActionInstance[];
   /** While `successors` calls back: the position of the instance that takes the step. */
   taking = 0;
@@ -46,7 +47,8 @@ export class Dynamics {
     readonly evaluator: Evaluator,
   ) {
     this.init = evaluator.compileAction(behaviours.init, { primed: true });
-    this.instances = instancesOf(new ActionNode(whole(behaviours.next), evaluator));
+    this.root = new ActionNode(whole(behaviours.next), evaluator);
+    this.instances = instancesOf(this.root);
     this.enabled = new Int32Array(this.instances.length);
     this.families = familiesOf(this.instances).map((family) => this.withGuards(family));
   }
@@ -90,7 +92,17 @@ export class Dynamics {
     const { enabled, instances, rests } = this;
     const { next } = this.evaluator;
     for (let i = 0; i < next.length; i++) next[i] = UNSET;
-    const count = this.collectEnabled();
+    let count: number;
+    try {
+      count = this.collectEnabled();
+    } catch (error) {
+      if (!(error instanceof EvaluationError)) throw error;
+      // The steps of the instances before the one that fails come first, and one of them may be a violation.
+      return instances.some(({ node, args }, instance) => {
+        this.taking = instance;
+        return node.action()(args, callback);
+      });
+    }
     for (let i = 0; i < count; i++) {
       const instance = enabled[i];
       this.taking = instance;

@@ -37,7 +37,9 @@ export class Search {
   constructor(
     private readonly explorer: Explorer,
     private readonly poll: () => void,
-    private readonly effort?: number,
+    private readonly effort: number | undefined,
+    /** A walk reaches states by longer paths, so it may be taken only if nothing depends on the path to a state. */
+    private readonly mayWalk: boolean,
   ) {
     this.nextHunt = effort === undefined ? FIRST_LIVENESS_CHECK : FIRST_HUNT;
   }
@@ -54,7 +56,7 @@ export class Search {
         if (this.isOverBudget()) return this.lasso() ?? { kind: "undecided", path: store.pathTo(this.explored) };
       }
       if (this.explored === this.nextHunt) {
-        result = (effort === undefined ? undefined : this.walk(this.walkBudget())) ?? this.lasso();
+        result = (effort !== undefined && this.mayWalk ? this.walk(this.walkBudget()) : undefined) ?? this.lasso();
         this.nextHunt *= HUNT_GROWTH;
         explorer.recording = explorer.plan.liveness !== undefined;
       }

@@ -4,8 +4,9 @@ import { close, open, type Part, whole } from "../../tla/model/closure.js";
 import { Level, levelOf } from "../../tla/model/levels.js";
 import type { Model } from "../../tla/model/model.js";
 import { factsOf, IMPURE } from "../../tla/semantics/facts.js";
-import type { Expr } from "../../tla/semantics/ir.js";
+import { connective, type Expr } from "../../tla/semantics/ir.js";
 import type { Span } from "../../tla/source.js";
+import { dynamicsOf } from "../dynamics/dynamics.js";
 import type { Explorer } from "./explorer.js";
 import type { Watch, Watches } from "./watches.js";
 
@@ -16,10 +17,23 @@ export class Vacuity {
   /** By the place of a premise: it is idle if no use of it ever holds. */
   private readonly premises = new Map<Span, { name: string; uses: Watch[] }>();
 
+  /** Actions under a `\E` over a set that depends on the state, where the search does not see which one is taken. */
+  private readonly hidden: { name: string; span: Span; enabled: Watch }[] = [];
+
+  /** Without `watches`, it reports only what costs the search nothing. */
   constructor(
     private readonly model: Model,
-    watches: Watches,
+    watches?: Watches,
   ) {
+    if (watches === undefined) return;
+    const { root, families } = dynamicsOf(model);
+    const below = new Set(
+      families.flatMap(({ node }) => (node.children.length > 0 ? node.leaves().map(({ naming }) => naming) : [])),
+    );
+    for (const { naming, expr } of below.size > 0 ? root.leaves() : []) {
+      if (!below.has(naming) || (factsOf(expr).flags & IMPURE) !== 0) continue;
+      this.hidden.push({ ...naming, enabled: watches.add(connective("enabled", [expr], expr.span), true) });
+    }
     for (const { name, expr } of [...model.invariants, ...model.actionProperties, ...model.temporalProperties]) {
       for (const { span, witness } of premisesOf(whole(expr), { left: MAX_OPENED })) {
         if (levelOf(witness) === Level.temporal || (factsOf(witness).flags & IMPURE) !== 0) continue;
@@ -37,7 +51,7 @@ export class Vacuity {
         diagnostic("no-states", "The model has no initial state, so every property holds.", behaviours?.init.span),
       ];
     }
-    const warnings = idleActions(explorer);
+    const warnings = this.idleActions(explorer);
     for (const [span, { name, uses }] of this.premises) {
       if (uses.some((use) => use.settled)) continue;
       warnings.push(diagnostic("premise-never-true", `This premise in ${name} is never true.`, span));
@@ -49,13 +63,23 @@ export class Vacuity {
     }
     return warnings;
   }
-}
 
-function idleActions({ plan, taken }: Explorer): Diagnostic[] {
-  const namings = plan.dynamics.instances.map(({ node }) => node.naming);
-  const busy = new Set(namings.filter((_, i) => taken[i]).map(({ span }) => span));
-  const idle = new Map(namings.filter(({ span }) => !busy.has(span)).map(({ span, name }) => [span, name]));
-  return [...idle].map(([span, name]) => diagnostic("action-never-taken", `The action ${name} is never taken.`, span));
+  private idleActions({ plan, taken }: Explorer): Diagnostic[] {
+    const seen = plan.dynamics.instances.map(({ node }, i) => ({
+      ...node.naming,
+      busy: taken[i] === 1,
+      isLeaf: node.children.length === 0,
+    }));
+    const actions = [
+      ...seen.filter(({ busy, isLeaf }) => busy || isLeaf),
+      ...this.hidden.map(({ name, span, enabled }) => ({ name, span, busy: enabled.settled })),
+    ];
+    const busy = new Set(actions.filter((action) => action.busy).map(({ span }) => span));
+    const idle = new Map(actions.filter(({ span }) => !busy.has(span)).map(({ span, name }) => [span, name]));
+    return [...idle].map(([span, name]) =>
+      diagnostic("action-never-taken", `The action ${name} is never taken.`, span),
+    );
+  }
 }
 
 /** The left sides of the `=>` and `~>` that a claim is a conjunction of, each with a predicate that says it holds. */

@@ -1,13 +1,13 @@
 /** Lets the set checker take over from an explicit search that is getting large. */
 import { InputError, LimitError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
-import { factsOf, IMPURE } from "../../tla/semantics/facts.js";
+
 import type { Definition } from "../../tla/semantics/ir.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import type { Explorer } from "../explicit/explorer.js";
 import type { Plan } from "../explicit/plan.js";
+import { isOrderFree } from "../formulas.js";
 import type { Symmetry } from "../symmetry/choose.js";
-import { formulasOf } from "../symmetry/proof.js";
 import { SetChecker, type SetResult } from "./checker.js";
 import { splitConjuncts } from "./conjuncts.js";
 import { shapesOf } from "./progress.js";
@@ -35,11 +35,7 @@ export function splitsFor({ model, dynamics }: Plan, fillings: readonly Definiti
 }
 
 function isWithinReach(model: Model, fillings: readonly Definition[]): boolean {
-  const { view, constraints, actionConstraints, postconditions } = model;
-  const pure = [...formulasOf(model), ...fillings.map(({ body }) => body)].every(
-    (expr) => (factsOf(expr).flags & IMPURE) === 0,
-  );
-  return pure && view === undefined && constraints.length + actionConstraints.length + postconditions.length === 0;
+  return isOrderFree(model, fillings) && model.constraints.length + model.actionConstraints.length === 0;
 }
 
 /** What the set checker throws where it cannot go on. It evaluates more than the model does, so no error is the model's. */

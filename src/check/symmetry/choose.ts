@@ -1,15 +1,16 @@
 /** Decides which symmetry a search uses: the cfg's, where that is sound, or else one that can be proved. */
 import { InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
-import { factsOf, IMPURE } from "../../tla/semantics/facts.js";
+
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
 import { entriesOf, isFunction } from "../../tla/values/functions.js";
 import { itemsOf, kindOf, SET } from "../../tla/values/heap.js";
 import { brief } from "../../tla/values/inspect.js";
 import { isModelValue } from "../../tla/values/names.js";
 import { FAILED, type Value } from "../../tla/values/value.js";
+import { formulasOf, isOrderFree } from "../formulas.js";
 import { Group, type Permutation } from "./group.js";
-import { constantValue, formulasOf, SymmetryProof } from "./proof.js";
+import { constantValue, SymmetryProof } from "./proof.js";
 
 export interface Symmetry {
   readonly group: Group;
@@ -78,7 +79,10 @@ class Symmetries {
   }
 
   inferred(further: readonly Expr[]): Symmetry | undefined {
+    const { evaluator } = this.model;
     this.sets ??= this.symmetricSets();
+    if (evaluator.hidFailure) return undefined;
+    evaluator.looksPastWitnesses = this.sets.length > 0;
     const chosen: (readonly Value[])[] = [];
     let size = 1;
     for (const { members, proof } of this.sets) {
@@ -94,12 +98,10 @@ class Symmetries {
     return { group: this.products.get(key) as Group, declared: false, proved: true };
   }
 
-  /** A VIEW, or a formula that sees the search, would show which states are left out. */
   private symmetricSets(): NonNullable<Symmetries["sets"]> {
     const { model } = this;
     const formulas = formulasOf(model);
-    const seesSearch = model.postconditions.length > 0 || formulas.some((expr) => (factsOf(expr).flags & IMPURE) !== 0);
-    if (model.view !== undefined || seesSearch) return [];
+    if (!isOrderFree(model, [])) return [];
     return model.spec.constants.flatMap((definition) => {
       const set =
         definition.params.length > 0

@@ -5,20 +5,10 @@ import { isVast } from "../../tla/eval/usage.js";
 import type { Model } from "../../tla/model/model.js";
 import { factsOf, IMPURE, isStateless } from "../../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr } from "../../tla/semantics/ir.js";
+import { textOf } from "../../tla/source.js";
 import { FAILED, type Value } from "../../tla/values/value.js";
-import { atomsOf, goalsOf } from "../liveness/goals.js";
-import type { Group } from "./group.js";
 
-/** Everything that a search evaluates on states and steps. */
-export function formulasOf(model: Model): Expr[] {
-  const { behaviours, invariants, initialProperties, actionProperties, constraints, actionConstraints } = model;
-  const claims = [...invariants, ...initialProperties, ...actionProperties, ...constraints, ...actionConstraints];
-  return [
-    ...(behaviours ? [behaviours.init, behaviours.next] : []),
-    ...claims.map(({ expr }) => expr),
-    ...atomsOf(goalsOf(model)),
-  ];
-}
+import type { Group } from "./group.js";
 
 export class SymmetryProof {
   /** Definitions that are known to respect the group. */
@@ -71,6 +61,7 @@ function isPicking(expr: Expr & { kind: "builtin" }): boolean {
 /** `CHOOSE x \in S : \A y \in S : x <= y` and its like, where the choice is among integers, which no permutation moves. */
 function choosesExtreme({ binders: [binder], body }: Expr & { kind: "binding" }): boolean {
   if (body.kind !== "binding" || body.op !== "forall" || binder.tuple) return false;
+  if (body.binders.some(({ domain }) => textOf(domain.span) !== textOf(binder.domain.span))) return false;
   const test = body.body;
   const isChosen = (arg: Expr) => arg.kind === "local" && arg.local === binder.locals[0];
   return test.kind === "builtin" && ["<=", ">="].includes(test.name) && test.args.some(isChosen);

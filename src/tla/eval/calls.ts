@@ -1,14 +1,16 @@
 /** Calls of definitions. Each becomes a JavaScript function, once for each way in which its arguments are passed. */
 import { InputError } from "../diagnostic.js";
-import { bodyFacts, canUnfold, capturesOf, isFixed, isRecursive } from "../semantics/facts.js";
+import { bodyFacts, canUnfold, capturesOf, isFixed, isRecursive, shiftsItsArguments } from "../semantics/facts.js";
 import type { Definition, Expr, ExprOf, Local } from "../semantics/ir.js";
 import { type Atom, Code } from "./code.js";
 import { type Binding, bindingOf, type Context, withValues } from "./context.js";
+import { sizeOf } from "./cost.js";
 import { booleanOf, value } from "./expressions.js";
 import { ANYTHING, applyOperator, bindAll, force, isShifted, needsName, suspend, thunkOf, type Use } from "./locals.js";
 import { remembered } from "./memo.js";
 import { predicate } from "./predicates.js";
-import { bodyNeeds, hasAlternatives, sizeOf } from "./usage.js";
+import { bodyNeeds } from "./strictness.js";
+import { hasAlternatives } from "./usage.js";
 
 /** A definition up to this size is written out at the call. Up to the second, that is preferred to making closures. */
 const ALWAYS_INLINED = 8;
@@ -90,7 +92,9 @@ export function pass(
   ready: (local: Local, binding: Binding) => boolean,
 ): [Local, Binding & { atom: Atom }][] {
   return inputs.map(([local, binding]) => {
-    if (binding.kind === "name" && isRecursive(definition) && isShifted(local, binding, definition.body)) {
+    const primes =
+      binding.kind === "name" && (isShifted(local, binding, definition.body) || shiftsItsArguments(binding.expr));
+    if (primes && isRecursive(definition)) {
       const message = `Not supported: the recursive operator ${definition.name} primes its argument ${local.name}.`;
       throw new InputError("unsupported", message, span, "Pass the primed value as an argument of its own.");
     }

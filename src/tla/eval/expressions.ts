@@ -11,6 +11,7 @@ import { type Context, invoke, primed } from "./context.js";
 import { exceptValue, functionValue } from "./functions.js";
 import { localValue, undefinedOperand } from "./locals.js";
 import { forEach } from "./loops.js";
+import { READ_TOO_SOON } from "./machine.js";
 import { memoKeys, remembered } from "./memo.js";
 import { predicate, unrememberedPredicate } from "./predicates.js";
 
@@ -86,7 +87,7 @@ function variableValue({ variable, span }: ExprOf<"variable" | "substituted">, c
 }
 
 export function readTooSoon({ name }: Variable): never {
-  return fail(() => `The variable ${name} is read here before it is given its value.`);
+  return fail(() => `The variable ${name} is read here before it is given its value.`, READ_TOO_SOON);
 }
 
 function substitutedValue(expr: ExprOf<"substituted">, cx: Context): Atom {
@@ -160,10 +161,15 @@ export function holeArguments({ args }: ExprOf<"hole">, cx: Context): Atom {
   const atoms = args.map((arg) => {
     const result = code.variable(literal(FAILED));
     code.block("try", () => code.line(`${result} = ${value(arg, cx)};`));
-    code.line(`catch (error) { if (!(error instanceof ${code.use(EvaluationError)})) throw error; }`);
+    code.line(`catch (error) { ${code.use(allowFailedArgument)}(error); }`);
     return result;
   });
   return code.constant(`[${atoms}]`);
+}
+
+/** An argument that is only not known yet has not failed. */
+function allowFailedArgument(error: unknown): void {
+  if (!(error instanceof EvaluationError) || error.code === READ_TOO_SOON) throw error;
 }
 
 export function holeValue(hole: ExprOf<"hole">, cx: Context, asGuard: boolean): Atom {

@@ -16,8 +16,10 @@ import {
   nextReads,
   withBindings,
 } from "./context.js";
+import { sizeOf } from "./cost.js";
 import { value } from "./expressions.js";
-import { isVast, needs, sizeOf } from "./usage.js";
+import { needs } from "./strictness.js";
+import { isVast } from "./usage.js";
 
 /** Code that is small, or used once, is written out where it is used; other code becomes a closure. */
 const MAX_COPIES = 3;
@@ -44,7 +46,8 @@ export function isShifted(local: Local, binding: NameBinding, body: Expr): boole
 export function suspend(arg: Expr, cx: Context, use: Use): Binding {
   if (arg.kind === "local" && arg.args.length === 0) return bindingOf(arg.local, cx.env);
   if (arg.kind === "literal") return { kind: "value", atom: literal(arg.value) };
-  const changing = use === "action" && nextReads(dependenceOf(arg, cx.env), cx.frame) !== 0n;
+  const dependence = use === "action" ? dependenceOf(arg, cx.env) : undefined;
+  const changing = dependence !== undefined && (dependence.opaque || nextReads(dependence, cx.frame) !== 0n);
   const cache = changing ? undefined : { frame: cx.frame, section: cx.code.reserve(), copies: 0 };
   return { kind: "name", expr: arg, env: cx.env, cache };
 }

@@ -4,7 +4,10 @@ import type { Spec } from "../semantics/spec.js";
 import type { Span } from "../source.js";
 import { fail } from "../values/error.js";
 import { Random } from "../values/random.js";
-import { FAILED, UNSET, type Value } from "../values/value.js";
+import { FAILED, isPending, UNSET, type Value } from "../values/value.js";
+
+/** The code of the error of reading a variable that has no value yet. */
+export const READ_TOO_SOON = "read-too-soon";
 
 /** Gives the value of a hole, or FAILED. `asGuard` says that it stands where TLC would try every disjunct of it. */
 export type Consult = (hole: number, args: readonly Value[], asGuard?: boolean) => Value;
@@ -39,6 +42,12 @@ export class Machine {
   readonly functions = new Map<Definition, Map<string, { run?: unknown }>>();
   readonly registers = new Map<Value, Value>();
   readonly random = new Random(0);
+  /**
+   * A quantifier stops at its first witness, so whether it fails can depend on the order of model values. A checker that
+   * infers symmetry sets this, to have the other elements tried too. A failure among them sets `hidFailure`, and no more.
+   */
+  looksPastWitnesses = false;
+  hidFailure = false;
   consult: Consult = () => fail(() => "A hole has no value here.");
   tracer?: Tracer;
   host?: Host;
@@ -62,9 +71,15 @@ export class Machine {
     return true;
   }
 
+  noteHiddenFailure(): void {
+    this.hidFailure = true;
+    this.looksPastWitnesses = false;
+  }
+
   /** ENABLED: runs an action from the current state, or from the next, and then puts both back. */
   attempt(action: () => boolean, fromNext: boolean, free: readonly Variable[]): boolean {
     const { current, next } = this.slots;
+    if (fromNext && next.some(isPending)) fail(() => "The next state is not known yet.", READ_TOO_SOON);
     const saved: Value[] = [];
     for (let i = 0; i < next.length; i++) {
       saved.push(current[i], next[i]);

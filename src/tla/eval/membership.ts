@@ -21,11 +21,12 @@ import { fieldsOf } from "./builtins.js";
 import { unfold } from "./calls.js";
 import { type Atom, literal } from "./code.js";
 import { type Context, checked, invoke } from "./context.js";
+import { sizeOf } from "./cost.js";
 import { booleanOf, choice, value } from "./expressions.js";
 import { bindElement, forEach, itemOf, overItems } from "./loops.js";
 import { keysOf, remembered, worthRemembering } from "./memo.js";
 import { equality, junction, predicate, shortCircuit } from "./predicates.js";
-import { isVast, sizeOf } from "./usage.js";
+import { isVast } from "./usage.js";
 
 /** Up to this many elements, `x \in {a, b}` is a chain of comparisons. */
 const MAX_CHAIN = 6;

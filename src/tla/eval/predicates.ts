@@ -81,7 +81,21 @@ export function shortCircuit(
 function quantifier({ op, binders, body }: ExprOf<"binding">, cx: Context, asGuard: boolean): Atom {
   const some = op === "exists";
   const tests = (test: (condition: Atom) => void) => forEach(binders, cx, (at) => test(predicate(body, at, asGuard)));
-  return shortCircuit(some, cx, tests, some && asGuard);
+  const counted = binders.every(({ domain }) => domain.kind === "builtin" && domain.name === "..");
+  if (counted || (some && asGuard)) return shortCircuit(some, cx, tests, some && asGuard);
+  const { code } = cx;
+  const machine = code.use(cx.machine);
+  const result = code.variable(!some);
+  const done = code.fresh();
+  code.block(`${done}: try`, () =>
+    tests((condition) =>
+      code.line(
+        `if (${some ? "" : "!"}${condition}) { ${result} = ${some}; if (!${machine}.looksPastWitnesses) break ${done}; }`,
+      ),
+    ),
+  );
+  code.line(`catch (error) { if (${result} !== ${some}) throw error; ${machine}.noteHiddenFailure(); }`);
+  return result;
 }
 
 /** The conjunction (`decisive` false) or the disjunction of conditions, each compiled where it is needed. */

@@ -23,6 +23,8 @@ export const Flag = {
   /** It prints or picks at random. */
   effect: 8,
   enabled: 16,
+  /** With `effect`: it picks at random. */
+  random: 32,
 } as const;
 
 /** The flags of an expression that must be evaluated each time, and no sooner than it is written. */
@@ -30,7 +32,8 @@ export const IMPURE = Flag.volatile | Flag.effect;
 
 const BUILTIN_FLAGS = new Map<string, number>([
   ...flagEach(Flag.volatile, "JavaTime TLCGet TLCSet TLCGetOrDefault TLCGetAndSet Trace JsonSerialize ndJsonSerialize"),
-  ...flagEach(Flag.effect, "Print PrintT AssertEq RandomElement RandomSubset RandomSetOfSubsets"),
+  ...flagEach(Flag.effect, "Print PrintT AssertEq"),
+  ...flagEach(Flag.effect | Flag.random, "RandomElement RandomSubset RandomSetOfSubsets"),
 ]);
 
 function flagEach(flag: number, names: string): [string, number][] {
@@ -92,7 +95,12 @@ export function isRecursive(definition: Definition): boolean {
 /** A constant that prints or picks at random. As in TLC it does so once, so nothing may look into its body. */
 export function isFixed(definition: Definition): boolean {
   const facts = bodyFacts(definition);
-  return facts.flags === Flag.effect && definition.params.length === 0 && facts.locals.size === 0 && isStateless(facts);
+  return (
+    (facts.flags & ~Flag.random) === Flag.effect &&
+    definition.params.length === 0 &&
+    facts.locals.size === 0 &&
+    isStateless(facts)
+  );
 }
 
 /** Whether a call may be replaced by the definition's body. */

@@ -20,3 +20,7 @@ export const FIRST_MODEL_VALUE: Value = FALSE + 2;
 export const MAX_NAMES = 1 << 24;
 export const FIRST_STRING: Value = FIRST_MODEL_VALUE + MAX_NAMES;
 export const MIN_PLAIN_INTEGER = FIRST_STRING + MAX_NAMES;
+
+export function isPending(value: Value): boolean {
+  return value >= FIRST_PENDING && value < FIRST_REFERENCE;
+}

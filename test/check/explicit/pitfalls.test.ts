@@ -151,6 +151,13 @@ Step == [][x' < x => FALSE]_x`;
   ]);
 });
 
+test("an action never taken is found under a quantifier over a set that changes", async () => {
+  const body = `${COUNTER}Keep(n) == x' = n\nWin(n) == n > 5 /\\ x' = 0\nSpec == Init /\\ [][Inc \\/ \\E k \\in {1}, n \\in 1..x : Keep(n) \\/ Win(n + k)]_x`;
+  expect((await checkText(body, SPEC)).warnings.map(({ message }) => message)).toEqual([
+    "The action Win is never taken.",
+  ]);
+});
+
 test("an action that leaves a variable unassigned is named, with the variable", async () => {
   const verdict = await checkText(
     "VARIABLES x, y\nInit == x = 0 /\\ y = 0\nHalf == x' = 1\nNext == Half",

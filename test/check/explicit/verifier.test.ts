@@ -33,6 +33,18 @@ describe.each([
       "ok 3",
     ],
     [
+      "a LET over an operator that primes",
+      "Op(F(_)) == LET t == F(x) IN x' \\in 1..2 /\\ y' = t\nNext == Op(LAMBDA v : v')\nInv == x = y",
+      "INVARIANT Inv",
+      "ok 3",
+    ],
+    [
+      "a violation before a guard that fails",
+      "Next == (y' = y /\\ x' = 1) \\/ \\E i \\in 1..2 : <<1>>[i] = 1 /\\ UNCHANGED vars\nInv == x = 0",
+      "INVARIANT Inv",
+      "invariant Inv",
+    ],
+    [
       "ENABLED",
       "Up == x < 2 /\\ x' = x + 1\nNext == IF ENABLED Up THEN Up /\\ y' = y ELSE y' = 1 /\\ x' = x",
       "",
@@ -117,7 +129,33 @@ test("finds a shortest witness for a predicate, or none", async () => {
   expect(witnesses.map((witness) => witness?.steps.length)).toEqual([4, undefined]);
 });
 
+describe("symmetry is not inferred", () => {
+  const check = (init, rest) =>
+    checkText(
+      `EXTENDS Integers, Sequences\nCONSTANT N\nVARIABLE q\nInit == ${init}\n${rest}`,
+      `${CFG} CONSTANT N = {a, b} INVARIANT Inv`,
+    );
+
+  test("where it would hide a failure behind a quantifier's first witness", async () => {
+    const init = "\\E m \\in N : q = [n \\in N |-> IF n = m THEN <<1>> ELSE <<>>]";
+    expect(summary(await check(init, "Next == q' = q\nInv == \\E n \\in N : Head(q[n]) = 1"))).toBe("error");
+  });
+
+  test("from a CHOOSE that only looks like a minimum", async () => {
+    expect(
+      summary(await check("q = {}", "Next == q' = {CHOOSE n \\in N : \\A m \\in q \\ N : n <= m}\nInv == TRUE")),
+    ).toBe("ok 2");
+  });
+});
+
 describe("with an effort", () => {
+  test("there are no walks where the path to a state matters", async () => {
+    const body = `${HEAD}Next == x' \\in {x, x + 1} /\\ y' \\in {y, y + 1}\nNear == TLCGet("level") <= 50\nInv == x # 48 \\/ y # 48`;
+    expect(summary(await verify(modelOf(body, `${CFG} INVARIANT Inv CONSTRAINT Near`), { effort: 1 }))).toBe(
+      "invariant Inv",
+    );
+  });
+
   test.each([
     ["deep", "Next == x' = x + 1 /\\ y' = y"],
     ["wide", "Next == \\E n \\in 0..3 : y' = y /\\ x' = IF y = 0 /\\ ToString(x) = \"0\" THEN <<n>> ELSE Append(x, n)"],
