@@ -6,7 +6,7 @@ import type { Sketch } from "../sketch/sketch.js";
 import { type Evaluator, orFailed } from "../tla/eval/evaluator.js";
 import type { Tracer } from "../tla/eval/machine.js";
 import { EvaluationError } from "../tla/values/error.js";
-import { FAILED, FIRST_PENDING, FIRST_REFERENCE, TRUE, UNSET, type Value } from "../tla/values/value.js";
+import { FIRST_PENDING, FIRST_REFERENCE, isPending, TRUE, UNSET, type Value } from "../tla/values/value.js";
 import { type Atom, all, type Constraint, satisfies } from "./constraint.js";
 
 /** One evaluation of a hole. */
@@ -111,7 +111,7 @@ export class BranchTracer {
       node.action(open)(args, () => {
         const next: (Value | Evaluation)[] = [];
         for (const value of evaluator.next) {
-          const update = value > FAILED && value < FIRST_REFERENCE ? updates[value - FIRST_PENDING] : undefined;
+          const update = isPending(value) ? updates[value - FIRST_PENDING] : undefined;
           if (update !== undefined) this.updated.set(update.hole, next.length);
           next.push(update ?? value);
         }

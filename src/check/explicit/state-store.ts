@@ -6,6 +6,7 @@ import { type Compiled, NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import { enlarged } from "../../tla/values/hash-table.js";
 import type { Value } from "../../tla/values/value.js";
 import { IntVector } from "../int-vector.js";
+import { Canonizer } from "../symmetry/canonical.js";
 import type { Group } from "../symmetry/group.js";
 import type { State } from "../verifier.js";
 
@@ -21,6 +22,7 @@ export class StateStore {
   /** Open addressing over pairs of hash and number plus one. */
   private table: Int32Array = new Int32Array(1 << 9);
   private member = 0;
+  private asTlcDoes?: Canonizer;
 
   /** `incoming` is where states are handed in. `view` must read it. */
   constructor(
@@ -46,7 +48,7 @@ export class StateStore {
     if (this.view) for (let i = 0; i < incoming.length; i++) data[at + keyWidth + 1 + i] = incoming[i];
     else if (this.group) data[at + keyWidth + 1] = this.group.inverse(this.member);
     rows.length += this.rowWidth;
-    this.represented += this.group ? this.group.size / this.group.ties : 1;
+    this.represented += this.group ? this.group.size / this.group.canonizer.minimizers.length : 1;
     this.table[slot] = hash;
     this.table[slot + 1] = ++this.size;
     if (this.size * 3 > this.table.length) this.table = enlarged(this.table);
@@ -93,7 +95,7 @@ export class StateStore {
   private computeKey(): number {
     const { key, group, view } = this;
     if (view) key[0] = group ? this.viewOfLeast(group, view) : view(NO_ARGUMENTS);
-    else if (group) this.member = group.canonicalize(this.incoming, key);
+    else if (group) this.member = group.canonizer.canonicalize(this.incoming, key);
     let hash = 0;
     for (let i = 0; i < key.length; i++) {
       hash = Math.imul(hash ^ key[i], 0x9e3779b1);
@@ -104,7 +106,8 @@ export class StateStore {
 
   private viewOfLeast(group: Group, view: Compiled<Value>): Value {
     const state = this.incoming.slice();
-    group.canonicalize(state, this.incoming, true);
+    this.asTlcDoes ??= new Canonizer(group, true);
+    this.asTlcDoes.canonicalize(state, this.incoming);
     try {
       return view(NO_ARGUMENTS);
     } finally {

@@ -80,16 +80,15 @@ export class OuterGraph {
   }
 
   private add(): number {
-    this.member = this.group.canonicalize(this.to, this.key);
+    this.member = this.group.canonizer.canonicalize(this.to, this.key);
     const node = this.store.add(-1);
-    if (node === this.stabilizer.length)
-      this.stabilizer.push(this.group.ties === 1 ? this.trivial : this.stabilizerOfKey());
+    if (node === this.stabilizer.length) this.stabilizer.push(this.stabilizerOfKey());
     return node;
   }
 
   private stabilizerOfKey(): SharedList<number> {
-    this.group.canonicalize(this.key, this.to);
-    return this.group.minimizers().reduce((list, member) => list.with(member), this.trivial);
+    this.group.canonizer.canonicalize(this.key, this.to);
+    return this.group.canonizer.minimizers.reduce((list, member) => list.with(member), this.trivial);
   }
 
   /** Writes a node's values into a state, and leaves the inner variables. */

@@ -32,7 +32,7 @@ export class Replay {
 
   private canonical(state: ArrayLike<number>): Int32Array {
     const least = new Int32Array(state.length);
-    this.flow.group.canonicalize(Int32Array.from(state), least);
+    this.flow.group.canonizer.canonicalize(Int32Array.from(state), least);
     return least;
   }
 

@@ -3,9 +3,11 @@ import { LimitError } from "../../tla/diagnostic.js";
 import { functionOf, tupleOf } from "../../tla/values/functions.js";
 import { cell, FUNCTION, itemAt, itemsOf, kindOf, SET, SYMBOLIC, storedDomain, TUPLE } from "../../tla/values/heap.js";
 import { isModelValue } from "../../tla/values/names.js";
-import { compare } from "../../tla/values/order.js";
+
 import { setOf } from "../../tla/values/sets.js";
 import { FALSE, FIRST_STRING, UNSET, type Value } from "../../tla/values/value.js";
+
+import { Canonizer } from "./canonical.js";
 
 export const MAX_GROUP_SIZE = 50_000;
 const MAX_CACHE_WORDS = 1 << 25;
@@ -21,9 +23,7 @@ export class Group {
   private images: Int32Array;
   private shift = 32 - 4;
   private credit = 16;
-  private readonly candidates: Int32Array;
-  /** How many members give the last canonical form. They are as many as leave the state as it is. */
-  ties = 1;
+  readonly canonizer: Canonizer;
 
   constructor(generators: readonly Permutation[]) {
     const moved = [...new Set(generators.flatMap((generator) => [...generator.keys()]))];
@@ -52,7 +52,7 @@ export class Group {
       (images) => numbers.get(keyOf(moved.map((value) => moved[images.indexOf(value)]))) as number,
     );
     this.images = new Int32Array(this.size << (32 - this.shift)).fill(UNSET);
-    this.candidates = new Int32Array(this.size);
+    this.canonizer = new Canonizer(this);
   }
 
   inverse(member: number): number {
@@ -111,48 +111,5 @@ export class Group {
       default:
         return value;
     }
-  }
-
-  /**
-   * Writes to `least` the least image of a state, which stands for all of them, and returns a member that gives it.
-   * The members that can still give it are narrowed variable by variable. Any fixed order of values will do, so it
-   * compares their codes, unless TLC's own choice matters.
-   */
-  canonicalize(state: Int32Array, least: Int32Array, inTlcOrder = false): number {
-    const { candidates } = this;
-    let count = this.size;
-    for (let i = 0; i < count; i++) candidates[i] = i;
-    for (let variable = 0; variable < state.length; variable++) {
-      const value = state[variable];
-      let best = this.image(value, candidates[0]);
-      if (count > 1 && value < FIRST_STRING) {
-        let row = this.rowOf(value);
-        let { images } = this;
-        let kept = 1;
-        for (let i = 1; i < count; i++) {
-          const member = candidates[i];
-          let image = images[row + member];
-          if (image === UNSET) {
-            image = this.computeImage(value, member);
-            row = this.rowOf(value);
-            images = this.images;
-          }
-          if (image !== best && (inTlcOrder ? compare(image, best) < 0 : image < best)) {
-            best = image;
-            kept = 0;
-          }
-          if (image === best) candidates[kept++] = member;
-        }
-        count = kept;
-      }
-      least[variable] = best;
-    }
-    this.ties = count;
-    return candidates[0];
-  }
-
-  /** The members that give the last canonical form, in order. */
-  minimizers(): Int32Array {
-    return this.candidates.subarray(0, this.ties);
   }
 }

@@ -1,4 +1,5 @@
 /** A spec and its cfg, sorted into what a checker needs: the behaviours, and what is claimed of them. */
+
 import { InputError } from "../diagnostic.js";
 import { Evaluator } from "../eval/evaluator.js";
 import { Flag, factsOf, has, isStateless } from "../semantics/facts.js";
@@ -6,9 +7,12 @@ import { connective, type Definition, type Expr, isConnective, type Variable } f
 import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
 import type * as ast from "../syntax/ast.js";
+import { misspeltKeyword } from "../syntax/parse-config.js";
+import { closestName } from "../syntax/spelling.js";
 import { close, conjunctsOf, openFully, type Part, whole } from "./closure.js";
 import { Level, requireLevel } from "./levels.js";
 import { instancesOf } from "./temporal.js";
+import { strayNames } from "./warnings.js";
 
 /** A formula, or a conjunct of one, under the name that the cfg has for it. */
 export interface Claim {
@@ -93,18 +97,28 @@ export function buildModel(spec: Spec, { holes = [], evaluator = new Evaluator(s
   };
 }
 
-function requireValues({ constants, config }: Spec, holes: readonly Definition[]): void {
+function requireValues(spec: Spec, holes: readonly Definition[]): void {
+  const { constants, config } = spec;
   const missing = constants.find((constant) => constant.body.kind === "unassigned" && !holes.includes(constant));
   if (missing === undefined) return;
   const { name, params, span } = missing;
+  const stray = strayNames(spec).find((it) => closestName(it.name, [name]) ?? closestName(name, [it.name]));
+  if (stray) {
+    const message = `The spec declares no ${stray.name}, and its constant ${name} has no value.`;
+    throw new InputError("unassigned-constant", message, stray.span, `Did you mean ${name}?`);
+  }
   const line =
     params.length > 0 ? `${name} <- SomeDefinition` : `${name} = ${name === "defaultInitValue" ? name : "..."}`;
   const origin = name === "defaultInitValue" ? "PlusCal declares it for variables without an initial value. " : "";
   const message = `${config.source.file} gives the constant ${name} no value.`;
-  throw new InputError("unassigned-constant", message, span, `${origin}Add "CONSTANT ${line}" to the cfg.`);
+  const otherwise = origin ? "" : " If it is a hole, list it in holes.json and run scythe synth.";
+  throw new InputError("unassigned-constant", message, span, `${origin}Add "CONSTANT ${line}" to the cfg.${otherwise}`);
 }
 
 function formulaNamed(name: ast.Name, spec: Spec): Expr {
+  // A misspelt keyword reads as one more name of the list before it.
+  const slip = spec.scope.find(name.name) ? undefined : misspeltKeyword(name);
+  if (slip) throw slip;
   return resolvePath([{ ...name, args: [] }], spec.scope, name.span);
 }
 

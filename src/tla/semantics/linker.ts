@@ -3,12 +3,14 @@
  * what is substituted for them, so nothing after this knows of instances.
  */
 import { InputError } from "../diagnostic.js";
-import type { Span } from "../source.js";
 import type * as ast from "../syntax/ast.js";
-import { resolveBinding, resolveExpression } from "./expressions.js";
+import { type Block, importAll, moduleBlock } from "./block.js";
+import { Declarations, type Instantiation, instantiationBy } from "./declarations.js";
+import { announce, defineBuiltins, defineOperator, requireDefined } from "./definitions.js";
+import { resolveExpression } from "./expressions.js";
 import type { Definition, Expr, Local, Variable } from "./ir.js";
 import type { Modules } from "./modules.js";
-import { argumentFor, newLocal, placeholderParams, resolveArgument } from "./names.js";
+import { newLocal, resolveArgument } from "./names.js";
 import { type Entry, type Interceptor, type Meaning, type ModuleContext, Scope } from "./scope.js";
 import { proofLibrary, STANDARD_MODULES } from "./standard.js";
 
@@ -20,33 +22,8 @@ export interface Assumption {
   readonly body: Expr;
 }
 
-/** The root with what it extends, or an instantiated module with what that extends. */
-interface Instantiation {
-  readonly substitute?: (declared: ast.Signature) => Expr;
-  readonly substituted: Variable[];
-  /** The variables that are substituted for a variable as they are. */
-  readonly renamed: Set<Variable>;
-  readonly resolved: Map<ast.Module | ModuleContext, ModuleContext>;
-}
-
-function instantiationBy(substitute?: Instantiation["substitute"]): Instantiation {
-  return { substitute, substituted: [], renamed: new Set(), resolved: new Map() };
-}
-
-/** Where the units of a module or a LET put their names. */
-interface Block {
-  scope(): Scope;
-  add(name: string, entry: Entry): void;
-  /** Announced by RECURSIVE and not yet defined. */
-  readonly announced: Map<string, Definition>;
-}
-
-type DefiningUnit = Extract<ast.Unit, { kind: "definition" | "functionDefinition" }>;
-
 export class Linker {
-  readonly variables: Variable[] = [];
-  readonly substituted: Variable[] = [];
-  readonly constants: Definition[] = [];
+  readonly declarations = new Declarations();
   /** The copies of definitions that instances export; see `Entry.copied`. */
   readonly copies: { readonly original: Definition; readonly copy: Definition }[] = [];
   readonly assumptions: Assumption[] = [];
@@ -64,7 +41,7 @@ export class Linker {
 
   resolveRoot(): Scope {
     const context = this.resolveModule(this.modules.root, instantiationBy());
-    for (const [i, variable] of this.substituted.entries()) variable.index = this.variables.length + i;
+    this.declarations.numberSubstituted();
     return new Scope(context);
   }
 
@@ -78,13 +55,7 @@ export class Linker {
     context.incomplete = standard.forProofs === true;
     const block = moduleBlock(context);
     for (const base of standard.extends) importAll(this.standardModule(base) as ModuleContext, block, () => true);
-    const span: Span = { source: { file: `${name}.tla`, text: "" }, start: 0, end: 0 };
-    for (const [symbol, arities] of Object.entries(standard.operators)) {
-      const params = arities.map((arity, i) => newLocal({ name: `p${i + 1}`, span }, arity));
-      const body: Expr = { kind: "builtin", name: symbol, args: params.map(argumentFor), span };
-      const kind = this.overridden.has(symbol) ? "definition" : "builtin";
-      block.add(symbol, { meaning: { kind, definition: { name: symbol, params, body, span } } });
-    }
+    defineBuiltins(name, standard.operators, this.overridden, block);
     return context;
   }
 
@@ -129,7 +100,7 @@ export class Linker {
     const block = moduleBlock(context);
     importAll(standard, block, () => true);
     const signatures = variables.map((variable) => ({ name: variable, arity: 0, span }));
-    this.declare("variables", signatures, block, within);
+    this.declarations.declare("variables", signatures, block, within);
     within.resolved.set(standard, context);
     return context;
   }
@@ -147,7 +118,7 @@ export class Linker {
     }
     for (const unit of module.units) {
       if (unit.kind === "constants" || unit.kind === "variables")
-        this.declare(unit.kind, unit.names, block, instantiation);
+        this.declarations.declare(unit.kind, unit.names, block, instantiation);
       else if (unit.kind === "assumption" || unit.kind === "theorem") this.state(unit, block, instantiation);
       else if (unit.kind === "module")
         this.nested.set(unit.module.name.name, { module: unit.module, outer: block.scope() });
@@ -179,36 +150,6 @@ export class Linker {
     return { scope, values };
   }
 
-  private declare(kind: string, names: readonly ast.Signature[], block: Block, within: Instantiation): void {
-    for (const signature of names) {
-      const { name, span } = signature;
-      block.scope().requireFresh(signature);
-      const value = within.substitute?.(signature);
-      let meaning: Meaning;
-      if (value !== undefined) {
-        meaning = kind === "variables" ? this.substituteVariable(signature, value, within) : meaningOf(name, value);
-      } else if (kind === "variables") {
-        meaning = { kind: "variable", variable: { name, index: this.variables.length, span } };
-        this.variables.push(meaning.variable);
-      } else {
-        meaning = { kind: "definition", definition: placeholder(signature) };
-        this.constants.push(meaning.definition);
-      }
-      block.add(name, { meaning, span, declared: true });
-    }
-  }
-
-  private substituteVariable({ name, span }: ast.Signature, value: Expr, within: Instantiation): Meaning {
-    if (value.kind === "variable" && !within.renamed.has(value.variable)) {
-      within.renamed.add(value.variable);
-      return { kind: "variable", variable: value.variable };
-    }
-    const variable = { name, index: -1, span };
-    within.substituted.push(variable);
-    this.substituted.push(variable);
-    return meaningOf(name, { kind: "substituted", variable, value, span: value.span });
-  }
-
   /** Like TLC, this keeps the assumptions of the root and of what it extends, and not those of instances. */
   private state(
     unit: Extract<ast.Unit, { kind: "assumption" | "theorem" }>,
@@ -234,13 +175,7 @@ export class Linker {
   private define(unit: ast.Unit, block: Block): void {
     if (unit.kind === "definition" || unit.kind === "functionDefinition") defineOperator(unit, block);
     if (unit.kind === "instance") this.instantiate(unit, block);
-    if (unit.kind !== "recursive") return;
-    for (const signature of unit.names) {
-      block.scope().requireFresh(signature);
-      const definition = placeholder(signature);
-      block.announced.set(signature.name, definition);
-      block.add(signature.name, { meaning: { kind: "definition", definition }, span: signature.span });
-    }
+    if (unit.kind === "recursive") announce(unit.names, block);
   }
 
   private instantiate(unit: Extract<ast.Unit, { kind: "instance" }>, block: Block): void {
@@ -285,60 +220,4 @@ export class Linker {
     this.copies.push({ original: meaning.definition, copy });
     return { ...entry, meaning: { ...meaning, definition: copy }, copied: true };
   }
-}
-
-function moduleBlock(context: ModuleContext): Block {
-  const add = (name: string, entry: Entry) => {
-    const earlier = context.entries.get(name);
-    if (earlier === undefined) context.entries.set(name, { ...entry, position: context.entries.size });
-    else if (earlier.local && !entry.local) context.entries.set(name, { ...earlier, local: false });
-  };
-  return { scope: () => new Scope(context), add, announced: new Map() };
-}
-
-/** A name that arrives twice keeps its first meaning, as in SANY. */
-function importAll(from: ModuleContext, block: Block, wanted: (entry: Entry) => boolean): void {
-  for (const [name, entry] of from.entries) if (wanted(entry)) block.add(name, entry);
-}
-
-function placeholder({ name, arity, span }: ast.Signature): Definition {
-  return { name, params: placeholderParams(arity, span), body: { kind: "unassigned", name, span }, span };
-}
-
-function requireDefined(block: Block): void {
-  for (const { name, span } of block.announced.values()) {
-    throw new InputError("unknown-name", `${name} is declared RECURSIVE but never defined.`, span);
-  }
-}
-
-function defineOperator(unit: DefiningUnit, block: Block): void {
-  const { name, span } = unit.name;
-  const written = unit.kind === "definition" ? unit.params : [];
-  const announced = block.announced.get(name);
-  if (announced === undefined) block.scope().requireFresh(unit.name);
-  if (announced !== undefined && announced.params.length !== written.length) {
-    throw new InputError("arity", `${name} has other parameters than its RECURSIVE declaration.`, span);
-  }
-  const definition = announced ?? placeholder({ name, span, arity: 0 });
-  definition.params = written.map((param) => newLocal(param, param.arity));
-  const meaning: Meaning = { kind: "definition", definition };
-  const entry = { meaning, span, local: unit.local };
-  if (unit.kind === "functionDefinition") {
-    block.add(name, entry);
-    definition.body = resolveBinding("function", unit.bounds, unit.body, block.scope(), unit.span);
-  } else {
-    const scope = block.scope().withLocals(definition.params);
-    definition.body = resolveExpression(unit.body, scope);
-    meaning.written = { body: unit.body, scope };
-    block.add(name, entry);
-  }
-  block.announced.delete(name);
-}
-
-/** What a declared name means when `value` is substituted for it. */
-function meaningOf(name: string, value: Expr): Meaning {
-  if (value.kind === "operator" || (value.kind === "call" && value.args.length === 0)) {
-    return { kind: "definition", definition: value.definition };
-  }
-  return { kind: "definition", definition: { name, params: [], body: value, span: value.span } };
 }

@@ -48,8 +48,9 @@ export function resolveSpec(modules: Modules, config: Config, intercept?: Interc
     }
   }
   for (const [target, body] of bodies) target.body = body;
-  const { variables, constants, assumptions } = linker;
-  return { modules, config, variables, spareSlots: linker.substituted.length, constants, assumptions, scope };
+  const { variables, constants, substituted } = linker.declarations;
+  const { assumptions } = linker;
+  return { modules, config, variables, spareSlots: substituted.length, constants, assumptions, scope };
 }
 
 /** TLC meets the cfg's values first, then each module's identifiers, and string literals last. */

@@ -1,7 +1,8 @@
 /** Explains a name that means nothing where it stands. */
-import { distance } from "fastest-levenshtein";
+
 import { InputError } from "../diagnostic.js";
 import type * as ast from "../syntax/ast.js";
+import { closestName } from "../syntax/spelling.js";
 import { STANDARD_MODULES } from "./standard.js";
 
 export function unknownName({ name, span }: ast.Name, known: readonly string[], where = ""): InputError {
@@ -16,10 +17,4 @@ export function unknownName({ name, span }: ast.Name, known: readonly string[], 
         ? `Did you mean ${similar}?`
         : "Declare or define it before its first use.";
   return new InputError("unknown-name", `${shown} is not defined${where}.`, span, hint);
-}
-
-/** The known name that `name` is most likely a slip for, if any is close. */
-export function closestName(name: string, known: readonly string[]): string | undefined {
-  const gap = (other: string) => distance(name.toLowerCase(), other.toLowerCase());
-  return known.filter((other) => gap(other) <= name.length / 3).sort((a, b) => gap(a) - gap(b))[0];
 }

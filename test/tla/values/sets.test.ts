@@ -51,7 +51,7 @@ test("all the images of a state have one canonical form, from which each comes b
     const least = images.toSorted((p, q) => p.map((value, i) => value - q[i]).find((gap) => gap !== 0) ?? 0)[0];
     for (const image of images) {
       const canonical = new Int32Array(3);
-      const back = group.inverse(group.canonicalize(Int32Array.from(image), canonical));
+      const back = group.inverse(group.canonizer.canonicalize(Int32Array.from(image), canonical));
       expect([...canonical]).toEqual(least);
       expect(least.map((value) => group.image(value, back))).toEqual(image);
     }

@@ -1,0 +1,75 @@
+/**
+ * Finds the least image of a state under a group, which stands for all its images. The members that can still give it
+ * are narrowed variable by variable. Each narrowing is remembered, so a state mostly costs one look-up per variable
+ * however large the group is.
+ */
+import { MemoTable } from "../../tla/eval/memo.js";
+import { compare } from "../../tla/values/order.js";
+import { FIRST_STRING, type Value } from "../../tla/values/value.js";
+import type { Group } from "./group.js";
+
+/** A row is a value, the candidates before it, its least image under them, and the candidates that give that. */
+const ROW = 4;
+
+export class Canonizer {
+  /** The members that gave the last result, in order. They are as many as leave the state as it is. */
+  minimizers: readonly number[];
+  /** Lists of members, by number. Each single member is its own number, and the whole group comes next. */
+  private readonly lists: (readonly number[])[];
+  private readonly numbers = new Map<string, number>();
+  private readonly table = new MemoTable(ROW);
+
+  /** Any fixed order of values will do, so it compares their codes, unless TLC's own choice matters. */
+  constructor(
+    private readonly group: Group,
+    private readonly inTlcOrder = false,
+  ) {
+    this.minimizers = Array.from({ length: group.size }, (_, member) => member);
+    this.lists = [...this.minimizers.map((member) => [member]), this.minimizers];
+  }
+
+  /** Writes the image to `least`, and returns a member that gives it. */
+  canonicalize(state: Int32Array, least: Int32Array): number {
+    const { table } = this;
+    let list = this.group.size;
+    for (let variable = 0; variable < state.length; variable++) {
+      const value = state[variable];
+      least[variable] = value;
+      if (value >= FIRST_STRING) continue;
+      const { rows } = table;
+      const row = (Math.imul((Math.imul(list, 0x85ebca6b) + value) | 0, 0x9e3779b1) >>> table.shift) * ROW;
+      if (rows[row] === value && rows[row + 1] === list) table.hits++;
+      else this.narrow(value, list, rows, row);
+      least[variable] = rows[row + 2];
+      list = rows[row + 3];
+    }
+    this.minimizers = this.lists[list];
+    return this.minimizers[0];
+  }
+
+  private narrow(value: Value, list: number, rows: Int32Array, row: number): void {
+    const members = this.lists[list];
+    let best = this.group.image(value, members[0]);
+    let kept = [members[0]];
+    for (let i = 1; i < members.length; i++) {
+      const image = this.group.image(value, members[i]);
+      if (image === best) {
+        kept.push(members[i]);
+      } else if (this.inTlcOrder ? compare(image, best) < 0 : image < best) {
+        best = image;
+        kept = [members[i]];
+      }
+    }
+    rows[row] = value;
+    rows[row + 1] = list;
+    rows[row + 2] = best;
+    rows[row + 3] = kept.length === 1 ? kept[0] : kept.length === members.length ? list : this.numberOf(kept);
+    if (--this.table.credit < 0) this.table.review();
+  }
+
+  private numberOf(members: readonly number[]): number {
+    const key = members.join();
+    if (!this.numbers.has(key)) this.numbers.set(key, this.lists.push(members) - 1);
+    return this.numbers.get(key) as number;
+  }
+}

@@ -1,0 +1,70 @@
+/** Adds operators to a block: defined ones, those that RECURSIVE announces, and those of standard modules. */
+import { InputError } from "../diagnostic.js";
+import type { Span } from "../source.js";
+import type * as ast from "../syntax/ast.js";
+import type { Block } from "./block.js";
+import { resolveBinding, resolveExpression } from "./expressions.js";
+import type { Definition, Expr } from "./ir.js";
+import { argumentFor, newLocal, placeholderParams } from "./names.js";
+import type { Meaning } from "./scope.js";
+
+type DefiningUnit = Extract<ast.Unit, { kind: "definition" | "functionDefinition" }>;
+
+export function placeholder({ name, arity, span }: ast.Signature): Definition {
+  return { name, params: placeholderParams(arity, span), body: { kind: "unassigned", name, span }, span };
+}
+
+export function requireDefined(block: Block): void {
+  for (const { name, span } of block.announced.values()) {
+    throw new InputError("unknown-name", `${name} is declared RECURSIVE but never defined.`, span);
+  }
+}
+
+export function defineOperator(unit: DefiningUnit, block: Block): void {
+  const { name, span } = unit.name;
+  const written = unit.kind === "definition" ? unit.params : [];
+  const announced = block.announced.get(name);
+  if (announced === undefined) block.scope().requireFresh(unit.name);
+  if (announced !== undefined && announced.params.length !== written.length) {
+    throw new InputError("arity", `${name} has other parameters than its RECURSIVE declaration.`, span);
+  }
+  const definition = announced ?? placeholder({ name, span, arity: 0 });
+  definition.params = written.map((param) => newLocal(param, param.arity));
+  const meaning: Meaning = { kind: "definition", definition };
+  const entry = { meaning, span, local: unit.local };
+  if (unit.kind === "functionDefinition") {
+    block.add(name, entry);
+    definition.body = resolveBinding("function", unit.bounds, unit.body, block.scope(), unit.span);
+  } else {
+    const scope = block.scope().withLocals(definition.params);
+    definition.body = resolveExpression(unit.body, scope);
+    meaning.written = { body: unit.body, scope };
+    block.add(name, entry);
+  }
+  block.announced.delete(name);
+}
+
+export function announce(names: readonly ast.Signature[], block: Block): void {
+  for (const signature of names) {
+    block.scope().requireFresh(signature);
+    const definition = placeholder(signature);
+    block.announced.set(signature.name, definition);
+    block.add(signature.name, { meaning: { kind: "definition", definition }, span: signature.span });
+  }
+}
+
+/** `operators` has the arities of each one's parameters, and `overridden` the names that the cfg assigns. */
+export function defineBuiltins(
+  module: string,
+  operators: Readonly<Record<string, readonly number[]>>,
+  overridden: ReadonlySet<string>,
+  block: Block,
+): void {
+  const span: Span = { source: { file: `${module}.tla`, text: "" }, start: 0, end: 0 };
+  for (const [symbol, arities] of Object.entries(operators)) {
+    const params = arities.map((arity, i) => newLocal({ name: `p${i + 1}`, span }, arity));
+    const body: Expr = { kind: "builtin", name: symbol, args: params.map(argumentFor), span };
+    const kind = overridden.has(symbol) ? "definition" : "builtin";
+    block.add(symbol, { meaning: { kind, definition: { name: symbol, params, body, span } } });
+  }
+}
