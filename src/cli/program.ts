@@ -4,7 +4,7 @@ import { join } from "node:path";
 import yargs from "yargs";
 import { failureOf } from "../library/halts.js";
 import { PACKAGE_ROOT } from "../library/package-root.js";
-import { InputError } from "../tla/diagnostic.js";
+import { refuseSlips, usageError, withSpecFirst } from "./arguments.js";
 import { benchCommand } from "./bench.js";
 import { checkCommand } from "./check.js";
 import { synthCommand } from "./synth.js";
@@ -16,7 +16,7 @@ const LISTS = new Set(["_", "lib", "reach", "extra-check", "extraCheck"]);
 
 export async function runProgram(args: readonly string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
-  const program = yargs(args)
+  const program = yargs(withSpecFirst(args))
     .scriptName("scythe")
     .locale("en")
     .parserConfiguration({ "dot-notation": false })
@@ -39,9 +39,10 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .exitProcess(false)
     .fail((message, error) => {
       if (!message) throw error;
-      throw new InputError("usage", message, undefined, "See scythe --help, or scythe COMMAND --help.");
+      throw usageError(message, args);
     });
   try {
+    refuseSlips(args);
     await program.parseAsync();
   } catch (error) {
     const terminal = new Terminal(args.includes("--json") || args.includes("--json=true"));

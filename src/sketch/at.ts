@@ -1,11 +1,11 @@
 /** Finds the places that `at` names in a complete spec, and says how the text changes there. */
 import { InputError, locate } from "../tla/diagnostic.js";
 import type { Modules } from "../tla/semantics/modules.js";
-import { closestName } from "../tla/semantics/unknown-name.js";
 import type { Span } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
 import type { Edit } from "../tla/syntax/edit.js";
 import { printExpression } from "../tla/syntax/print.js";
+import { closestName } from "../tla/syntax/spelling.js";
 import { childrenOf, junctionSymbolOf, sameTree, unwrap } from "../tla/syntax/tree.js";
 import type { At, HoleRequest } from "./holes-file.js";
 

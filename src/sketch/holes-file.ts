@@ -2,9 +2,9 @@
 import { dirname, isAbsolute, join } from "node:path";
 import type * as z from "zod/mini";
 import { InputError } from "../tla/diagnostic.js";
-import { closestName } from "../tla/semantics/unknown-name.js";
 import { readSource, type Source, type Span } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
+import { closestName } from "../tla/syntax/spelling.js";
 import { parseType } from "../tla/types/notation.js";
 import type { Type } from "../tla/types/type.js";
 import { holesSchema, KEYS } from "./holes-schema.js";
@@ -66,6 +66,9 @@ function readAt({ members }: Json, reader: ExpressionReader): At {
   const [action, guard, update] = ["action", "guard", "update"].map((key) => members.get(key)?.text);
   if (guard && update) {
     throw new InputError("bad-holes-file", "`at` has both a guard and an update.", update.span, "Make two holes.");
+  }
+  if (update?.text.endsWith("'")) {
+    throw new InputError("bad-holes-file", "An update names a variable.", update.span, "Leave out the prime.");
   }
   return { action: nameOf(action as Text), guard: guard && reader.read(guard), update: update && nameOf(update) };
 }

@@ -22,9 +22,14 @@ export class Placement {
       if (expr) this.refuseHoles(factsOf(expr), `is part of ${role}`, "A hole can stand only in an action.");
     }
     const { behaviours, spec } = model;
-    const inNext = behaviours && factsOf(behaviours.next).holes;
-    const unused = names.findIndex((_, hole) => !inNext?.has(hole));
-    if (behaviours === undefined || unused >= 0) {
+    if (behaviours === undefined) {
+      const { file } = spec.config.source;
+      const hint = "Add SPECIFICATION, or INIT and NEXT. The cfg of an extra check must be complete too.";
+      throw new InputError("no-specification", `${file} has no SPECIFICATION to check the holes against.`, file, hint);
+    }
+    const inNext = factsOf(behaviours.next).holes;
+    const unused = names.findIndex((_, hole) => !inNext.has(hole));
+    if (unused >= 0) {
       const message = `The next-state action of ${spec.config.source.file} does not use the hole ${names[unused]}.`;
       throw new InputError("unused-hole", message, sites[unused].node.span, "Add its action to Next.");
     }

@@ -1,4 +1,5 @@
 /** Gives the names in productions and terms the meanings that they have where a hole stands. */
+
 import { InputError } from "../tla/diagnostic.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import { type Facts, Flag, factsOf, has, IMPURE } from "../tla/semantics/facts.js";
@@ -8,6 +9,7 @@ import { type Interceptor, Scope } from "../tla/semantics/scope.js";
 import { unknownName } from "../tla/semantics/unknown-name.js";
 import type * as ast from "../tla/syntax/ast.js";
 import { nodesReached } from "./reach.js";
+import { ALTERNATIVES_HINT } from "./rules.js";
 import type { Alternative, Variant } from "./specialise.js";
 
 /** A production in one model. Each slot is a `hole` whose arguments are the bound names of its non-terminal. */
@@ -51,7 +53,7 @@ export function resolveProductions(
     const unknown = alternative.free.find(
       ({ name }) => !alternative.head.bound.includes(name) && !scope.find(name) && !languageOperator(name),
     );
-    if (unknown) throw unknownInGrammar(unknown, [...heads, ...scope.names()]);
+    if (unknown) throw unknownInGrammar(unknown, heads, scope);
     const slots = new Set<Expr>();
     const expr = resolveAtHole(alternative.template, scope, false, slotInterceptor(alternative, bound, slots));
     for (const node of nodesReached([expr], withoutHoles)) {
@@ -66,7 +68,12 @@ export function resolveProductions(
   return resolved;
 }
 
-function unknownInGrammar(name: ast.Name, known: readonly string[]): InputError {
+function unknownInGrammar(name: ast.Name, heads: readonly string[], scope: Scope): InputError {
+  if (scope.module.entries.has(name.name)) {
+    const message = `${name.name} is not defined until after the hole.`;
+    return new InputError("unknown-name", message, name.span, "Move it above the definition that has the hole.");
+  }
+  const known = [...heads, ...scope.names()];
   const { code, message, hint } = unknownName(name, known, " where the hole stands").diagnostic;
   const general = "Use a non-terminal of the grammar, or a name that is declared, defined or bound above the hole.";
   return new InputError(code, message, name.span, hint === undefined || hint.startsWith("Declare") ? general : hint);
@@ -78,6 +85,9 @@ function slotInterceptor(
   made: Set<Expr>,
 ): Interceptor {
   return (node, scope, proceed) => {
+    if (node.kind === "operator" && node.symbol === "|" && !scope.find("|")) {
+      throw new InputError("bad-production", "This production has a `|` in it.", node.span, ALTERNATIVES_HINT);
+    }
     if (node.kind !== "name") return proceed();
     const { span } = node;
     const outer = (name: string) => bound.find((local) => local.name === name);

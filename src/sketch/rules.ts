@@ -18,15 +18,31 @@ export interface Rules {
   list(): readonly Rule[];
 }
 
+export const ALTERNATIVES_HINT = 'In holes.json, each alternative is a string of its own: ["a", "b"], not ["a | b"].';
+
+/** The operators whose single backslash JSON takes for an escape, as in `\n` and `\/`, without a complaint. */
+const SWALLOWED = /(?<!\\)\\(?:notin|neq|neg|times|bullet|bigcirc|forall)\b|(?<=[\s"])\\\/(?=\s)/;
+
 /** Parses the TLA+ in JSON strings. The grammars of a sketch repeat each other, so each text is parsed once. */
 export class ExpressionReader {
   private readonly parsed = new Map<string, ast.Expr>();
 
   read(written: Text): ast.Expr {
+    refuseSingleBackslash(written.span);
     const tree = this.parsed.get(written.text) ?? parseText(written);
     this.parsed.set(written.text, tree);
     return relocated(tree, written) as ast.Expr;
   }
+}
+
+function refuseSingleBackslash(string: Span): void {
+  const match = SWALLOWED.exec(textOf(string));
+  if (match === null) return;
+  const [operator] = match;
+  const start = string.start + match.index;
+  const message = `JSON reads the ${operator.slice(0, 2)} of ${operator} as an escape.`;
+  const place = { source: string.source, start, end: start + operator.length };
+  throw new InputError("json-syntax", message, place, `Write the backslash twice: \\${operator}.`);
 }
 
 function parseText({ text, span, spanOf }: Text): ast.Expr {
@@ -39,7 +55,13 @@ function parseText({ text, span, spanOf }: Text): ast.Expr {
     const start =
       lines.slice(0, line - 1).join("").length + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
     const end = Math.min(text.length, start + (excerpt?.length ?? 1));
-    throw new InputError(code, message, spanOf(start, end), hint ?? "Write one TLA+ expression, with each \\ doubled.");
+    const advice = /(^|\s)\|(\s|$)/.test(text) ? ALTERNATIVES_HINT : hint;
+    throw new InputError(
+      code,
+      message,
+      spanOf(start, end),
+      advice ?? "Write one TLA+ expression, with each \\ doubled.",
+    );
   }
 }
 

@@ -5,10 +5,10 @@ import { connective, type Definition, type Expr, type ExprOf, isConnective } fro
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Interceptor, Scope } from "../tla/semantics/scope.js";
 import { resolveSpec, type Spec } from "../tla/semantics/spec.js";
-import { closestName } from "../tla/semantics/unknown-name.js";
 import { type Span, textOf } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
 import type { Config } from "../tla/syntax/config.js";
+import { closestName } from "../tla/syntax/spelling.js";
 import { unwrap } from "../tla/syntax/tree.js";
 import { type Cut, editsOf } from "./at.js";
 import type { HoleRequest } from "./holes-file.js";

@@ -135,7 +135,7 @@ export class Typing {
   }
 
   /** Refuses a production of the start that does not fit the hole's place or its declared type. */
-  checkResult({ name, type: declared }: HoleRequest, place: Type, isCondition: boolean): void {
+  checkResult({ name, type: declared, rules }: HoleRequest, place: Type, isCondition: boolean): void {
     if (declared && contradicts(declared.type, place)) {
       const message = `The type of ${name} is given as ${formatType(declared.type)}, but its place needs ${formatType(place)}.`;
       throw new InputError("wrong-type", message, declared.span, "Correct the type, or leave it out.");
@@ -154,7 +154,12 @@ export class Typing {
         const need = needOf(assessment.type);
         if (need === undefined) continue;
         const found = `${quote(alternative, culprit)} has the type ${formatType(assessment.type)}`;
-        throw wrongType(`${found}, but the hole ${name} ${need}.`, culprit.template);
+        const { variants } = this.draft;
+        const unreached = rules?.list().find((rule) => variants.every((variant) => variant.name !== rule.name));
+        const hint =
+          unreached &&
+          `The first non-terminal, ${variants[0].name}, is the start. If ${unreached.name} should be, put it first.`;
+        throw wrongType(`${found}, but the hole ${name} ${need}.`, culprit.template, hint);
       }
     }
   }
@@ -191,11 +196,10 @@ function quote(alternative: Alternative, culprit: Alternative): string {
   return culprit === alternative ? text : `${text} with \`${printExpression(culprit.template)}\` in it`;
 }
 
-function wrongType(message: string, { span }: Pick<Expr, "span">): InputError {
-  return new InputError(
-    "wrong-type",
-    message,
-    span,
-    "Remove the production, or move it to a non-terminal of its type.",
-  );
+function wrongType(
+  message: string,
+  { span }: Pick<Expr, "span">,
+  hint = "Remove the production, or move it to a non-terminal of its type.",
+): InputError {
+  return new InputError("wrong-type", message, span, hint);
 }

@@ -49,9 +49,9 @@ describe("check", () => {
     expect(await child).toMatchObject({ exitCode: 3, stdout: expect.stringMatching(/interrupted.*\nNo verdict/) });
   });
 
-  test("a missing TLC exits 4 after the answer", async () => {
+  test("a missing TLC exits 4 before the check", async () => {
     const result = await scythe(specOf(RING, INIT_NEXT), ["check", "Spec.tla", "--confirm", "--tlc-jar", "none.jar"]);
-    expect(result).toMatchObject({ exitCode: 4, stdout: expect.stringContaining("No violation.") });
+    expect(result).toMatchObject({ exitCode: 4, stdout: "", stderr: expect.stringContaining("none.jar") });
   });
 });
 
@@ -82,9 +82,15 @@ describe("synth", () => {
     expect(JSON.parse(stdout).verifiedBy.map(({ config }) => config)).toEqual(configs);
   });
 
-  test("a failure to write comes after the answer", async () => {
-    const result = await scythe(folderOf(SKETCH_FILES), ["synth", "Spec.tla", "--out", "."]);
+  test("a failure to write that could not be foreseen comes after the answer", async () => {
+    const folder = folderOf({ ...SKETCH_FILES, "out/Spec.cfg/kept": "" });
+    const result = await scythe(folder, ["synth", "Spec.tla", "--out", "out"]);
     expect(result).toMatchObject({ exitCode: 2, stdout: expect.stringContaining("x < Max") });
+  });
+
+  test("a missing TLC exits 4 before the search", async () => {
+    const result = await scythe(folderOf(SKETCH_FILES), ["synth", "Spec.tla", "--confirm", "--tlc-jar", "none.jar"]);
+    expect(result).toMatchObject({ exitCode: 4, stdout: "" });
   });
 });
 

@@ -160,3 +160,16 @@ test.each([
 ])("bad input is a result, not an exception (%#)", async (options, code) => {
   expect(await check(options)).toMatchObject({ status: "error", cause: "input", diagnostics: [{ code }] });
 });
+
+test.each([
+  [["no-behaviours"], RING, ""],
+  [["no-behaviours"], "A == 1", ""],
+  [["no-behaviours"], `${RING}\nASSUME TRUE`, ""],
+  [[], "ASSUME TRUE", "CONSTANT a = a"],
+  [["unknown-constant"], "Limit == 1\nASSUME Limit > 0", "CONSTANT Limits = 0"],
+  [["no-fairness"], RING, "SPECIFICATION Spec PROPERTY Moves"],
+  [["no-fairness"], RING, `${INIT_NEXT}PROPERTY Moves`],
+  [[], RING, "SPECIFICATION Fair PROPERTY Settles"],
+])("the warnings are %j (%#)", async (codes, body, config) => {
+  expect((await run(body, config)).warnings.map(({ code }) => code)).toEqual(codes);
+});

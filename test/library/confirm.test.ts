@@ -12,6 +12,7 @@ vi.mock("../../src/check/tlc/verifier.js", () => ({
     verify = verify;
   },
 }));
+vi.mock("../../src/check/tlc/locate.js", () => ({ findJar: vi.fn(), findJava: vi.fn() }));
 afterEach(() => vi.unstubAllEnvs());
 
 const context = { poll: vi.fn(), emit: vi.fn(), guard: async (work) => work(), usage: () => ({}) };

@@ -85,15 +85,19 @@ describe("files", () => {
     [".", "overwrites-input"],
     ["link", "overwrites-input"],
     ["holes.json/below", "cannot-write"],
-  ])("out = %s fails with %s, and keeps the answer and the input", async (out, code) => {
+  ])("out = %s fails with %s before the search, and keeps the input", async (out, code) => {
     const { folder, spec, text } = sketch();
     symlinkSync(folder, join(folder, "link"));
-    expect(await synthesize({ spec, out: join(folder, out) })).toMatchObject({
+    expect(await synthesize({ spec, out: join(folder, out) })).toEqual({
       status: "error",
-      diagnostics: [{ code }],
-      answer: { holes: { MayGrow: "x < Max" } },
+      cause: "input",
+      diagnostics: [expect.objectContaining({ code })],
     });
     expect(text()).toBe(SKETCH_FILES["Spec.tla"]);
+  });
+
+  test("write is refused for a spec that has no file", async () => {
+    expect(await run(["x < Max"], { write: true })).toMatchObject({ diagnostics: [{ code: "bad-option" }] });
   });
 
   test("write leaves a file alone that differs from what was solved", async () => {

@@ -88,3 +88,25 @@ test("without holes.json, a constant that has no value is a hole", () => {
   expect(refusal(() => load(voting(GUARD)))).toMatchObject({ code: "missing-grammar", at: "H" });
   expect(refusal(() => load(voting("TRUE", { declare: "" }))).code).toBe("no-holes");
 });
+
+test.each([
+  ['{"E": ["n \\notin votes"]}', "twice: \\\\notin"],
+  ['{"E": ["TRUE \\/ FALSE"]}', "twice: \\\\/"],
+  ['{"S": ["votes", "Node"], "B": ["S = S"]}', "If B should be, put it first"],
+  ['{"E": ["TRUE | votes = Node"]}', "a string of its own"],
+  ['{"E": ["count = 0 | count = 1"]}', "a string of its own"],
+  ['{"E": ["Later"]}', "Move it above"],
+])("the grammar %s gets the hint %s", (grammar, hint) => {
+  const spec = voting(GUARD, { below: "Later == TRUE" });
+  expect(refusal(() => load(spec, `{"holes": {"H": {"grammar": ${grammar}}}}`)).hint).toContain(hint);
+});
+
+test("an update is named without its prime", () => {
+  const holes = { H: { at: { action: "Vote", update: "votes'" }, grammar: { E: ["{}"] } } };
+  expect(refusal(() => load(voting("TRUE", { declare: "" }), holes)).hint).toBe("Leave out the prime.");
+});
+
+test("a cfg without behaviours is named as the cause", () => {
+  const found = refusal(() => load(voting(GUARD), TRUE, { extra: ["CONSTANTS Node = {a} Nil = Nil"] }));
+  expect(found).toMatchObject({ code: "no-specification", file: "Extra.cfg" });
+});

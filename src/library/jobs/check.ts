@@ -1,4 +1,5 @@
 /** `check`: load, verify, report, confirm. */
+
 import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
 import { itfTrace } from "../../report/itf.js";
 import type { CheckAnswer, Failed, Usage } from "../../report/results.js";
@@ -6,23 +7,29 @@ import { formatJson } from "../../report/text.js";
 import { LimitError } from "../../tla/diagnostic.js";
 import { Level, requireLevel } from "../../tla/model/levels.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
+import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveExpression } from "../../tla/semantics/expressions.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
 import { parseExpression } from "../../tla/syntax/parse.js";
+import { fairnessAdvice, refuseSketch } from "./advice.js";
 import { confirm } from "./confirm.js";
 import type { Job } from "./context.js";
-import { filesOf, loadSpec } from "./inputs.js";
+import { filesOf, holesBeside, loadSpec } from "./inputs.js";
 import { stagedFor, writeOutputs } from "./outputs.js";
+import { preflight } from "./preflight.js";
 import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
 
 export const checkJob: Job<"check"> = async (options, context) => {
   const { out, traceFile, reach: predicates = [] } = options;
   const { modules, config } = loadSpec(options);
-  const model = buildModel(resolveSpec(modules, config));
+  const spec = resolveSpec(modules, config);
+  refuseSketch(spec, holesBeside(options.spec));
+  const model = buildModel(spec);
   const candidate = asWritten(model);
   const verifier = await verifierFor(model, options, context);
   const reach = predicates.map((text) => predicateOf(text, model));
+  await preflight([model], options);
 
   // Written before the check, which may be one that only TLC on a larger machine can finish.
   const inputs = filesOf([model]);
@@ -65,7 +72,7 @@ function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[]
   const evidence = {
     ...(witnesses.length > 0 && { witnesses }),
     distinctStates: verdict.distinctStates,
-    warnings: verdict.warnings,
+    warnings: [...configWarnings(model), ...verdict.warnings, ...fairnessAdvice(verdict, model)],
     verifiedBy: [verificationOf(verifier, verdict)],
     written: [],
     stats,

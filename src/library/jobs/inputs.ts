@@ -1,5 +1,6 @@
 /** Reads the spec and cfg that the options name. */
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import { loadModules, type Modules } from "../../tla/semantics/modules.js";
@@ -18,7 +19,11 @@ export function sourceOf(input: Input, defaultFile: string): Source {
 }
 
 export function loadSpec(options: RunOptions): { modules: Modules; config: Config } {
-  const root = sourceOf(options.spec, "Spec.tla");
+  const absent = options.lib?.find((folder) => !isFolder(folder));
+  if (absent !== undefined) {
+    throw new InputError("missing-file", `There is no folder ${absent}.`, undefined, "Give --lib folders of modules.");
+  }
+  const root = sourceOf(withExtension(options.spec), "Spec.tla");
   const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
   const modules = loadModules(root, { libraries: options.lib, sources });
   const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
@@ -31,6 +36,21 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
     throw new InputError("missing-file", `The spec has no cfg: ${lack}.`, beside, hint);
   }
   return { modules, config: parseConfig(config) };
+}
+
+/** As with TLC, `Lock` stands for Lock.tla. */
+function withExtension(spec: Input): Input {
+  if (typeof spec !== "string" || (existsSync(spec) && !isFolder(spec))) return spec;
+  return existsSync(`${spec}.tla`) ? `${spec}.tla` : spec;
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** The holes.json beside a spec that is given as a path, if there is one. */
+export function holesBeside(spec: Input): string | undefined {
+  return typeof spec === "string" ? [join(dirname(spec), "holes.json")].find(existsSync) : undefined;
 }
 
 /** The files that the models were read from. */

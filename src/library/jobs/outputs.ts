@@ -1,5 +1,16 @@
 /** Writes results to files. An input file changes only in `rewriteInputs`. */
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Candidate } from "../../check/verifier.js";
@@ -15,15 +26,33 @@ export interface Instance {
 
 /** Writes the files, or none if one of them is an input, by whatever name or link. Returns their paths. */
 export function writeOutputs(outputs: readonly Source[], inputs: readonly string[]): string[] {
+  requireWritable(
+    outputs.map(({ file }) => file),
+    inputs,
+  );
+  return outputs.map(write);
+}
+
+/** Refuses a file that is an input, or that cannot be written where it is. Changes nothing. */
+export function requireWritable(files: readonly string[], inputs: readonly string[]): void {
   const taken = new Set(inputs.map(identityOf));
-  for (const { file } of outputs) {
-    const identity = attempt(file, () => identityOf(file));
+  for (const file of files) {
+    attempt(file, () => probe(file));
+    const identity = identityOf(file);
     if (identity !== undefined && taken.has(identity)) {
       const hint = "Choose a place away from the inputs. Only synth --write changes them.";
       throw new InputError("overwrites-input", `Writing ${file} would overwrite an input file.`, file, hint);
     }
   }
-  return outputs.map(write);
+}
+
+function probe(file: string): void {
+  let nearest = file;
+  while (!existsSync(nearest) && nearest !== dirname(nearest)) nearest = dirname(nearest);
+  const isFolder = statSync(nearest).isDirectory();
+  if (nearest === file && isFolder) throw new Error("it is a folder");
+  if (nearest !== file && !isFolder) throw new Error(`${nearest} is not a folder`);
+  accessSync(nearest, constants.W_OK);
 }
 
 /** The files of a folder that stock TLC checks, with a cfg for each instance. */

@@ -1,4 +1,5 @@
 /** Reads a TLC configuration file, with the TLA+ lexer and, for values, the TLA+ parser. */
+
 import { InputError } from "../diagnostic.js";
 import type { Source } from "../source.js";
 import type { Expr, Name } from "./ast.js";
@@ -7,6 +8,7 @@ import type { Assignment, Config } from "./config.js";
 import { nameOf } from "./contexts.js";
 import { TlaLexer as T } from "./generated/TlaLexer.js";
 import { parseTokens } from "./parse.js";
+import { closestName } from "./spelling.js";
 import { describe } from "./syntax-error.js";
 import { spanning, type Token, tokenize } from "./tokens.js";
 import { OPENING_BRACKETS, OPERAND_ENDS, OPERATOR_TOKEN_TYPES } from "./vocabulary.js";
@@ -85,6 +87,14 @@ export function parseConfig(source: Source): Config {
   return { source, assignments, ...singles, ...lists, checkDeadlock: checkDeadlock ?? true };
 }
 
+/** The error for a word that has no other meaning, if it looks like a slip for a keyword. `Init` does not. */
+export function misspeltKeyword({ name, span }: Name): InputError | undefined {
+  const oneCase = name === name.toUpperCase() || name === name.toLowerCase();
+  const keyword = oneCase ? closestName(name, [...KEYWORDS]) : undefined;
+  if (keyword === undefined) return undefined;
+  return new InputError("config-syntax", `${name} is not a keyword of a cfg.`, span, `Did you mean ${keyword}?`);
+}
+
 function repeated(keyword: Token): InputError {
   return new InputError("config-syntax", `${keyword.text} is given twice.`, keyword, "Keep one of them.");
 }
@@ -106,9 +116,9 @@ class ConfigReader {
   /** The keyword of the next section, if there is one. */
   keyword(): Token | undefined {
     if (!this.atSectionEnd()) {
-      throw this.expected(
-        "a keyword",
-        "Start a section with CONSTANTS, SPECIFICATION, INIT, NEXT, INVARIANT or the like.",
+      throw (
+        misspeltKeyword(nameOf(this.tokens[this.at])) ??
+        this.expected("a keyword", "Start a section with CONSTANTS, SPECIFICATION, INIT, NEXT, INVARIANT or the like.")
       );
     }
     return this.typeAt(this.at) === T.EOF ? undefined : this.tokens[this.at++];
@@ -139,7 +149,7 @@ class ConfigReader {
       while (this.skip(T.COMMA));
       if (!this.skip(T.RPAREN)) throw this.expected("`)`", ASSIGNMENT_HINT);
     }
-    if (!this.skip(T.EQUALS)) throw this.expected("`=` or `<-`", ASSIGNMENT_HINT);
+    if (!this.skip(T.EQUALS)) throw misspeltKeyword(name) ?? this.expected("`=` or `<-`", ASSIGNMENT_HINT);
     return { kind: "value", name, ...this.module(), args, value: this.value() };
   }
 

@@ -49,13 +49,23 @@ export class StopAtFirstError extends DefaultErrorStrategy {
       return "Finish the bulleted item before it. If it belongs to that item, indent it further than the bullet.";
     }
     if (this.tokens[at].type === T.DEFINITION) return "Finish what comes before it, or write `=` to compare.";
-    if (this.tokens[at + 1]?.type === T.EQUALS && found.type === T.NAME) {
+    if (this.tokens[this.afterHead(at)]?.type === T.EQUALS && found.type === T.NAME) {
       return "Write `==` to define a name, or add the missing operator before it.";
     }
     if (found.type !== T.NAME && /^[A-Z]+$/.test(found.text)) {
       return `${found.text} is a keyword of TLA+, so it cannot be a name. Check what comes before it.`;
     }
     return "Check for something missing or left over just before it.";
+  }
+
+  /** The index after a name and the parameters or bounds that follow it. */
+  private afterHead(at: number): number {
+    const next = this.tokens[at + 1]?.type;
+    const closer = next === T.LPAREN ? T.RPAREN : next === T.LBRACKET ? T.RBRACKET : undefined;
+    if (closer === undefined) return at + 1;
+    let depth = 0;
+    const closes = (type: number) => (type === next ? ++depth : type === closer ? --depth : depth) === 0;
+    return this.tokens.findIndex(({ type }, i) => i > at && closes(type)) + 1;
   }
 }
 

@@ -129,7 +129,10 @@ function knownSign(text: string, source: Source, start: number): string {
   const code = `U+${point.toString(16).toUpperCase().padStart(4, "0")}`;
   const character = String.fromCodePoint(point);
   const shown = /[\p{C}\p{Z}]/u.test(character) ? code : `\`${character}\` (${code})`;
-  const hint = "Remove it, or put it in a string or a comment.";
+  const undecoded = point === 0xfffd || point === 0;
+  const hint = undecoded
+    ? "The file seems to be in another encoding. Save it as UTF-8."
+    : "Remove it, or put it in a string or a comment.";
   throw new InputError("syntax", `The character ${shown} has no meaning in TLA+.`, place, hint);
 }
 

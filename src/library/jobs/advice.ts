@@ -1,0 +1,38 @@
+/** Says what a user most likely meant, where a run alone would mislead. */
+import type { Outcome } from "../../check/verifier.js";
+import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import type { Spec } from "../../tla/semantics/spec.js";
+import { readSource } from "../../tla/source.js";
+
+/** Refuses a spec in which a constant without a value is a hole of `holesFile`. */
+export function refuseSketch({ constants }: Spec, holesFile: string | undefined): void {
+  const open = constants.filter(({ body }) => body.kind === "unassigned");
+  if (open.length === 0 || holesFile === undefined) return;
+  const names = holeNamesIn(holesFile);
+  const hole = open.find(({ name }) => names.includes(name));
+  if (hole === undefined) return;
+  const message = `${hole.name} is a hole of ${holesFile}, so this is a sketch.`;
+  const hint = "Run scythe synth to fill it. With --out, that writes a spec to check.";
+  throw new InputError("unfilled-hole", message, hole.span, hint);
+}
+
+/** The file is no input of a check, so its faults are not reported. */
+function holeNamesIn(file: string): string[] {
+  try {
+    return Object.keys(JSON.parse(readSource(file).text.trim()).holes);
+  } catch {
+    return [];
+  }
+}
+
+/** Explains a counterexample that stutters, if the spec has no fairness. */
+export function fairnessAdvice(outcome: Outcome, { behaviours, spec: { config } }: Model): Diagnostic[] {
+  const loop = outcome.status === "violated" ? outcome.trace.loop : undefined;
+  if (loop === undefined || loop.back || behaviours?.fairness.length !== 0) return [];
+  const message = "The spec has no fairness, so a behaviour may stop in any state, as the counterexample does.";
+  const hint = config.specification
+    ? `To require progress, conjoin a condition such as WF_vars(Next) to ${config.specification.name}.`
+    : "To require progress, name a SPECIFICATION such as Init /\\ [][Next]_vars /\\ WF_vars(Next) in place of INIT and NEXT.";
+  return [diagnostic("no-fairness", message, (config.specification ?? config.next)?.span, hint)];
+}

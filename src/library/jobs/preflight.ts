@@ -1,0 +1,31 @@
+/** Refuses, before a long search, what would fail only after it. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import type { Source } from "../../tla/source.js";
+import type { CheckOptions } from "../options.js";
+import { filesOf } from "./inputs.js";
+import { requireWritable } from "./outputs.js";
+
+/** The names of the cfgs in `out` depend on the answer, so they are checked only when they are written. */
+export async function preflight(models: readonly Model[], options: CheckOptions): Promise<void> {
+  const { out, traceFile, confirm, distributed, tlcJar } = options;
+  const modules = [...models[0].spec.modules.byName.keys()];
+  const files = out === undefined ? [] : modules.map((name) => join(out, `${name}.tla`));
+  if (traceFile !== undefined) files.push(traceFile);
+  if (files.length > 0) requireWritable(files, filesOf(models));
+  if (!confirm && !distributed) return;
+  // Loaded only here, so that execa costs the embedded checker no start-up.
+  const { findJar, findJava } = await import("../../check/tlc/locate.js");
+  findJar(tlcJar);
+  await findJava();
+}
+
+/** Refuses to fill holes in place in a module that was given only as text. */
+export function requireFiles(sources: readonly Source[]): void {
+  const absent = sources.find(({ file }) => !existsSync(file));
+  if (absent === undefined) return;
+  const message = `The option write changes the input files, and there is no file ${absent.file}.`;
+  throw new InputError("bad-option", message, undefined, "Give the module as a path, or use the option out.");
+}

@@ -1,0 +1,17 @@
+/** Reads the sketch that the options name. */
+import { loadSketch } from "../../sketch/load.js";
+import type { Sketch } from "../../sketch/sketch.js";
+import { parseConfig } from "../../tla/syntax/parse-config.js";
+import type { SynthesisOptions } from "../options.js";
+import { holesBeside, loadSpec, sourceOf } from "./inputs.js";
+
+export function sketchOf(options: SynthesisOptions): Sketch {
+  const spec = loadSpec(options);
+  const holes = options.holes ?? holesBeside(options.spec);
+  return loadSketch({
+    ...spec,
+    holes: holes === undefined ? undefined : sourceOf(holes, "holes.json"),
+    extraChecks: options.extraChecks?.map((input, i) => parseConfig(sourceOf(input, `Extra${i + 1}.cfg`))),
+    skipExtraChecks: options.skipExtraChecks,
+  });
+}
