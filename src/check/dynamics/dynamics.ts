@@ -83,7 +83,7 @@ export class Dynamics {
     return () => {
       if (this.evaluator.allAssigned()) return found();
       const { naming } = this.instances[this.taking].node;
-      return this.incomplete(`The action ${naming.name}`, naming.span);
+      return this.incomplete(`The action ${naming.name}`, naming.span, "List what keeps its value after UNCHANGED.");
     };
   }
 
@@ -131,10 +131,14 @@ export class Dynamics {
     return count;
   }
 
-  private incomplete(what: string, span: Span): never {
+  private incomplete(what: string, span: Span, hint?: string): never {
     const { variables, next } = this.evaluator;
     const names = variables.filter(({ index }) => next[index] === UNSET).map(({ name }) => name);
-    const error = new EvaluationError(() => `${what} gives no value to ${names.join(", ")}.`, "unassigned-variable");
+    const error = new EvaluationError(
+      () => `${what} gives no value to ${names.join(", ")}.`,
+      "unassigned-variable",
+      hint,
+    );
     error.span = span;
     throw error;
   }

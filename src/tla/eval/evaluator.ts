@@ -70,7 +70,7 @@ export class Evaluator extends Machine {
 
   /** Call this before anything else is evaluated. */
   explain(error: EvaluationError): Diagnostic {
-    return diagnostic(error.code, error.describe(), error.span ?? this.lastSite());
+    return diagnostic(error.code, error.describe(), error.span ?? this.lastSite(), error.hint);
   }
 
   private entry<Result>(expr: Expr, options: CompileOptions, write: (cx: Context) => string): Result {

@@ -145,7 +145,7 @@ function sortProperty(name: string, property: Part, claims: Claims, evaluator: E
       claims.actionProperties.push({ name, expr: requireLevel(close(always), Level.action, `The action in ${name}`) });
     } else if (always && !isTemporal(always)) {
       claims.invariants.push({ name, expr: requireLevel(close(always), Level.state, `What follows [] in ${name}`) });
-    } else if (isQuantifiedActionProperty(part)) {
+    } else if (isUniversal(part)) {
       for (const instance of instancesOf(openFully(part), evaluator)) sortProperty(name, instance, claims, evaluator);
     } else {
       claims.temporalProperties.push({ name, expr: close(part) });
@@ -153,14 +153,9 @@ function sortProperty(name: string, property: Part, claims: Claims, evaluator: E
   }
 }
 
-/** `\A x \in S : ... /\ [][A(x)]_v`. */
-function isQuantifiedActionProperty(part: Part): boolean {
-  const { expr, around } = openFully(part);
-  if (expr.kind !== "binding" || expr.op !== "forall") return false;
-  return conjunctsOf({ expr: expr.body, around }).some((conjunct) => {
-    const always = underAlways(conjunct);
-    return always ? isBoxAction(always) : isQuantifiedActionProperty(conjunct);
-  });
+function isUniversal(part: Part): boolean {
+  const { expr } = openFully(part);
+  return expr.kind === "binding" && expr.op === "forall";
 }
 
 function behavioursOf(spec: Spec): Behaviours | undefined {

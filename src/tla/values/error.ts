@@ -11,6 +11,7 @@ export class EvaluationError {
   constructor(
     readonly describe: () => string,
     readonly code = "evaluation-error",
+    readonly hint?: string,
   ) {}
 }
 

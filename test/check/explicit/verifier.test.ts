@@ -87,6 +87,12 @@ describe.each([
       "ok 16",
     ],
     ["[]P as an invariant", `${GRID}Safe == [](x < 3)`, "PROPERTY Safe", "invariant Safe"],
+    [
+      "a quantified []P as an invariant",
+      `${GRID}Safe == \\A n \\in 2..3 : [](x # n)`,
+      "PROPERTY Safe",
+      "invariant Safe",
+    ],
     ["a property of the initial state", `${GRID}Starts == x = 1`, "PROPERTY Starts", "property Starts"],
     [
       "a quantified action property",
