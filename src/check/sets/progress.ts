@@ -15,6 +15,7 @@ import { goalsOf } from "../liveness/goals.js";
 import { Bits, EMPTY } from "./bitsets.js";
 import type { Filter, Flow, Point, StateSet } from "./flow.js";
 import { cycleBefore, pathTo } from "./history.js";
+import type { Relation } from "./relation.js";
 import { StandAside } from "./stand-aside.js";
 
 /** A counterexample of the form `[]always /\ <>(trigger /\ []afterwards) /\ <>[]finally`. Each is a conjunction. */
@@ -110,17 +111,26 @@ function ending(states: StateSet, flow: Flow): Point[] | undefined {
     if (value !== undefined) return [{ node, value }];
   }
   // What is left when every state without a predecessor in the set is taken out, again and again, follows a cycle.
+  const known = new Map<string, number>();
   flow.settle(states, (node) => {
     if (states[node] === EMPTY) return EMPTY;
-    const arrivals = flow.arrivals(states, node, EMPTY);
-    for (let set = states[node]; ; ) {
-      flow.load(fed, arrivals);
-      const occupied = flow.load(kept, set).occupied();
-      for (const step of flow.graph.local[node].items) step.movesInto(fed, kept, occupied);
-      if (flow.load(bits, set).sift(fed.words, false).length === 0) return set;
-      set = flow.sets.numberOf(flow.load(kept, set).sift(fed.words, true));
-    }
+    const [arrivals, steps] = [flow.arrivals(states, node, EMPTY), flow.graph.local[node]];
+    const key = `${states[node]} ${arrivals} ${steps.id}`;
+    if (!known.has(key)) known.set(key, sustained(states[node], arrivals, steps.items, flow));
+    return known.get(key) as number;
   });
   const point = flow.first(states);
   return point && cycleBefore(point, states, flow);
+}
+
+/** The largest part of a set in which each value is among the arrivals, or follows another of the part by a step. */
+function sustained(set: number, arrivals: number, steps: readonly Relation[], flow: Flow): number {
+  flow.load(kept, set);
+  for (let before = -1; kept.count() !== before; kept.sift(fed.words, true)) {
+    before = kept.count();
+    flow.load(fed, arrivals);
+    const occupied = kept.occupied();
+    for (const step of steps) step.movesInto(fed, kept, occupied);
+  }
+  return flow.sets.numberOf(kept);
 }
