@@ -80,7 +80,6 @@ export interface PointLasso {
   readonly cycle: readonly Point[];
 }
 
-const bits = new Bits();
 const kept = new Bits();
 const fed = new Bits();
 
