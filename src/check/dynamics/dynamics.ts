@@ -1,4 +1,5 @@
 /** A model's initial states and steps. */
+import { cached } from "../../tla/cached.js";
 import type { CompiledAction, Evaluator } from "../../tla/eval/evaluator.js";
 import { whole } from "../../tla/model/closure.js";
 import type { Behaviours, Model } from "../../tla/model/model.js";
@@ -18,13 +19,8 @@ interface GuardedFamily extends Family {
   readonly live: Int32Array;
 }
 
-const known = new WeakMap<Model, Dynamics>();
-
 /** One for each model, since what it remembers serves every candidate. The model must have behaviours. */
-export function dynamicsOf(model: Model): Dynamics {
-  if (!known.has(model)) known.set(model, new Dynamics(model.behaviours as Behaviours, model.evaluator));
-  return known.get(model) as Dynamics;
-}
+export const dynamicsOf = cached((model: Model) => new Dynamics(model.behaviours as Behaviours, model.evaluator));
 
 export function sameState(a: ArrayLike<Value>, b: ArrayLike<Value>): boolean {
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;

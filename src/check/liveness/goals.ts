@@ -1,4 +1,5 @@
 /** What a counterexample to each temporal property has to satisfy. */
+import { cached } from "../../tla/cached.js";
 import { whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
 import { type Fairness, flatten, negate, spellOut, type Temporal, temporalFormula } from "../../tla/model/temporal.js";
@@ -18,26 +19,19 @@ export interface Goals {
   readonly goals: readonly Goal[];
 }
 
-const known = new WeakMap<Model, Goals>();
-
 /** Only `fairness` holds formulas of kind "fairness". */
-export function goalsOf(model: Model): Goals {
-  let result = known.get(model);
-  if (result === undefined) {
-    const formula = (expr: Expr) => temporalFormula(whole(expr), model.evaluator);
-    const needed = model.temporalProperties.length > 0 ? (model.behaviours?.fairness ?? []) : [];
-    const conjuncts = needed.flatMap((expr) => flatten("and", formula(expr)));
-    result = {
-      fairness: conjuncts.filter((conjunct) => conjunct.kind === "fairness"),
-      assumed: conjuncts.filter((conjunct) => conjunct.kind !== "fairness").map(plain),
-      goals: model.temporalProperties.flatMap(({ name, expr }) =>
-        alternatives(plain(negate(formula(expr)))).map((alternative) => ({ name, formula: alternative })),
-      ),
-    };
-    known.set(model, result);
-  }
-  return result;
-}
+export const goalsOf = cached((model: Model): Goals => {
+  const formula = (expr: Expr) => temporalFormula(whole(expr), model.evaluator);
+  const needed = model.temporalProperties.length > 0 ? (model.behaviours?.fairness ?? []) : [];
+  const conjuncts = needed.flatMap((expr) => flatten("and", formula(expr)));
+  return {
+    fairness: conjuncts.filter((conjunct) => conjunct.kind === "fairness"),
+    assumed: conjuncts.filter((conjunct) => conjunct.kind !== "fairness").map(plain),
+    goals: model.temporalProperties.flatMap(({ name, expr }) =>
+      alternatives(plain(negate(formula(expr)))).map((alternative) => ({ name, formula: alternative })),
+    ),
+  };
+});
 
 function plain(formula: Temporal): Temporal {
   if (formula.kind === "fairness") return spellOut(formula);

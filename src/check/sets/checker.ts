@@ -38,6 +38,10 @@ export interface SetResult {
 const FREE_EVALUATIONS = 1_000_000;
 const EVALUATIONS_PER_STATE = 4;
 
+/** The sizes of the outer graph at which it is seen how many of its nodes have a state. */
+const TRIALS = [200, 1000, 8000, 500_000, 4_000_000];
+const MIN_REAL_SHARE = 0.5;
+
 /** Ends the sweep at a state that is unsafe, or has an unsafe step. */
 class Unsafe {
   constructor(
@@ -102,11 +106,30 @@ export class SetChecker {
   /** Builds the outer graph, up to so many nodes and relations, and says whether it is complete. */
   advance(nodes: number, relations: number, poll: () => void): boolean {
     const { graph } = this;
-    while (!graph.isComplete && graph.local.length < nodes && this.work.relations < relations) {
-      if ((graph.local.length & 0xff) === 0) poll();
+    while (!graph.isComplete && graph.explored < nodes && this.work.relations < relations) {
+      if ((graph.explored & 0xff) === 0) poll();
       graph.exploreNext();
+      if (TRIALS.includes(graph.explored)) this.requireRealNodes(poll);
     }
     return graph.isComplete;
+  }
+
+  /** Where inner guards are what keeps the outer variables in check, most nodes have no state, and the graph explodes. */
+  private requireRealNodes(poll: () => void): void {
+    const flow = new Flow(this.graph, this.scope.inner, this.group, poll);
+    const reached = flow.reach(this.startIn(flow));
+    const real = reached.filter((set) => set !== EMPTY).length;
+
+    if (real < MIN_REAL_SHARE * this.graph.explored) throw new StandAside("most outer values are never reached");
+  }
+
+  private startIn(flow: Flow): StateSet {
+    const start: StateSet = new Int32Array(this.graph.size);
+    for (const { node, value } of this.initial) {
+      flow.load(this.bits, start[node]).add(value);
+      start[node] = flow.sets.numberOf(this.bits);
+    }
+    return start;
   }
 
   /** Once the outer graph is complete. */
@@ -114,11 +137,7 @@ export class SetChecker {
     const flow = new Flow(this.graph, this.scope.inner, this.group, poll);
     const replay = new Replay(flow, this.explorer.plan.dynamics);
     const count = (states: StateSet) => countStates(states, flow, this.symmetry?.declared ?? false);
-    const start: StateSet = new Int32Array(this.graph.size);
-    for (const { node, value } of this.initial) {
-      flow.load(this.bits, start[node]).add(value);
-      start[node] = flow.sets.numberOf(this.bits);
-    }
+    const start = this.startIn(flow);
     const invariants = this.model.invariants
       .flatMap(({ expr }) => conjunctsOf(whole(expr)))
       .map((part) => this.filterOf(part));

@@ -1,4 +1,4 @@
-/** Moves sets of inner values along the edges of a complete outer graph. */
+/** Moves sets of inner values among the explored nodes of an outer graph. */
 import { MemoTable } from "../../tla/eval/memo.js";
 import type { Group } from "../symmetry/group.js";
 import { Bits, Bitsets, EMPTY } from "./bitsets.js";
@@ -187,7 +187,7 @@ function byTarget({ edges, size }: OuterGraph): [Int32Array, Int32Array] {
   return [sorted, starts];
 }
 
-function reversePostOrder({ size, firstEdge, edges }: OuterGraph): Int32Array {
+function reversePostOrder({ explored: size, firstEdge, edges }: OuterGraph): Int32Array {
   const order = new Int32Array(size);
   const nextEdge = firstEdge.data.slice(0, size);
   const seen = new Uint8Array(size);
@@ -203,7 +203,8 @@ function reversePostOrder({ size, firstEdge, edges }: OuterGraph): Int32Array {
       }
       const target = edges.data[nextEdge[node] + TARGET];
       nextEdge[node] += EDGE_WIDTH;
-      if (!seen[target]) path.push(target);
+      if (target >= size || seen[target]) continue;
+      path.push(target);
       seen[target] = 1;
     }
   }

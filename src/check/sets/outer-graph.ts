@@ -62,8 +62,13 @@ export class OuterGraph {
     return this.store.size;
   }
 
+  /** The nodes are explored in order. */
+  get explored(): number {
+    return this.local.length;
+  }
+
   get isComplete(): boolean {
-    return this.local.length === this.size;
+    return this.explored === this.size;
   }
 
   nodeOf(state: Int32Array): number {

@@ -1,4 +1,5 @@
 /** Decides which symmetry a search uses: the cfg's, where that is sound, or else one that can be proved. */
+import { cached } from "../../tla/cached.js";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 
@@ -23,12 +24,7 @@ export interface Symmetry {
 /** Past this size, trying the permutations on each state costs more than it tends to save. */
 const MAX_INFERRED_SIZE = 720;
 
-const known = new WeakMap<Model, Symmetries>();
-
-function symmetriesOf(model: Model): Symmetries {
-  if (!known.has(model)) known.set(model, new Symmetries(model));
-  return known.get(model) as Symmetries;
-}
+const symmetriesOf = cached((model: Model) => new Symmetries(model));
 
 /**
  * The declared group, unless it could give a wrong verdict. As in TLC, the user vouches for their own text where only

@@ -1,7 +1,8 @@
 /** Estimates that guide code generation. None of them changes a value. */
+
+import { cached } from "../cached.js";
 import { isRecursive } from "../semantics/facts.js";
 import { childrenOf, type Expr } from "../semantics/ir.js";
-import { cached } from "./cached.js";
 
 function sum(exprs: readonly Expr[], measure: (expr: Expr) => number): number {
   return exprs.reduce((total, expr) => total + measure(expr), 0);

@@ -1,7 +1,8 @@
 /** The forms of expression that are not simply evaluated: vast sets and functions, and guards with alternatives. */
+
+import { cached } from "../cached.js";
 import { canUnfold, factsOf } from "../semantics/facts.js";
 import type { Expr } from "../semantics/ir.js";
-import { cached } from "./cached.js";
 import { bindingOf, type Env } from "./context.js";
 
 const SET_FORMERS = new Set(["SUBSET", "[->]", "[:]", "\\X", "Seq", "Nat", "Int", "Real", "STRING"]);

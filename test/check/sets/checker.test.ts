@@ -115,6 +115,14 @@ test("takes over a large model by itself, with the warnings and witnesses of the
   expect(verdict.witnesses[0].steps.length).toBeGreaterThanOrEqual(29);
 });
 
+test("stands aside where only inner guards keep the outer variables from growing for ever", async () => {
+  const body = COUNTERS.replace("Left(i) == left[i] < 14", "Left(i) == left[i] < right[i]").replace(
+    "right[i] < 14",
+    "right[i] < 7",
+  );
+  expect(summary(await verify(modelOf(body, "SPECIFICATION Spec CHECK_DEADLOCK FALSE")))).toBe(`ok ${36 ** 3}`);
+});
+
 test("gives the trace of a violation that is beyond the explicit search", async () => {
   const verdict = await verify(modelOf(COUNTERS, "SPECIFICATION Spec INVARIANT Short"), { effort: 1 });
   expect([summary(verdict), verdict.trace.steps.length]).toEqual(["invariant Short", 85]);

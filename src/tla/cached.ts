@@ -1,4 +1,4 @@
-/** A function of a node that is computed once for each. */
+/** A function of an object that is computed once for each. */
 export function cached<Key extends object, Result>(compute: (key: Key) => Result): (key: Key) => Result {
   const results = new WeakMap<Key, Result>();
   return (key) => {
