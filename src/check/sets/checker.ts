@@ -135,6 +135,8 @@ export class SetChecker {
   /** Once the outer graph is complete. */
   finish(poll: () => void): SetResult {
     const flow = new Flow(this.graph, this.scope.inner, this.group, poll);
+    // What the trial sweeps evaluated is paid for either way.
+    this.work.evaluations = 0;
     const replay = new Replay(flow, this.explorer.plan.dynamics);
     const count = (states: StateSet) => countStates(states, flow, this.symmetry?.declared ?? false);
     const start = this.startIn(flow);
