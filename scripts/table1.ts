@@ -20,18 +20,22 @@ const SLOW_IN_TLC = /raft-reconfig-(big|logs)/;
 /** Only a guard against a hang, generous enough for a loaded machine. */
 const TIMEOUT_SECONDS = 1800;
 
+const UNREALIZABLE = /\/unrealizable-/;
+
 const line = new CommandLine("table1.ts SHARED [--all] [--tlc] [--filter TEXT]");
 const shared = line.sharedFolder();
 const tally = new Tally();
 
-/** Why the problem is not solved, if it is not. */
+/** Why the problem does not get its answer, if it does not. */
 async function solve(folder: string, name: string, out: string): Promise<string | undefined> {
   const args = [CLI, "bench", folder, "--json", `--filter=${name}`, `--out=${out}`, `--timeout=${TIMEOUT_SECONDS}`];
   if (HUGE_EXTRA_CHECK.test(name) && !line.has("all")) args.push("--no-extra-checks");
   const { stdout, stderr } = await execa(process.execPath, args, { reject: false });
   const rows: BenchRow[] | undefined = stdout.startsWith("{") ? JSON.parse(stdout).problems : undefined;
   const row = rows?.find((it) => it.name === name);
-  return row?.status === "solved" ? undefined : `${row?.status ?? stdout} ${stderr}`;
+  return row?.status === (UNREALIZABLE.test(name) ? "unrealizable" : "solved")
+    ? undefined
+    : `${row?.status ?? stdout} ${stderr}`;
 }
 
 /** Why TLC does not pass the answer under its main cfg, if it does not. */
@@ -58,7 +62,7 @@ try {
       if (!title.includes(line.text("filter") ?? "")) continue;
       const fault = await solve(folder, name, join(out, group));
       tally.record(title, fault);
-      if (fault === undefined && line.has("tlc")) {
+      if (fault === undefined && line.has("tlc") && !UNREALIZABLE.test(name)) {
         tally.record(`${title} in TLC`, await confirm(name, join(out, group, name)));
       }
     }
