@@ -2,6 +2,7 @@
  * The theory that ties literals to classes. A literal of a hole allows a set of its classes, and the hole's domain is
  * what all its true literals allow. There is no variable per class: sets are bitsets, end to end in typed arrays.
  */
+import { lowestBit } from "../../check/lowest-bit.js";
 import { withRoom } from "../../enumerate/room.js";
 import type { Clause, Literal } from "./literal.js";
 import type { Theory } from "./sat.js";
@@ -180,5 +181,5 @@ function firstMember({ history, top }: Domain): number {
   let word = 0;
   while (history[top + word] === 0) word++;
   const bits = history[top + word];
-  return 32 * word + 31 - Math.clz32(bits & -bits);
+  return 32 * word + lowestBit(bits);
 }

@@ -7,6 +7,7 @@ import type { Definition } from "../../tla/semantics/ir.js";
 import type { Span } from "../../tla/source.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import { UNSET, type Value } from "../../tla/values/value.js";
+import { lowestBit } from "../lowest-bit.js";
 import type { ActionLabel, State, Step } from "../verifier.js";
 import { ActionNode } from "./action-tree.js";
 import { consultOf } from "./fillings.js";
@@ -119,7 +120,7 @@ export class Dynamics {
       if (passed < guards.length) continue;
       for (let word = 0; word < live.length; word++) {
         for (let bits = live[word]; bits !== 0; bits &= bits - 1) {
-          enabled[count++] = members[(word << 5) + 31 - Math.clz32(bits & -bits)];
+          enabled[count++] = members[(word << 5) + lowestBit(bits)];
         }
       }
     }

@@ -8,6 +8,7 @@ import { MemoTable } from "../../tla/eval/memo.js";
 import { factsOf, stateIndices } from "../../tla/semantics/facts.js";
 import type { Definition, Expr, Local } from "../../tla/semantics/ir.js";
 import type { Value } from "../../tla/values/value.js";
+import { lowestBit } from "../lowest-bit.js";
 
 export class GuardMask {
   private readonly holds: Compiled<boolean>;
@@ -81,7 +82,7 @@ export class GuardMask {
   /** Evaluates only for live instances: for the others, an earlier guard may be what keeps this one from failing. */
   private evaluate(live: number, word: number, rows: Int32Array, masks: number): void {
     for (let open = live & ~rows[masks + 2 * word]; open !== 0; open = live & ~rows[masks + 2 * word]) {
-      const instance = (word << 5) + 31 - Math.clz32(open & -open);
+      const instance = (word << 5) + lowestBit(open);
       const holds = this.holds(this.instances[instance]);
       const peers = this.peers[instance];
       for (let i = 0; i < peers.length; i++) {

@@ -45,7 +45,7 @@ export class Vacuity {
 
   /** For a search that is complete. */
   warnings(explorer: Explorer): Diagnostic[] {
-    const { behaviours, temporalProperties, constraints, actionConstraints } = this.model;
+    const { behaviours } = this.model;
     if (explorer.store.size === 0) {
       return [
         diagnostic("no-states", "The model has no initial state, so every property holds.", behaviours?.init.span),
@@ -56,12 +56,7 @@ export class Vacuity {
       if (uses.some((use) => use.settled)) continue;
       warnings.push(diagnostic("premise-never-true", `This premise in ${name} is never true.`, span));
     }
-    const [constraint] = [...constraints, ...actionConstraints];
-    if (constraint !== undefined && temporalProperties.length > 0) {
-      const message = `The constraint ${constraint.name} cuts behaviours short, so liveness may hold vacuously.`;
-      warnings.push(diagnostic("constraint-with-liveness", message, constraint.expr.span));
-    }
-    return warnings;
+    return [...warnings, ...constraintWarnings(this.model)];
   }
 
   private idleActions({ plan, taken }: Explorer): Diagnostic[] {
@@ -80,6 +75,14 @@ export class Vacuity {
       diagnostic("action-never-taken", `The action ${name} is never taken.`, span),
     );
   }
+}
+
+/** For any checker: it follows from the model alone. */
+export function constraintWarnings({ constraints, actionConstraints, temporalProperties }: Model): Diagnostic[] {
+  const [constraint] = [...constraints, ...actionConstraints];
+  if (constraint === undefined || temporalProperties.length === 0) return [];
+  const message = `The constraint ${constraint.name} cuts behaviours short, so liveness may hold vacuously.`;
+  return [diagnostic("constraint-with-liveness", message, constraint.expr.span)];
 }
 
 /** The left sides of the `=>` and `~>` that a claim is a conjunction of, each with a predicate that says it holds. */

@@ -1,14 +1,11 @@
 /** Sets of inner values. Those that are kept are stored once each and known by number; work is done in `Bits`. */
 import { enlarged } from "../../tla/values/hash-table.js";
 import { IntVector } from "../int-vector.js";
+import { lowestBit } from "../lowest-bit.js";
 import { StandAside } from "./stand-aside.js";
 
 export const MAX_INNER_VALUES = 1 << 16;
 const MAX_STORED_WORDS = 1 << 27;
-
-export function lowestBit(word: number): number {
-  return 31 - Math.clz32(word & -word);
-}
 
 /** A set that is being worked on. Its words from `length` on are zero. */
 export class Bits {

@@ -2,8 +2,9 @@
 import { UNSET } from "../../tla/values/value.js";
 import { StateStore } from "../explicit/state-store.js";
 import { IntVector } from "../int-vector.js";
+import { lowestBit } from "../lowest-bit.js";
 import type { Group } from "../symmetry/group.js";
-import { type Bits, lowestBit, MAX_INNER_VALUES } from "./bitsets.js";
+import { type Bits, MAX_INNER_VALUES } from "./bitsets.js";
 import { StandAside } from "./stand-aside.js";
 
 export class InnerValues {

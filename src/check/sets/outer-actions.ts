@@ -7,7 +7,7 @@ import { UNSET, type Value } from "../../tla/values/value.js";
 
 import { GuardMask } from "../dynamics/guard-mask.js";
 import type { Family } from "../dynamics/instances.js";
-import { lowestBit } from "./bitsets.js";
+import { lowestBit } from "../lowest-bit.js";
 import type { Conjunct } from "./conjuncts.js";
 import type { Relation } from "./relation.js";
 import { type Residuals, type Scope, testsOf, updatesOf } from "./residuals.js";

@@ -1,6 +1,7 @@
 /** What is left of a guard, an action or a property once the outer variables are fixed: a relation on inner values. */
 import { IntVector } from "../int-vector.js";
-import { Bits, lowestBit } from "./bitsets.js";
+import { lowestBit } from "../lowest-bit.js";
+import { Bits } from "./bitsets.js";
 
 /** The values that one value is related to. A test gives the value itself, or none. */
 export type Evaluate = (value: number) => readonly number[];

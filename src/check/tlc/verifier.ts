@@ -9,6 +9,7 @@ import { parseExpression } from "../../tla/syntax/parse.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { dynamicsOf, sameState } from "../dynamics/dynamics.js";
 import { EmbeddedVerifier } from "../embedded.js";
+import { constraintWarnings } from "../explicit/vacuity.js";
 import { soundSymmetry } from "../symmetry/choose.js";
 import type { Candidate, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
 import { Budget } from "./budget.js";
@@ -128,7 +129,7 @@ export class TlcVerifier implements Verifier {
       if (whole) return whole;
       throw new ToolError("tlc-disagrees", "Distributed TLC finds a violation, and the embedded checker finds none.");
     }
-    return { ...outcome, distinctStates: transcript.distinctStates, warnings: warningsOf(this.model) };
+    return { ...outcome, distinctStates: transcript.distinctStates, warnings: constraintWarnings(this.model) };
   }
 
   private startsInitially({ steps: [first] }: Trace): boolean {
@@ -232,11 +233,4 @@ function symmetryDropped({ span }: Expr) {
     "SYMMETRY was not given to TLC: a fairness condition, a temporal property or a filled hole may tell the model " +
     "values apart. The count is of all states.";
   return diagnostic("symmetry-dropped", message, span);
-}
-
-function warningsOf({ constraints, actionConstraints, temporalProperties }: Model) {
-  const [constraint] = [...constraints, ...actionConstraints];
-  if (constraint === undefined || temporalProperties.length === 0) return [];
-  const message = `The constraint ${constraint.name} cuts behaviours short, so liveness may hold vacuously.`;
-  return [diagnostic("constraint-with-liveness", message, constraint.expr.span)];
 }
