@@ -6,6 +6,7 @@ import { isStandingAside, splitsFor } from "../../../src/check/sets/shortcut.js"
 import { symmetryFor } from "../../../src/check/symmetry/choose.js";
 import { NO_ARGUMENTS } from "../../../src/tla/eval/evaluator.js";
 import { formatValue } from "../../../src/tla/values/inspect.js";
+import { sketchOf } from "../../cegis/random-sketch.js";
 import { expressionIn, modelOf, summary, verify } from "../../models.js";
 import { randomModel } from "./generator.js";
 
@@ -13,15 +14,15 @@ const MODELS = Number(process.env.SCYTHE_RANDOM_MODELS ?? 60);
 const KINDS = { invariant: "invariant Inv", step: "property Step", lasso: "property Live", deadlock: "deadlock" };
 
 /** The set checker alone, on each legal split. It skips those where it stands aside. */
-function* checkBySets(model, infer) {
+function* checkBySets(model, infer, fillings = []) {
   const plan = planFor(model);
-  plan.dynamics.fill([]);
-  const symmetry = symmetryFor(model, [], [], infer);
+  plan.dynamics.fill(fillings);
+  const symmetry = symmetryFor(model, fillings, [], infer);
   const explorer = new Explorer(plan);
   if (symmetry?.proved === false || explorer.start(() => {}) !== undefined) return;
-  for (const split of splitsFor(plan, [])) {
+  for (const split of splitsFor(plan, fillings)) {
     try {
-      const checker = new SetChecker(explorer, [], symmetry, split);
+      const checker = new SetChecker(explorer, fillings, symmetry, split);
       checker.advance(Infinity, Infinity, () => {});
       yield { ...checker.finish(() => {}), symmetry };
     } catch (error) {
@@ -86,6 +87,35 @@ test(
   },
   Math.max(60_000, 1000 * MODELS),
 );
+
+test("agrees with the plain search on the filled text, whichever side of the split a hole reads", async () => {
+  const body = `EXTENDS Naturals
+CONSTANTS G, U
+VARIABLES x, y
+Init == x = 0 /\\ y = 0
+Next == \\E i \\in 1..2 : (G /\\ x' = (x + i) % 5 /\\ y' = y) \\/ (y < 3 /\\ y' = U /\\ x' = x)
+Inv == x # 4 \\/ y # 3`;
+  const cfg = "INIT Init NEXT Next INVARIANT Inv CHECK_DEADLOCK FALSE";
+  const sketch = sketchOf(body, cfg, {
+    G: { grammar: { B: ["x < 2", "y > i", "x + i <= y", "TRUE"] } },
+    U: { grammar: { E: ["y + 1", "i", "(x + y) % 4", "y + i"] } },
+  });
+  const [guards, updates] = sketch.holes.map(({ grammar }) =>
+    grammar.nonTerminals[0].productions.map((production) => ({ production, operands: [], size: 1 })),
+  );
+  const kinds = new Set();
+  for (const terms of guards.flatMap((guard) => updates.map((update) => [guard, update]))) {
+    const [{ text }] = sketch.complete(terms, []).sources;
+    const expected = summary(await verify(modelOf(text, cfg, { plain: true })));
+    const results = [...checkBySets(sketch.models[0], true, sketch.candidate(terms, 0).fillings)];
+    expect(results.length, text).toBeGreaterThan(0);
+    for (const { result, distinctStates } of results) {
+      expect(result.kind === "complete" ? `ok ${distinctStates}` : KINDS[result.kind], text).toBe(expected);
+      kinds.add(result.kind);
+    }
+  }
+  expect([...kinds].sort()).toEqual(["complete", "invariant"]);
+});
 
 /** Six independent counters: 11 million states. */
 const COUNTERS = String.raw`EXTENDS Naturals
