@@ -1,9 +1,10 @@
 /** Reads the words of a command line that yargs would misread or explain badly. */
 import { InputError } from "../tla/diagnostic.js";
 
-const COMMANDS = ["synth", "check", "bench", "tlc"];
+const SPEC_COMMANDS = ["synth", "repair", "check", "faults", "grammar"];
+const COMMANDS = [...SPEC_COMMANDS, "bench", "tlc"];
 const SPEC_FILE = /^[^-].*\.tla$/i;
-const GREEDY = /^--(lib|reach)(=|$)/;
+const GREEDY = /^--(lib|reach|action|channel|fault)(=|$)/;
 
 /** TLC's options that go by another name here. */
 const TLC_OPTIONS = new Map([
@@ -25,7 +26,7 @@ export function refuseSlips(args: readonly string[]): void {
       throw usage(`There is no option ${word}.`, hint);
     }
     // yargs takes any other value for false.
-    const flag = /^(--(?:json|confirm|write|extra-checks))=(?!(?:true|false)$)/.exec(word)?.[1];
+    const flag = /^(--(?:json|confirm|write|extra-checks|all|explain|as-tofu))=(?!(?:true|false)$)/.exec(word)?.[1];
     if (flag) throw usage(`${flag} takes no value.`, `Write ${flag} alone.`);
   }
 }
@@ -33,7 +34,7 @@ export function refuseSlips(args: readonly string[]): void {
 /** A list takes every word up to the next option. If the spec is among them, this moves it to the front. */
 export function withSpecFirst(args: readonly string[]): readonly string[] {
   const [command, ...rest] = args;
-  if ((command !== "check" && command !== "synth") || !rest[0]?.startsWith("-")) return args;
+  if (!SPEC_COMMANDS.includes(command) || !rest[0]?.startsWith("-")) return args;
   const at = rest.findIndex((word, i) => {
     if (!SPEC_FILE.test(word)) return false;
     const option = rest.findLastIndex((other, j) => j < i && other.startsWith("--"));

@@ -1,6 +1,6 @@
 import type { Argv, CommandModule } from "yargs";
 import { check } from "../library/calls.js";
-import { formatCheck } from "../report/answers.js";
+import { formatCheck } from "../report/check-text.js";
 import { type ArgumentsOf, CONFIG, LIST, PATH, RUN_OPTIONS, runOptionsOf, SPEC } from "./options.js";
 import { present } from "./present.js";
 
@@ -25,6 +25,6 @@ export const checkCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
   handler(argv) {
     const { spec, config, reach, trace: traceFile } = argv;
     const options = { ...runOptionsOf(argv), spec, config, reach, traceFile };
-    return present(argv.json, (controls) => check({ ...options, ...controls }), formatCheck);
+    return present(argv, (controls) => check({ ...options, ...controls }), formatCheck);
   },
 };

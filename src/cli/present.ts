@@ -1,13 +1,14 @@
 /** Runs a library call at the terminal: progress as it comes, the answer as soon as it is known, then the rest. */
 import type { Controls } from "../library/options.js";
+import type { AnyAnswer } from "../library/protocol.js";
 import { formatSequel } from "../report/answers.js";
-import type { CheckAnswer, Failed, Limited, SynthesisAnswer } from "../report/results.js";
+import type { Failed, Limited } from "../report/results.js";
 import { type Colors, printable } from "../report/text.js";
 import { formatProgress } from "../report/unfinished.js";
 import { interruptSignal, Terminal } from "./terminal.js";
 
-export async function present<Answer extends CheckAnswer | SynthesisAnswer>(
-  json: boolean,
+export async function present<Answer extends AnyAnswer>(
+  { json }: { json: boolean },
   call: (controls: Controls<Answer>) => Promise<Answer | Limited<Answer, Answer["stats"]> | Failed<Answer>>,
   format: (answer: Answer, colors: Colors) => string,
 ): Promise<void> {

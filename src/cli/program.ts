@@ -7,12 +7,15 @@ import { PACKAGE_ROOT } from "../library/package-root.js";
 import { refuseSlips, usageError, withSpecFirst } from "./arguments.js";
 import { benchCommand } from "./bench.js";
 import { checkCommand } from "./check.js";
+import { faultsCommand } from "./faults.js";
+import { grammarCommand } from "./grammar.js";
+import { repairCommand } from "./repair.js";
 import { synthCommand } from "./synth.js";
 import { Terminal } from "./terminal.js";
 import { tlcCommand } from "./tlc.js";
 
 const HELP = new Set(["--help", "-h", "help"]);
-const LISTS = new Set(["_", "lib", "reach", "extra-check", "extraCheck"]);
+const LISTS = new Set(["_", "lib", "reach", "action", "channel", "fault", "extra-check", "extraCheck"]);
 
 export async function runProgram(args: readonly string[]): Promise<void> {
   const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
@@ -22,7 +25,10 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .parserConfiguration({ "dot-notation": false })
     .usage("$0 <command>\n\nWrites the missing parts of distributed protocols in TLA+.")
     .command(synthCommand)
+    .command(repairCommand)
     .command(checkCommand)
+    .command(faultsCommand)
+    .command(grammarCommand)
     .command(benchCommand)
     .command(tlcCommand)
     .demandCommand(1, "Name a command.")

@@ -1,21 +1,32 @@
 /** Everything that a command prints. Answers go to stdout; progress, warnings and errors go to stderr. */
 import type { createLogUpdate } from "log-update";
 import picocolors from "picocolors";
-import type { Halt } from "../library/protocol.js";
+import type { AnyAnswer, Halt } from "../library/protocol.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
-import type { CheckAnswer, Failed, Limited, SynthesisAnswer, Usage } from "../report/results.js";
+import type { Failed, Limited, Usage } from "../report/results.js";
 import { type Colors, formatJson } from "../report/text.js";
 import { formatFailure, formatLimit } from "../report/unfinished.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 
-type Result = CheckAnswer | SynthesisAnswer | Limited<unknown, Usage> | Failed<unknown>;
+type Result = AnyAnswer | Limited<unknown, Usage> | Failed<unknown>;
 
 /** A run that is over by then shows no progress line, and so does not load the code that draws it. */
 const QUIET_SECONDS = 0.4;
 
+const EXIT_STATUSES = {
+  ok: 0,
+  solved: 0,
+  repaired: 0,
+  "already-correct": 0,
+  violated: 1,
+  unrealizable: 1,
+  "not-found": 1,
+  limit: 3,
+};
+
 export function exitStatusOf(result: Result | Halt): number {
   if (result.status === "error") return result.cause === "tool" ? 4 : 2;
-  return { ok: 0, solved: 0, violated: 1, unrealizable: 1, limit: 3 }[result.status];
+  return EXIT_STATUSES[result.status];
 }
 
 export class Terminal {

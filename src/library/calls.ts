@@ -1,4 +1,8 @@
 /** The library's calls. Each returns a result for any input, and neither prints nor exits. */
+
+import type { AttackAnswer, AttackResult } from "../report/attack-results.js";
+import type { GrammarAnswer, GrammarResult } from "../report/grammar-results.js";
+import type { RepairAnswer, RepairResult } from "../report/repair-results.js";
 import type {
   CheckAnswer,
   CheckResult,
@@ -9,12 +13,27 @@ import type {
   SynthesisResult,
   Usage,
 } from "../report/results.js";
-import type { CheckOptions, Controls, SynthesisOptions } from "./options.js";
+import type {
+  AttackOptions,
+  CheckOptions,
+  Controls,
+  GrammarOptions,
+  RepairOptions,
+  SynthesisOptions,
+} from "./options.js";
 import type { JobName, Jobs } from "./protocol.js";
 import { usageSince } from "./resources.js";
 import { NO_SEARCH, searchStats } from "./search-stats.js";
 import { runInThread } from "./thread.js";
-import { CHECK_RULES, faultsOf, type Rules, SYNTHESIS_RULES } from "./validate.js";
+import {
+  ATTACK_RULES,
+  CHECK_RULES,
+  faultsOf,
+  GRAMMAR_RULES,
+  REPAIR_RULES,
+  type Rules,
+  SYNTHESIS_RULES,
+} from "./validate.js";
 
 /** Model checks a spec. */
 export function check(options: CheckOptions & Controls<CheckAnswer>): Promise<CheckResult> {
@@ -24,6 +43,21 @@ export function check(options: CheckOptions & Controls<CheckAnswer>): Promise<Ch
 /** Fills the holes of a sketch. */
 export function synthesize(options: SynthesisOptions & Controls<SynthesisAnswer>): Promise<SynthesisResult> {
   return call("synthesize", options, SYNTHESIS_RULES, searchStats);
+}
+
+/** Finds the smallest edit that makes a failing spec pass. */
+export function repair(options: RepairOptions & Controls<RepairAnswer>): Promise<RepairResult> {
+  return call("repair", options, REPAIR_RULES, searchStats);
+}
+
+/** Finds an attack on a spec's channels, or shows that there is none. */
+export function findAttack(options: AttackOptions & Controls<AttackAnswer>): Promise<AttackResult> {
+  return call("findAttack", options, ATTACK_RULES, (usage) => usage);
+}
+
+/** Derives a grammar for each hole of a sketch that has none. */
+export function deriveGrammars(options: GrammarOptions & Controls<GrammarAnswer>): Promise<GrammarResult> {
+  return call("deriveGrammars", options, GRAMMAR_RULES, (usage) => usage);
 }
 
 /** A job that is ended from outside cannot say how far it came, so this keeps the last of what it reported. */

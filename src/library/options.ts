@@ -1,5 +1,6 @@
 /** What a library call takes. */
 import type { Reduction } from "../enumerate/reduction.js";
+import type { FaultKind } from "../faults/kinds.js";
 import type { ProgressEvent } from "../report/results.js";
 
 /** A path, or text. `file` names the text in messages, and relative paths in it start from that name's folder. */
@@ -32,25 +33,68 @@ export interface RunOptions {
   readonly distributed?: { readonly port?: number };
 }
 
-export interface CheckOptions extends RunOptions {
+export interface ReachOptions {
   /** State predicates, as TLA+ text, that some reachable state must satisfy. */
   readonly reach?: readonly string[];
+}
+
+export interface CheckOptions extends RunOptions, ReachOptions {
   /** A file to write the result's trace to, if it has one. */
+  readonly traceFile?: string;
+  /** Give a verdict for every invariant and property, instead of stopping at the first violation. */
+  readonly all?: boolean;
+}
+
+/** Who attacks which channels. */
+export interface AttackerOptions {
+  /** TLA+ text: a part of the state that is a sequence or set of messages, or a function of them. */
+  readonly channels?: readonly string[];
+  readonly faults?: readonly FaultKind[];
+  /** The messages that each attacker may drop, copy or hold. */
+  readonly limit?: number;
+  /** The attacker adds to a channel only while it is shorter than this. Default: the longest that it gets unattacked. */
+  readonly capacity?: number;
+  /** Reorder starts at the first message, and only the whole system is fair. */
+  readonly asTofu?: boolean;
+}
+
+export interface AttackOptions extends RunOptions, AttackerOptions {
+  /** A file to write the attack to, if there is one. */
   readonly traceFile?: string;
 }
 
-export interface SynthesisOptions extends RunOptions {
-  /** Default: `holes.json` beside a spec that is given as a path, if there is one. */
-  readonly holes?: Input;
+/** What `synthesize` and `repair` share. */
+export interface SearchOptions extends RunOptions, ReachOptions, AttackerOptions {
   /** Default: `interpretation`. */
   readonly reduction?: Reduction;
-  /** The cfgs of more instances that a completion must pass. */
+  /** The cfgs of more instances that an answer must pass. */
   readonly extraChecks?: readonly Input[];
   /** Skip all extra checks. */
   readonly skipExtraChecks?: boolean;
-  /** Fill the holes in the input files themselves. */
+  /** Change the input files themselves. */
   readonly write?: boolean;
+  /** The most answers to list, each with a state graph of its own. Default: 1. */
+  readonly solutions?: number;
+  /** Keep some of the counterexamples that drove the search in the answer. */
+  readonly keepCounterexamples?: boolean;
 }
+
+export interface SynthesisOptions extends SearchOptions {
+  /** Default: `holes.json` beside a spec that is given as a path, if there is one. */
+  readonly holes?: Input;
+  /** Say why each guard is needed, or why no completion is right. */
+  readonly explain?: boolean;
+}
+
+export interface RepairOptions extends SearchOptions {
+  /** The only actions to edit. */
+  readonly actions?: readonly string[];
+}
+
+export type GrammarOptions = Pick<
+  SynthesisOptions,
+  "spec" | "config" | "modules" | "lib" | "holes" | "timeout" | "maxMemory"
+>;
 
 export interface Controls<Answer> {
   /** Ends the run with the status `limit`. */

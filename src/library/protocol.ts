@@ -1,13 +1,22 @@
 /** What passes between the caller's thread and a job's. */
+
+import type { AttackAnswer } from "../report/attack-results.js";
+import type { GrammarAnswer } from "../report/grammar-results.js";
+import type { RepairAnswer } from "../report/repair-results.js";
 import type { CheckAnswer, Failed, Limited, LimitReached, ProgressEvent, SynthesisAnswer } from "../report/results.js";
-import type { CheckOptions, SynthesisOptions } from "./options.js";
+import type { AttackOptions, CheckOptions, GrammarOptions, RepairOptions, SynthesisOptions } from "./options.js";
 
 export interface Jobs {
   check: { options: CheckOptions; answer: CheckAnswer };
   synthesize: { options: SynthesisOptions; answer: SynthesisAnswer };
+  repair: { options: RepairOptions; answer: RepairAnswer };
+  findAttack: { options: AttackOptions; answer: AttackAnswer };
+  deriveGrammars: { options: GrammarOptions; answer: GrammarAnswer };
 }
 
 export type JobName = keyof Jobs;
+
+export type AnyAnswer = Jobs[JobName]["answer"];
 
 /** The slots of the memory that both threads share, as a busy job reads no messages. */
 export const Slot = {

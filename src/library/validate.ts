@@ -1,7 +1,19 @@
 /** Refuses options of the wrong shape, which callers in JavaScript and users of the CLI can give. */
 import { REDUCTIONS } from "../enumerate/reduction.js";
+import { FAULT_KINDS } from "../faults/kinds.js";
 import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
-import { type CheckOptions, type Controls, type RunOptions, type SynthesisOptions, VERIFIERS } from "./options.js";
+import {
+  type AttackerOptions,
+  type AttackOptions,
+  type CheckOptions,
+  type Controls,
+  type GrammarOptions,
+  type RepairOptions,
+  type RunOptions,
+  type SearchOptions,
+  type SynthesisOptions,
+  VERIFIERS,
+} from "./options.js";
 
 // Written by hand because loading a schema library would add a third to the time of a small check.
 type Rule = readonly [expected: string, accepts: (value: unknown) => boolean];
@@ -27,15 +39,24 @@ const INPUT: Rule = [
   },
 ];
 
-const RUN_RULES: Rules<RunOptions & Controls<never>> = {
+const PREDICATES = listOf(["a predicate", isText]);
+const upTo = (most: number): Rule => [`a whole number from 1 to ${most}`, (value) => isWhole(value, most)];
+
+const INPUT_RULES: Rules<Omit<GrammarOptions, "holes"> & Controls<never>> = {
   spec: INPUT,
   config: INPUT,
   modules: listOf(INPUT),
   lib: listOf(PATH),
-  out: PATH,
   timeout: POSITIVE,
   maxMemory: POSITIVE,
-  workers: ["a whole number from 1 to 1024", (value) => isWhole(value, 1024)],
+  signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
+  onProgress: ["a function", (value) => typeof value === "function"],
+};
+
+const RUN_RULES: Rules<RunOptions> = {
+  ...INPUT_RULES,
+  out: PATH,
+  workers: upTo(1024),
   verifier: oneOf(VERIFIERS),
   confirm: FLAG,
   tlcJar: PATH,
@@ -43,24 +64,33 @@ const RUN_RULES: Rules<RunOptions & Controls<never>> = {
     "given a port from 1 to 65535, or none",
     (value) => typeof value === "object" && isWhole(fieldsOf(value).port ?? 1, 65535),
   ],
-  signal: ["an AbortSignal", (value) => value instanceof AbortSignal],
-  onProgress: ["a function", (value) => typeof value === "function"],
 };
 
-export const CHECK_RULES: Rules<CheckOptions> = {
-  ...RUN_RULES,
-  reach: listOf(["a predicate", isText]),
-  traceFile: PATH,
+const ATTACKER_RULES: Rules<AttackerOptions> = {
+  channels: listOf(["an expression", isText]),
+  faults: listOf(oneOf(FAULT_KINDS)),
+  limit: upTo(100),
+  capacity: upTo(1000),
+  asTofu: FLAG,
 };
 
-export const SYNTHESIS_RULES: Rules<SynthesisOptions> = {
+const SEARCH_RULES: Rules<SearchOptions> = {
   ...RUN_RULES,
-  holes: INPUT,
+  ...ATTACKER_RULES,
+  reach: PREDICATES,
   reduction: oneOf(REDUCTIONS),
   extraChecks: listOf(INPUT),
   skipExtraChecks: FLAG,
   write: FLAG,
+  solutions: upTo(1000),
+  keepCounterexamples: FLAG,
 };
+
+export const CHECK_RULES: Rules<CheckOptions> = { ...RUN_RULES, reach: PREDICATES, traceFile: PATH, all: FLAG };
+export const ATTACK_RULES: Rules<AttackOptions> = { ...RUN_RULES, ...ATTACKER_RULES, traceFile: PATH };
+export const SYNTHESIS_RULES: Rules<SynthesisOptions> = { ...SEARCH_RULES, holes: INPUT, explain: FLAG };
+export const REPAIR_RULES: Rules<RepairOptions> = { ...SEARCH_RULES, actions: listOf(["a name", isText]) };
+export const GRAMMAR_RULES: Rules<GrammarOptions> = { ...INPUT_RULES, holes: INPUT };
 
 export function faultsOf(options: unknown, rules: Readonly<Record<string, Rule>>): Diagnostic[] {
   const fault = (message: string) => [diagnostic("bad-option", message)];

@@ -14,6 +14,9 @@ const MAX_BACKLOG = 1000;
 const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   check: async () => (await import("./jobs/check.js")).checkJob,
   synthesize: async () => (await import("./jobs/synthesize.js")).synthesizeJob,
+  repair: async () => (await import("./jobs/repair.js")).repairJob,
+  findAttack: async () => (await import("./jobs/find-attack.js")).findAttackJob,
+  deriveGrammars: async () => (await import("./jobs/derive-grammars.js")).deriveGrammarsJob,
 };
 
 async function serve<Name extends JobName>(port: MessagePort, request: Request<Name>): Promise<void> {

@@ -15,6 +15,8 @@ export interface StepMeta {
   readonly arguments?: Readonly<Record<string, ItfValue>>;
   /** The action with its arguments, as TLA+ text. */
   readonly label?: string;
+  /** The step is one of the attacker that `faults` adds. */
+  readonly attacker?: true;
   /** What differs from the state before; all of the first state. With an ALIAS, its fields stand for the variables. */
   readonly changes: readonly Change[];
 }
@@ -74,12 +76,31 @@ export interface Witness {
   readonly trace?: ItfTrace;
 }
 
+/** The verdict on one invariant or property, or on deadlock. */
+export interface ClaimVerdict {
+  readonly kind: "invariant" | "property" | "deadlock";
+  readonly name?: string;
+  readonly holds: boolean;
+  readonly trace?: ItfTrace;
+}
+
+/** A behaviour that goes wrong on one instance. */
+export interface Counterexample {
+  readonly config: string;
+  readonly violation: ReportedViolation;
+  readonly trace: ItfTrace;
+  /** What it refuted: for each hole or edited place, TLA+ text. */
+  readonly candidate?: Readonly<Record<string, string>>;
+}
+
 export type CheckAnswer = Evidence & {
   readonly distinctStates: number;
   readonly stats: Usage;
   /** The counterexample, or for a spec that holds the first witness. */
   readonly trace?: ItfTrace;
   readonly witnesses?: readonly Witness[];
+  /** With `all`. */
+  readonly claims?: readonly ClaimVerdict[];
 } & ({ readonly status: "ok" } | { readonly status: "violated"; readonly violation: ReportedViolation });
 
 export interface SearchStats extends Usage {
@@ -100,13 +121,19 @@ export interface Solved extends Evidence {
   readonly holes: Readonly<Record<string, string>>;
   /** No completion of a smaller total size is right. */
   readonly least: boolean;
+  /** The completion as a unified diff of the user's files. */
+  readonly diff?: string;
+  /** With `keepCounterexamples`: some of those that drove the search, in their order. */
+  readonly counterexamples?: readonly Counterexample[];
   readonly stats: SearchStats;
 }
 
 export interface Unrealizable extends Evidence {
   readonly status: "unrealizable";
   /** A failure that no hole has a part in, if that is the reason. */
-  readonly regardless?: { readonly config: string; readonly violation: ReportedViolation; readonly trace: ItfTrace };
+  readonly regardless?: Counterexample;
+  /** With `explain`, a few that no completion escapes together; else as for a solved sketch. */
+  readonly counterexamples?: readonly Counterexample[];
   readonly stats: SearchStats;
 }
 

@@ -27,6 +27,8 @@ export interface SketchInput {
   /** Added to those of holes.json. */
   readonly extraChecks?: readonly Config[];
   readonly skipExtraChecks?: boolean;
+  /** Applied to every cfg, where `modules` wrap the spec that the cfgs were written for. */
+  readonly adapt?: (config: Config) => Config;
 }
 
 /** Bad input is an InputError. */
@@ -78,18 +80,18 @@ export function loadSketch(input: SketchInput): Sketch {
   };
 }
 
-function readRequests({ modules, config, holes, extraChecks = [], skipExtraChecks }: SketchInput) {
+function readRequests({ modules, config, holes, extraChecks = [], skipExtraChecks, adapt = (it) => it }: SketchInput) {
   const file = holes && readHolesFile(holes);
   const requests: readonly HoleRequest[] =
-    file?.holes ?? resolveSpec(modules, config).constants.filter(({ body }) => body.kind === "unassigned");
+    file?.holes ?? resolveSpec(modules, adapt(config)).constants.filter(({ body }) => body.kind === "unassigned");
   if (requests.length === 0) {
     const hint = "Declare a CONSTANT and use it in an action, or cut a hole with `at` in holes.json.";
     throw new InputError("no-holes", "The sketch has no holes.", holes?.file ?? modules.root.name.span, hint);
   }
-  if (skipExtraChecks) return { requests, configs: [config] };
+  if (skipExtraChecks) return { requests, configs: [adapt(config)] };
   return {
     requests,
-    configs: [config, ...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks],
+    configs: [config, ...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks].map(adapt),
   };
 }
 

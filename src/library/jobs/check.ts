@@ -5,18 +5,15 @@ import { itfTrace } from "../../report/itf.js";
 import type { CheckAnswer, Failed, Usage } from "../../report/results.js";
 import { formatJson } from "../../report/text.js";
 import { LimitError } from "../../tla/diagnostic.js";
-import { Level, requireLevel } from "../../tla/model/levels.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
-import { resolveExpression } from "../../tla/semantics/expressions.js";
-import type { Expr } from "../../tla/semantics/ir.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
-import { parseExpression } from "../../tla/syntax/parse.js";
 import { fairnessAdvice, refuseSketch } from "./advice.js";
 import { confirm } from "./confirm.js";
 import type { Job } from "./context.js";
 import { filesOf, holesBeside, loadSpec } from "./inputs.js";
 import { stagedFor, writeOutputs } from "./outputs.js";
+import { predicateOf } from "./predicates.js";
 import { preflight } from "./preflight.js";
 import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
 
@@ -51,11 +48,6 @@ export const checkJob: Job<"check"> = async (options, context) => {
   const confirmations = options.confirm ? await confirm([finding], options, context) : [];
   return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: context.usage() };
 };
-
-function predicateOf(text: string, model: Model): Expr {
-  const node = parseExpression({ source: { file: "--reach", text }, start: 0, end: text.length });
-  return requireLevel(resolveExpression(node, model.spec.scope), Level.state, "The predicate to reach");
-}
 
 function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[], stats: Usage): CheckAnswer | Failed {
   const { model } = verifier;

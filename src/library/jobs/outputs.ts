@@ -40,7 +40,7 @@ export function requireWritable(files: readonly string[], inputs: readonly strin
     attempt(file, () => probe(file));
     const identity = identityOf(file);
     if (identity !== undefined && taken.has(identity)) {
-      const hint = "Choose a place away from the inputs. Only synth --write changes them.";
+      const hint = "Choose a place away from the inputs. Only --write changes them.";
       throw new InputError("overwrites-input", `Writing ${file} would overwrite an input file.`, file, hint);
     }
   }

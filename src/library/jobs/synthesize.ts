@@ -11,7 +11,7 @@ import { sketchOf } from "./sketch-input.js";
 import { refutationOf, solutionOf } from "./synthesis-answer.js";
 
 export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
-  const sketch = sketchOf(options);
+  const sketch = await sketchOf(options, context);
   const verifiers = await verifiersOf(sketch, options, context);
   if (options.write) requireFiles(sketch.holes.map(({ span }) => span.source));
   await preflight(sketch.models, options);

@@ -1,0 +1,25 @@
+import type { Argv, CommandModule } from "yargs";
+import { deriveGrammars } from "../library/calls.js";
+import { formatJson } from "../report/text.js";
+import { type ArgumentsOf, CONFIG, PATH, RUN_OPTIONS, SPEC } from "./options.js";
+import { present } from "./present.js";
+
+const builder = (yargs: Argv) =>
+  yargs
+    .positional("spec", SPEC)
+    .options({
+      config: CONFIG,
+      holes: { ...PATH, describe: "The holes", defaultDescription: "holes.json beside the spec" },
+      lib: RUN_OPTIONS.lib,
+      json: RUN_OPTIONS.json,
+    });
+
+export const grammarCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
+  command: "grammar <spec>",
+  describe: "Print the derived grammars of a sketch, as a holes.json",
+  builder,
+  handler(argv) {
+    const options = { spec: argv.spec, config: argv.config, holes: argv.holes, lib: argv.lib };
+    return present(argv, (controls) => deriveGrammars({ ...options, ...controls }), formatJson);
+  },
+};

@@ -1,0 +1,3 @@
+export const FAULT_KINDS = ["drop", "replay", "reorder"] as const;
+
+export type FaultKind = (typeof FAULT_KINDS)[number];

@@ -1,0 +1,5 @@
+import type { Job } from "./context.js";
+
+export const repairJob: Job<"repair"> = async () => {
+  throw new Error("Not written yet.");
+};
