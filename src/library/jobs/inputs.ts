@@ -9,6 +9,7 @@ import type { Config } from "../../tla/syntax/config.js";
 import { parseConfig } from "../../tla/syntax/parse-config.js";
 import { sectionOf } from "../../tla/syntax/sections.js";
 import type { Input, RunOptions } from "../options.js";
+import { PACKAGE_ROOT } from "../package-root.js";
 
 /** `defaultFile` names a text that comes without a name. */
 export function sourceOf(input: Input, defaultFile: string): Source {
@@ -25,7 +26,7 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
   }
   const root = sourceOf(withExtension(options.spec), "Spec.tla");
   const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
-  const modules = loadModules(root, { libraries: options.lib, sources });
+  const modules = loadModules(root, { libraries: options.lib, sources, shipped: join(PACKAGE_ROOT, "modules") });
   const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
   const given = options.config ?? (existsSync(beside) ? beside : root.file);
   const { name, span } = modules.root;

@@ -1,6 +1,6 @@
 /** Finds and parses the modules that a spec is made of. */
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { InputError } from "../diagnostic.js";
 import { readSource, type Source } from "../source.js";
 import type * as ast from "../syntax/ast.js";
@@ -10,8 +10,10 @@ import { proofLibrary, STANDARD_MODULES } from "./standard.js";
 
 export interface Modules {
   readonly root: ast.Module;
-  /** The user's modules by name, the root first. Standard modules are not among them. */
+  /** The modules by name, the root first. Standard modules are not among them. */
   readonly byName: ReadonlyMap<string, ast.Module>;
+  /** The names of those that come with Scythe. They are not the user's, so nothing may edit them. */
+  readonly shipped: ReadonlySet<string>;
 }
 
 export interface ModuleSearch {
@@ -19,18 +21,25 @@ export interface ModuleSearch {
   readonly libraries?: readonly string[];
   /** Modules given as text, which come before any file. */
   readonly sources?: readonly Source[];
+  /** The folder of the modules that come with Scythe, which is looked in last. */
+  readonly shipped?: string;
 }
 
-export function loadModules(rootSource: Source, { libraries = [], sources = [] }: ModuleSearch = {}): Modules {
+export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modules {
+  const { libraries = [], sources = [] } = search;
   const root = parseModule(rootSource);
   const byName = new Map([[root.name.name, root]]);
   const given = new Map(sources.map(parseModule).map((module) => [module.name.name, module]));
   const folders = [dirname(rootSource.file), ...libraries];
 
   const find = ({ name, span }: ast.Name): ast.Module | undefined => {
-    const file = folders.map((folder) => join(folder, `${name}.tla`)).find(existsSync);
+    const fileIn = (folder: string | undefined) => {
+      const file = folder && join(folder, `${name}.tla`);
+      return file && existsSync(file) ? readSource(file, span) : undefined;
+    };
     const read = () => {
-      const source = file === undefined ? sectionOf(rootSource, "MODULE", name, root.span.end) : readSource(file, span);
+      const own = fileIn(folders.find((folder) => existsSync(join(folder, `${name}.tla`))));
+      const source = own ?? sectionOf(rootSource, "MODULE", name, root.span.end) ?? fileIn(search.shipped);
       return source && parseModule(source);
     };
     const module = given.get(name) ?? read();
@@ -59,7 +68,9 @@ export function loadModules(rootSource: Source, { libraries = [], sources = [] }
     }
   };
   visit(root, [root.name.name]);
-  return { root, byName };
+  const isShipped = ({ span }: ast.Module) =>
+    search.shipped !== undefined && resolve(dirname(span.source.file)) === resolve(search.shipped);
+  return { root, byName, shipped: new Set([...byName].flatMap(([name, module]) => (isShipped(module) ? name : []))) };
 }
 
 /** The modules from other files that a module extends or instantiates. */
