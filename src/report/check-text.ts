@@ -1,7 +1,7 @@
 /** The answer of `check`, for people to read. */
 import { formatVerification } from "./answers.js";
 import { formatTrace, formatViolation } from "./counterexample.js";
-import type { CheckAnswer, Witness } from "./results.js";
+import type { CheckAnswer, ClaimVerdict, ReportedViolation, Witness } from "./results.js";
 import { type Colors, counted, paragraphs, printable } from "./text.js";
 
 export function formatCheck(answer: CheckAnswer, colors: Colors): string {
@@ -9,13 +9,44 @@ export function formatCheck(answer: CheckAnswer, colors: Colors): string {
   const shown = witnesses.map((witness) => formatWitness(witness, colors));
   const checks = answer.verifiedBy.map((verification) => formatVerification("Checked", verification));
   const summary = [...checks, colors.dim(`${answer.stats.seconds.toFixed(2)} s`)].join("\n");
-  if (answer.status === "ok") return paragraphs(...shown, `${colors.bold(colors.green("No violation."))}\n${summary}`);
+  const table = formatClaims(answer, colors);
+  if (answer.status === "ok")
+    return paragraphs(table, ...shown, `${colors.bold(colors.green("No violation."))}\n${summary}`);
   const { violation, trace } = answer;
-  if (violation.kind !== "reach") return paragraphs(...shown, formatViolation(violation, trace, colors), summary);
+  if (violation.kind !== "reach") {
+    const claims = answer.claims ?? [];
+    const first = claims.find((claim) => !claim.holds && isOf(violation, claim));
+    const others = claims
+      .filter((claim) => !claim.holds && claim !== first)
+      .map((claim) => formatViolation(claim, claim.trace, colors));
+    return paragraphs(table, ...shown, formatViolation(violation, trace, colors), ...others, summary);
+  }
   const missed = witnesses
     .filter((witness) => witness.trace === undefined)
     .map(({ predicate }) => formatViolation({ kind: "reach", name: predicate }, undefined, colors));
-  return paragraphs(...shown, ...missed, summary);
+  return paragraphs(table, ...shown, ...missed, summary);
+}
+
+/** A PROPERTY `[]P` is violated as an invariant. */
+function isOf({ kind, name }: ReportedViolation, claim: ClaimVerdict): boolean {
+  return name === claim.name && (kind === claim.kind || kind === "invariant");
+}
+
+function formatClaims({ claims, warnings }: CheckAnswer, colors: Colors): string | undefined {
+  if (claims === undefined) return undefined;
+  const titles = claims.map(({ kind, name }) => (name === undefined ? "no deadlock" : `${kind.padEnd(9)} ${name}`));
+  const width = Math.max(...titles.map(({ length }) => length));
+  const rows = claims.map((claim, i) => `${printable(titles[i].padEnd(width))}  ${formatClaim(claim, colors)}`);
+  const held = claims.filter(({ holds }) => holds).length;
+  const open = warnings.filter(({ code }) => code === "no-verdict").length;
+  const tally = `${held} ${held === 1 ? "holds" : "hold"}, ${claims.length - held} violated`;
+  return [...rows, colors.bold(open === 0 ? `${tally}.` : `${tally}, ${open} without a verdict.`)].join("\n");
+}
+
+function formatClaim({ holds, trace }: ClaimVerdict, colors: Colors): string {
+  if (holds) return colors.green("holds");
+  const isPath = trace !== undefined && trace.loop === undefined;
+  return colors.red(isPath ? `violated in ${counted(trace.states.length - 1, "step")}` : "violated");
 }
 
 function formatWitness({ predicate, trace }: Witness, colors: Colors): string | undefined {

@@ -1,4 +1,5 @@
 /** Says what a user most likely meant, where a run alone would mislead. */
+import type { Judgement } from "../../check/claims.js";
 import type { Outcome } from "../../check/verifier.js";
 import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
@@ -35,4 +36,18 @@ export function fairnessAdvice(outcome: Outcome, { behaviours, spec: { config } 
     ? `To require progress, conjoin a condition such as WF_vars(Next) to ${config.specification.name}.`
     : "To require progress, name a SPECIFICATION such as Init /\\ [][Next]_vars /\\ WF_vars(Next) in place of INIT and NEXT.";
   return [diagnostic("no-fairness", message, (config.specification ?? config.next)?.span, hint)];
+}
+
+/** What the table of `--all` cannot show: why a claim has no verdict, and which predicates no state satisfies. */
+export function claimAdvice({ first, rulings, reached }: Judgement, reach: readonly string[], model: Model) {
+  const ofClaims = rulings.flatMap((ruling): Diagnostic[] => {
+    if (ruling.status !== "unknown") return fairnessAdvice(ruling, model);
+    const { kind, name, cause } = ruling;
+    const subject = `There is no verdict on ${name === undefined ? kind : `the ${kind} ${name}`}`;
+    const message = cause ? `${subject}, as its check ends here. ${cause.message}` : `${subject}.`;
+    return [{ ...cause, code: "no-verdict", message }];
+  });
+  // Without another violation, such a predicate is the violation.
+  const missed = first.status === "ok" ? [] : reach.filter((_, i) => reached[i] === false);
+  return [...ofClaims, ...missed.map((text) => diagnostic("never-reached", `No reachable state satisfies ${text}.`))];
 }

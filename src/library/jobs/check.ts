@@ -1,16 +1,20 @@
 /** `check`: load, verify, report, confirm. */
 
-import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
+import { type Judgement, judgeClaims } from "../../check/claims.js";
+import { narrowed } from "../../check/narrow.js";
+import { asWritten, type Candidate, type Verdict, type Verifier } from "../../check/verifier.js";
 import { itfTrace } from "../../report/itf.js";
-import type { CheckAnswer, Failed, Usage } from "../../report/results.js";
+import type { CheckAnswer, ClaimVerdict, Failed, Usage } from "../../report/results.js";
 import { formatJson } from "../../report/text.js";
 import { LimitError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
+import type { Expr } from "../../tla/semantics/ir.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
-import { fairnessAdvice, refuseSketch } from "./advice.js";
-import { confirm } from "./confirm.js";
-import type { Job } from "./context.js";
+import type { CheckOptions } from "../options.js";
+import { claimAdvice, fairnessAdvice, refuseSketch } from "./advice.js";
+import { confirm, type Finding } from "./confirm.js";
+import type { Job, JobContext } from "./context.js";
 import { filesOf, holesBeside, loadSpec } from "./inputs.js";
 import { stagedFor, writeOutputs } from "./outputs.js";
 import { predicateOf } from "./predicates.js";
@@ -34,9 +38,9 @@ export const checkJob: Job<"check"> = async (options, context) => {
   const written = out === undefined ? [] : await context.guard(() => stage(out));
 
   model.evaluator.print = (text) => context.emit({ kind: "print", text });
-  const verdict = await verifier.verify(candidate, { reach, poll: pollerOf(verifier, context) });
+  const run = { verifier, candidate, reach, options, context };
+  const { answer, findings } = await (options.all ? checkAll(run) : checkFirst(run));
   model.evaluator.print = undefined;
-  const answer = answerOf(verdict, verifier, predicates, context.usage());
   if (answer.status !== "error") context.emit({ kind: "answer", answer });
 
   if (traceFile !== undefined && answer.trace !== undefined) {
@@ -44,10 +48,91 @@ export const checkJob: Job<"check"> = async (options, context) => {
     written.push(...(await context.guard(() => writeOutputs([file], inputs))));
   }
   if (answer.status === "error") return answer;
-  const finding = { model, candidate, checker: verifier.name, verdict };
-  const confirmations = options.confirm ? await confirm([finding], options, context) : [];
+  const confirmations = options.confirm ? await confirm(findings, options, context) : [];
   return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: context.usage() };
 };
+
+interface Run {
+  readonly verifier: Verifier;
+  readonly candidate: Candidate;
+  readonly reach: readonly Expr[];
+  readonly options: CheckOptions;
+  readonly context: JobContext<CheckAnswer>;
+}
+
+interface Checked {
+  readonly answer: CheckAnswer | Failed;
+  /** What TLC must agree with. */
+  readonly findings: readonly Finding[];
+}
+
+async function checkFirst({ verifier, candidate, reach, options, context }: Run): Promise<Checked> {
+  const verdict = await verifier.verify(candidate, { reach, poll: pollerOf(verifier, context) });
+  return {
+    answer: answerOf(verdict, verifier, options.reach ?? [], context.usage()),
+    findings: [{ model: verifier.model, candidate, checker: verifier.name, verdict }],
+  };
+}
+
+async function checkAll({ verifier, candidate, reach, options, context }: Run): Promise<Checked> {
+  const { model, name: checker } = verifier;
+  const predicates = options.reach ?? [];
+  const report = (judgement: Judgement): CheckAnswer | Failed => {
+    const answer = answerOf(overall(judgement), verifier, predicates, context.usage());
+    if (answer.status === "error") return answer;
+    const warnings = [...answer.warnings, ...claimAdvice(judgement, predicates, model)];
+    const distinct = new Map(warnings.map((warning) => [JSON.stringify(warning), warning]));
+    return { ...answer, claims: claimsOf(judgement, model), warnings: [...distinct.values()] };
+  };
+  let sofar: Judgement | undefined;
+  const judge = async () => {
+    try {
+      return await judgeClaims(verifier, candidate, {
+        reach,
+        poll: pollerOf(verifier, context),
+        verifierOf: (fewer) => verifierFor(fewer, options, context),
+        onPartial: (partial) => {
+          sofar = partial;
+        },
+      });
+    } catch (error) {
+      // The violations that were found before a limit stand.
+      const answer = sofar && error instanceof LimitError ? report(sofar) : undefined;
+      if (answer && answer.status !== "error") context.emit({ kind: "answer", answer });
+      throw error;
+    }
+  };
+  const judgement = await context.guard(judge);
+  const findings = evidenceOf(judgement, model).map((finding) => ({ ...finding, candidate, checker }));
+  return { answer: report(judgement), findings };
+}
+
+/** The first verdict, with what the later searches add to it. */
+function overall({ first, passes, reached, distinctStates }: Judgement): Verdict {
+  const warnings = [first, ...passes.map(({ verdict }) => verdict)].flatMap((verdict) => verdict.warnings);
+  return { ...first, distinctStates, warnings, witnesses: reached.map((trace) => trace || undefined) };
+}
+
+function claimsOf({ rulings }: Judgement, model: Model): ClaimVerdict[] {
+  return rulings.flatMap((ruling) => {
+    const { kind, name, status } = ruling;
+    const trace = ruling.status === "violated" && { trace: itfTrace(ruling.trace, model) };
+    return status === "unknown" ? [] : { kind, ...(name !== undefined && { name }), holds: status === "ok", ...trace };
+  });
+}
+
+/** Models that have the verdicts between them: each violated claim alone, and those that hold together. */
+function evidenceOf({ first, rulings, passes }: Judgement, model: Model): Pick<Finding, "model" | "verdict">[] {
+  const refuted = rulings.flatMap((ruling) => {
+    if (ruling.status !== "violated") return [];
+    const { status, violation, trace } = ruling;
+    return { model: narrowed(model, [ruling]), verdict: { ...first, status, violation, trace } };
+  });
+  const later = passes.filter(({ verdict }) => verdict !== first);
+  const upheld = later.map(({ questions, verdict }) => ({ model: narrowed(model, questions), verdict }));
+  const isCovered = first.status === "violated" && refuted.some(({ verdict }) => verdict.trace === first.trace);
+  return [...(isCovered ? [] : [{ model, verdict: first }]), ...refuted, ...upheld];
+}
 
 function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[], stats: Usage): CheckAnswer | Failed {
   const { model } = verifier;
