@@ -1,5 +1,7 @@
 /** Bundles for a quick start: reading the dependencies' hundreds of files would take longer than a small check. */
+import { execFileSync } from "node:child_process";
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { defineConfig } from "rolldown";
 
 /** On loading, antlr4ng builds the lexer of its XPath support, which nothing here uses. That takes 30 ms. */
@@ -11,21 +13,31 @@ const withoutXPath = {
   },
 };
 
-const bundle = (input, chunks, format = "esm", extension = "js") => ({
+/** Writes each chunk's bytecode beside it, for src/library/precompiled.ts. */
+const withBytecode = {
+  name: "with-bytecode",
+  writeBundle({ dir }, chunks) {
+    const files = Object.keys(chunks).map((name) => resolve(dir, name));
+    execFileSync(process.execPath, ["--import", "tsx", "scripts/precompile.ts", ...files]);
+  },
+};
+
+const bundle = (input, dir, format, plugins = []) => ({
   input,
   platform: "node",
-  plugins: [withoutXPath],
+  plugins: [withoutXPath, ...plugins],
   // yargs asks for later versions of string-width, whose Unicode tables add 0.1 s to every start.
   resolve: { alias: { "string-width": createRequire(import.meta.url).resolve("string-width") } },
   transform: { target: "node20" },
   output: {
-    dir: "dist",
+    dir,
     format,
     strict: true,
-    entryFileNames: `[name].${extension}`,
-    chunkFileNames: `${chunks}/[name].${extension}`,
+    entryFileNames: format === "cjs" ? "[name].cjs" : "[name].js",
+    chunkFileNames: "[name].cjs",
+    dynamicImportInCjs: false,
     // Less text to scan. Names are kept for profiles.
-    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true } },
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
     // V8 folds a top-level `const`, such as the heap of values, into compiled code. It cannot fold a `var`.
     topLevelVar: false,
     comments: { legal: true, annotation: false, jsdoc: false },
@@ -34,8 +46,10 @@ const bundle = (input, chunks, format = "esm", extension = "js") => ({
 
 // Each is bundled on its own, as sharing code would split it into many small files.
 export default defineConfig([
-  bundle({ cli: "src/cli/main.ts" }, "cli"),
-  bundle({ index: "src/index.ts" }, "library"),
+  bundle({ index: "src/index.ts" }, "dist", "esm"),
+  bundle({ cli: "src/cli/main.ts" }, "dist", "esm"),
+  bundle({ start: "src/cli/start.ts" }, "dist/cli", "cjs", [withBytecode]),
   // As CommonJS, the thread need not start the loader of ES modules, nor load what Node's own modules export lazily.
-  bundle({ worker: "src/library/worker.ts" }, "worker", "cjs", "cjs"),
+  bundle({ worker: "src/library/worker-main.ts" }, "dist", "cjs"),
+  bundle({ worker: "src/library/worker.ts" }, "dist/worker", "cjs", [withBytecode]),
 ]);

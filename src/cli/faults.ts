@@ -14,14 +14,12 @@ import {
 import { present } from "./present.js";
 
 const builder = (yargs: Argv) =>
-  yargs
-    .positional("spec", SPEC)
-    .options({
-      config: CONFIG,
-      ...ATTACKER_OPTIONS,
-      trace: { ...PATH, describe: "Write the attack to this file, as ITF" },
-      ...RUN_OPTIONS,
-    });
+  yargs.positional("spec", SPEC).options({
+    config: CONFIG,
+    ...ATTACKER_OPTIONS,
+    trace: { ...PATH, describe: "Write the attack to this file, as ITF" },
+    ...RUN_OPTIONS,
+  });
 
 export const faultsCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: "faults <spec>",

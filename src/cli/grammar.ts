@@ -5,14 +5,12 @@ import { type ArgumentsOf, CONFIG, PATH, RUN_OPTIONS, SPEC } from "./options.js"
 import { present } from "./present.js";
 
 const builder = (yargs: Argv) =>
-  yargs
-    .positional("spec", SPEC)
-    .options({
-      config: CONFIG,
-      holes: { ...PATH, describe: "The holes", defaultDescription: "holes.json beside the spec" },
-      lib: RUN_OPTIONS.lib,
-      json: RUN_OPTIONS.json,
-    });
+  yargs.positional("spec", SPEC).options({
+    config: CONFIG,
+    holes: { ...PATH, describe: "The holes", defaultDescription: "holes.json beside the spec" },
+    lib: RUN_OPTIONS.lib,
+    json: RUN_OPTIONS.json,
+  });
 
 export const grammarCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: "grammar <spec>",

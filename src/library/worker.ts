@@ -1,4 +1,4 @@
-/** The entry of a job's thread: it loads one job, runs it on one request, and sends back events and the result. */
+/** A job's thread: it loads one job, runs it on one request, and sends back events and the result. */
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Progress } from "../report/results.js";
 import { LimitError } from "../tla/diagnostic.js";
