@@ -31,7 +31,7 @@ export function evaluateColumn(
       );
     }
     const first = recall(operands[0], points.project(point, slots[0]));
-    if (rule.cost === 0) return first;
+    if (rule.production.unit) return first;
     const second = slots.length === 1 ? first : recall(operands[1], points.project(point, slots[1]));
     return operators.apply(rule, point, first, second);
   }

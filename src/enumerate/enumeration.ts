@@ -68,7 +68,7 @@ export class Enumeration {
 
   private *build(rules: readonly Rule[], size: number): Generator<void> {
     for (const rule of rules) {
-      if (rule.cost > 0) yield* this.combine(rule, [], size - 1, size);
+      if (rule.cost > 0) yield* this.combine(rule, [], size - rule.cost, size);
     }
     const units = rules.filter((rule) => rule.cost === 0);
     for (let moved = true; moved; ) {
@@ -111,7 +111,7 @@ export class Enumeration {
   private offer(rule: Rule, operands: readonly Representative[], size: number): boolean {
     const { head, production } = rule;
     const vectors = this.vectors?.covers(head) ? this.vectors : undefined;
-    this.generated += rule.cost;
+    if (!production.unit) this.generated++;
     this.work += WORK_PER_EXPRESSION + (vectors?.width(head) ?? 0);
     if (!(vectors?.admit(rule, operands) ?? this.admitByText(rule, operands))) return false;
     const index = this.classes[head].length;
@@ -149,5 +149,5 @@ export class Enumeration {
 }
 
 function withoutUnits(term: Representative): Representative {
-  return term.rule.cost === 0 ? withoutUnits(term.operands[0]) : term;
+  return term.production.unit ? withoutUnits(term.operands[0]) : term;
 }

@@ -43,14 +43,14 @@ const COMMUTATIVE = new Set(["/\\", "\\/", "<=>", "=", "#", "\\cup", "\\cap", "+
 
 export function planOf({ nonTerminals }: Grammar): Plan {
   let id = 0;
-  const rules = nonTerminals.map(({ productions, bound }, head) =>
+  const rules = nonTerminals.map(({ productions, bound, weight = 0 }, head) =>
     productions.map((production): Rule => {
       const { unit, operator, total } = production;
       const slots = production.slots.map((slot) => nonTerminals.indexOf(slot.nonTerminal));
       const bindsNothing = slots.every((slot) => nonTerminals[slot].bound.every((name) => bound.includes(name)));
       const pointwise = unit || (operator !== undefined && bindsNothing && slots.length > 0 && slots.length <= 2);
       const mirrored = total && COMMUTATIVE.has(operator ?? "") && slots.length === 2 && slots[0] === slots[1];
-      return { id: ++id, production, head, slots, cost: unit ? 0 : 1, pointwise, mirrored };
+      return { id: ++id, production, head, slots, cost: weight + (unit ? 0 : 1), pointwise, mirrored };
     }),
   );
 

@@ -111,7 +111,7 @@ export class Vectors {
     const { cells: left, width: leftWidth } = this.matrices[rule.slots[0]] as Matrix;
     const leftRow = operands[0].index * leftWidth;
     const toLeft = this.projections[rule.id][0];
-    if (rule.cost === 0) {
+    if (rule.production.unit) {
       for (let i = 0; i < width; i++) cells[start + i] = left[leftRow + toLeft[i]];
       return;
     }

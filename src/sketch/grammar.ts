@@ -25,6 +25,8 @@ export interface NonTerminal {
   readonly bound: readonly string[];
   /** What all its expressions are known to be when they do not fail. */
   readonly sort: "boolean" | "integer" | "set" | "other";
+  /** What each of its productions adds to the size, beyond the usual. */
+  readonly weight?: number;
   readonly productions: readonly Production[];
 }
 
@@ -33,7 +35,7 @@ export interface Production {
   readonly template: ast.Expr;
   /** The non-terminals in the template, left to right, each with the `name` node that stands for it. */
   readonly slots: readonly { readonly nonTerminal: NonTerminal; readonly node: ast.Expr }[];
-  /** It is only a non-terminal, and adds no size. */
+  /** It is only a non-terminal, and adds no size of its own. */
   readonly unit: boolean;
   /**
    * The canonical symbol, if the template is one operator of the language or of a standard module (not a user's, nor
@@ -55,6 +57,6 @@ export type Operand = (slot: number, bound: readonly Value[]) => Value;
 export interface Term {
   readonly production: Production;
   readonly operands: readonly Term[];
-  /** The number of productions in it that are not units. */
+  /** The number of productions in it that are not units, and the weights of all. */
   readonly size: number;
 }

@@ -1,15 +1,16 @@
-/** Reads holes.json. */
+/** Reads and writes holes.json. */
 import { dirname, isAbsolute, join } from "node:path";
 import type * as z from "zod/mini";
 import { InputError } from "../tla/diagnostic.js";
 import { readSource, type Source, type Span } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
+import { printExpression } from "../tla/syntax/print.js";
 import { closestName } from "../tla/syntax/spelling.js";
 import { parseType } from "../tla/types/notation.js";
 import type { Type } from "../tla/types/type.js";
-import { holesSchema, KEYS } from "./holes-schema.js";
+import { type HolesJson, holesSchema, KEYS, MAX_WEIGHT } from "./holes-schema.js";
 import { Json, type Text } from "./json.js";
-import { ExpressionReader, inlineRules, parseGrammarFile, type Rules } from "./rules.js";
+import { ExpressionReader, inlineRules, parseGrammarFile, type Rules, weighted } from "./rules.js";
 
 export interface At {
   readonly action: ast.Name;
@@ -28,11 +29,12 @@ export interface HolesFile {
   readonly holes: readonly HoleRequest[];
   /** Each reads a cfg, which need not exist if it is skipped. */
   readonly extraChecks: readonly (() => Source)[];
+  readonly json: HolesJson;
 }
 
 export function readHolesFile(source: Source): HolesFile {
   const { root, value } = Json.parse(source);
-  const { error } = holesSchema.safeParse(value);
+  const { error, data: json } = holesSchema.safeParse(value);
   if (error) throw explain(error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0], root);
 
   const read = ({ text, span }: Text) => readSource(isAbsolute(text) ? text : join(dirname(source.file), text), span);
@@ -48,14 +50,31 @@ export function readHolesFile(source: Source): HolesFile {
   const valuesOf = (key: string) => [...(root.members.get(key)?.members.values() ?? [])];
   const holes = valuesOf("holes").map(({ key, members }): HoleRequest => {
     const [type, at, grammar] = [members.get("type")?.text, members.get("at"), members.get("grammar")];
+    const [name, weights, rules] = [nameOf(key as Text), members.get("weights"), grammar && rulesOf(grammar)];
+    if (weights && !rules) {
+      throw new InputError("bad-holes-file", "Weights need a grammar.", weights.span, "Add one, or remove them.");
+    }
     return {
-      ...nameOf(key as Text),
+      ...name,
       type: type && { type: parseType(type.text, type.spanOf), span: type.span },
       at: at && readAt(at, reader),
-      rules: grammar && rulesOf(grammar),
+      rules: rules && weights ? weighted(rules, weights, json.holes[name.name].weights ?? {}) : rules,
     };
   });
-  return { holes, extraChecks: valuesOf("extraChecks").map((path) => () => read(path.text)) };
+  return { holes, extraChecks: valuesOf("extraChecks").map((path) => () => read(path.text)), json };
+}
+
+/** What `given` says, with the rules of each hole in place of a path or of nothing. */
+export function writeHolesFile(requests: readonly HoleRequest[], given: HolesJson = { holes: {} }): string {
+  const holes = requests.map(({ name, rules }) => {
+    const hole = given.holes[name];
+    if (typeof hole?.grammar === "object") return [name, hole];
+    const list = rules?.list() ?? [];
+    const grammar = Object.fromEntries(list.map((it) => [it.name, it.productions.map((p) => printExpression(p))]));
+    const weights = list.flatMap(({ name, weight }) => (weight ? [[name, weight]] : []));
+    return [name, { ...hole, grammar, weights: weights.length > 0 ? Object.fromEntries(weights) : undefined }];
+  });
+  return `${JSON.stringify({ ...given, holes: Object.fromEntries(holes) }, undefined, 2)}\n`;
 }
 
 function nameOf({ text, span }: Text): ast.Name {
@@ -89,7 +108,7 @@ function explain(issue: z.core.$ZodIssue, root: Json): InputError {
     const hint =
       similar && similar !== key
         ? `Did you mean "${similar}"?`
-        : "The file takes holes and extraChecks, a hole takes type, at and grammar, and at takes action, guard and update.";
+        : "The file takes holes and extraChecks, a hole takes type, at, grammar and weights, and at takes action, guard and update.";
     return new InputError(
       "unknown-key",
       `The key "${key}" means nothing here.`,
@@ -99,6 +118,14 @@ function explain(issue: z.core.$ZodIssue, root: Json): InputError {
   }
   const inner = issue.code === "invalid_union" ? issue.errors.flat().find(({ path }) => path.length > 0) : undefined;
   if (inner) return explain(inner, json);
+  if (issue.path[2] === "weights" && issue.path.length > 3) {
+    return new InputError(
+      "bad-holes-file",
+      "This is no weight.",
+      json.span,
+      `Give a whole number up to ${MAX_WEIGHT}.`,
+    );
+  }
   const expected = issue.code === "invalid_type" ? (EXPECTED[issue.expected] ?? "an object") : "an object or a path";
   return new InputError("bad-holes-file", `Expected ${expected} here.`, json.span, EXAMPLE);
 }

@@ -17,10 +17,15 @@ const grammar = z.union([
   described(z.record(z.string(), z.array(z.string())), "The productions of each non-terminal. The first is the start."),
 ]);
 
+export const MAX_WEIGHT = 20;
+
+const weight = z.int().check(z.minimum(0), z.maximum(MAX_WEIGHT));
+
 const hole = z.strictObject({
   type: z.optional(described(z.string(), "The type of the hole in Apalache's notation, such as Set(NODE).")),
   at: z.optional(described(at, "Where to cut the hole into a complete spec.")),
   grammar: z.optional(grammar),
+  weights: z.optional(described(z.record(z.string(), weight), "What each use of a non-terminal adds to the size.")),
 });
 
 export const holesSchema = z.strictObject({
@@ -30,6 +35,8 @@ export const holesSchema = z.strictObject({
     described(z.array(z.string()), "The cfg files of instances that a completion must pass too."),
   ),
 });
+
+export type HolesJson = z.infer<typeof holesSchema>;
 
 /** Every key that means something somewhere, to suggest in place of a misspelt one. */
 export const KEYS = [holesSchema, hole, at].flatMap(({ shape }) => Object.keys(shape));

@@ -11,7 +11,7 @@ import { findCuts } from "./at.js";
 import { checkReads, type Draft, draftGrammars } from "./draft.js";
 import { Filler, shield } from "./filler.js";
 import type { Term } from "./grammar.js";
-import { type HoleRequest, readHolesFile } from "./holes-file.js";
+import { type HoleRequest, readHolesFile, writeHolesFile } from "./holes-file.js";
 import { Placement } from "./placement.js";
 import { buildGrammar } from "./productions.js";
 import { type CutSpec, cutSpec } from "./sites.js";
@@ -33,7 +33,7 @@ export interface SketchInput {
 
 /** Bad input is an InputError. */
 export function loadSketch(input: SketchInput): Sketch {
-  const { requests, configs } = readRequests(input);
+  const { requests, configs, json } = readRequests(input);
   const cuts = findCuts(requests, input.modules);
   const specs = configs.map((config) => cutSpec(input.modules, config, requests, cuts));
   const { drafts, models, placements } = buildModels(requests, specs);
@@ -49,7 +49,8 @@ export function loadSketch(input: SketchInput): Sketch {
     for (const index of draft.holes) {
       const { span } = specs[0].sites[index].node;
       const kind = conditions.has(index) ? "pre" : "post";
-      holes[index] = { name: requests[index].name, kind, action: template.actionAt(span), span, grammar };
+      const { name, rules } = requests[index];
+      holes[index] = { name, kind, action: template.actionAt(span), span, grammar, derived: rules === undefined };
       fillers[index] = new Filler(holes[index], draft, own);
     }
   });
@@ -58,13 +59,14 @@ export function loadSketch(input: SketchInput): Sketch {
     const written = terms
       .map((term, i) => fillers[i].syntax(term))
       .map((it, i) => (shielded.includes(i) ? shield(it) : it));
-    return { expressions: written.map((it) => printExpression(it)), sources: template.fill(written) };
+    return { expressions: written.map((it) => printExpression(it)), sources: template.fill(written), warnings: [] };
   };
   return {
     holes,
     models,
     interchangeable: placements[0].runs((a, b) => holes[a].grammar === holes[b].grammar),
     warnings: holes.flatMap(translationWarnings),
+    holesFile: () => writeHolesFile(requests, json),
     complete,
     candidate(terms, instance) {
       let sources: readonly Source[] | undefined;
@@ -88,9 +90,10 @@ function readRequests({ modules, config, holes, extraChecks = [], skipExtraCheck
     const hint = "Declare a CONSTANT and use it in an action, or cut a hole with `at` in holes.json.";
     throw new InputError("no-holes", "The sketch has no holes.", holes?.file ?? modules.root.name.span, hint);
   }
-  if (skipExtraChecks) return { requests, configs: [adapt(config)] };
+  if (skipExtraChecks) return { requests, json: file?.json, configs: [adapt(config)] };
   return {
     requests,
+    json: file?.json,
     configs: [config, ...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks].map(adapt),
   };
 }

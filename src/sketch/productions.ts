@@ -17,7 +17,7 @@ export function buildGrammar(draft: Draft, typings: readonly Typing[], models: r
     "other";
   const nonTerminals = draft.variants.map((variant) => {
     const productions: Production[] = [];
-    return { name: variant.name, bound: variant.bound, sort: sortOf(variant), productions };
+    return { name: variant.name, bound: variant.bound, weight: variant.weight, sort: sortOf(variant), productions };
   });
   draft.variants.forEach(({ alternatives }, head) => {
     for (const alternative of alternatives) {

@@ -9,6 +9,7 @@ import type { Json, Text } from "./json.js";
 
 export interface Rule extends ast.Name {
   readonly productions: readonly ast.Expr[];
+  readonly weight?: number;
 }
 
 export interface Rules {
@@ -90,6 +91,20 @@ export function inlineRules({ members, span }: Json, reader: ExpressionReader): 
     key: JSON.stringify(rules.map(({ name, texts }) => [name, ...texts.map(({ text }) => text)])),
     list: () => rules.map(({ name, span, texts }) => ({ name, span, productions: texts.map((it) => reader.read(it)) })),
   };
+}
+
+/** `weights` has a number for some of the non-terminals. */
+export function weighted(rules: Rules, weights: Json, values: Readonly<Record<string, number>>): Rules {
+  const list = () => {
+    const plain = rules.list();
+    for (const { key } of weights.members.values()) {
+      const { text, span } = key as Text;
+      if (plain.some(({ name }) => name === text)) continue;
+      throw new InputError("bad-grammar", `The grammar has no non-terminal ${text}.`, span, "Remove its weight.");
+    }
+    return plain.map((rule) => (weights.members.has(rule.name) ? { ...rule, weight: values[rule.name] } : rule));
+  };
+  return { key: rules.key + JSON.stringify(values), list };
 }
 
 const FORM = "Write each rule like `E ::= {} | {n} | E \\cup E`.";

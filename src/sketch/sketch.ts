@@ -13,6 +13,8 @@ export interface Hole {
   readonly action: string;
   readonly span: Span;
   readonly grammar: Grammar;
+  /** It was given no grammar, and has one from the spec. */
+  readonly derived: boolean;
 }
 
 export interface Completion {
@@ -20,6 +22,8 @@ export interface Completion {
   readonly expressions: readonly string[];
   /** All of the user's modules, root first, with the holes filled. */
   readonly sources: readonly Source[];
+  /** About expressions that read the state of another node. */
+  readonly warnings: readonly Diagnostic[];
 }
 
 export interface Sketch {
@@ -30,6 +34,8 @@ export interface Sketch {
   /** Groups of holes that are adjacent guards of one conjunction and share a grammar. */
   readonly interchangeable: readonly (readonly number[])[];
   readonly warnings: readonly Diagnostic[];
+  /** The text of a holes.json for this sketch, with every grammar written out. */
+  holesFile(): string;
   /** One term for each hole, as a checker of `models[instance]` takes them. */
   candidate(terms: readonly Term[], instance: number): Candidate;
   /** A guard in `shielded` is written so that TLC evaluates it as a value, and stops at the first disjunct that holds. */

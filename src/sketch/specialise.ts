@@ -15,6 +15,7 @@ type NameNode = ast.Expr & { kind: "name" };
 export interface Variant {
   readonly name: string;
   readonly bound: readonly string[];
+  readonly weight?: number;
   alternatives: Alternative[];
 }
 
@@ -35,6 +36,7 @@ interface Written {
 /** The first is the start. An inner binder hides an outer one of the same name. */
 export function specialise(rules: readonly Rule[], scope: Scope): Variant[] {
   const heads = new Set(rules.map(({ name }) => name));
+  const weights = new Map(rules.map(({ name, weight }) => [name, weight]));
   const written = new Map(rules.map(({ name, productions }) => [name, productions.map((it) => analyse(it, heads))]));
   const bindable = new Set([...written.values()].flat().flatMap(({ slots }) => slots.flatMap(({ around }) => around)));
   const readable = readableNames(written, bindable);
@@ -42,7 +44,7 @@ export function specialise(rules: readonly Rule[], scope: Scope): Variant[] {
   const variantOf = (name: string, available: readonly string[]): Variant => {
     const bound = [...(readable.get(name) ?? [])].filter((it) => available.includes(it)).sort();
     const key = `${name} ${bound}`;
-    const variant = variants.get(key) ?? { name, bound, alternatives: [] };
+    const variant = variants.get(key) ?? { name, bound, weight: weights.get(name), alternatives: [] };
     if (variants.set(key, variant).size <= MAX_VARIANTS) return variant;
     const message = `The grammar is over the limit of ${MAX_VARIANTS} non-terminals, counting each set of bound names.`;
     throw new InputError("grammar-too-large", message, rules[0].span, "Use fewer rules or bound names.");
