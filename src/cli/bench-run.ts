@@ -4,7 +4,7 @@ import { execa } from "execa";
 import { PACKAGE_ROOT } from "../library/package-root.js";
 import { type Halt, INTERRUPTED } from "../library/protocol.js";
 import { faultsOf, SYNTHESIS_RULES } from "../library/validate.js";
-import { type BenchRow, formatBench, totalsOf } from "../report/bench.js";
+import { type BenchResult, type BenchRow, formatBench, isAnswered, totalsOf } from "../report/bench.js";
 import type { Failed, SynthesisResult } from "../report/results.js";
 import { printable } from "../report/text.js";
 import { formatFailure } from "../report/unfinished.js";
@@ -29,8 +29,12 @@ const FORWARDED = [
 ] as const;
 
 export async function runBench(argv: BenchArguments): Promise<void> {
+  const terminal = await Terminal.open(argv);
+  await terminal.attempt(() => solveAll(argv, terminal));
+}
+
+async function solveAll(argv: BenchArguments, terminal: Terminal): Promise<void> {
   const { dir, filter = "" } = argv;
-  const terminal = new Terminal(argv.json);
   const [fault] = faultsOf({ ...runOptionsOf(argv), spec: dir }, SYNTHESIS_RULES);
   if (fault) return terminal.finish(failure("input", fault));
   const problems = findProblems(dir).filter(({ name }) => name.includes(filter));
@@ -49,16 +53,15 @@ export async function runBench(argv: BenchArguments): Promise<void> {
     const result = await solve(problem, argv, signal);
     rows.push(rowOf(problem, result, Math.round(performance.now() - startedAt) / 1000));
     if (result.status === "error") terminal.aside((colors) => formatFailure(result, colors));
-    // A proof that there is no completion is an answer too.
-    if (result.status !== "unrealizable") exitStatus = Math.max(exitStatus, exitStatusOf(result));
+    if (!isAnswered(result)) exitStatus = Math.max(exitStatus, exitStatusOf(result));
   }
 
   if (rows.length < problems.length) exitStatus = Math.max(exitStatus, 3);
   const status = exitStatus === 0 ? "solved" : exitStatus === 3 ? "limit" : "error";
   const diagnostics = rows.flatMap((row) => row.diagnostics ?? []);
-  if (argv.json) terminal.data({ status, problems: rows, totals: totalsOf(rows), diagnostics });
-  else terminal.answer((colors) => formatBench(rows, colors));
-  process.exitCode = exitStatus;
+  const result: BenchResult = { status, problems: rows, totals: totalsOf(rows), diagnostics };
+  terminal.answer((colors) => formatBench(result, colors));
+  terminal.conclude(result, result, exitStatus);
 }
 
 async function solve(problem: Problem, argv: BenchArguments, signal: AbortSignal): Promise<SynthesisResult | Halt> {

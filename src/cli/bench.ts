@@ -15,6 +15,7 @@ const builder = (yargs: Argv) =>
       timeout: { ...RUN_OPTIONS.timeout, default: DEFAULT_TIMEOUT_SECONDS, describe: "Seconds for each problem" },
     })
     .example("$0 bench", "Solve the bundled sketches")
+    .example("$0 bench --report bench.html", "Plot their times against the paper's")
     .example("$0 bench --filter peterson --reduction none", "Measure some of them without reduction")
     .example("$0 bench sketches --json", "Solve those under sketches/, and print JSON");
 

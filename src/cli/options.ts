@@ -16,6 +16,7 @@ export const CONFIG = { ...PATH, describe: "The TLC cfg", defaultDescription: "t
 
 export const RUN_OPTIONS = {
   json: { type: "boolean", default: false, describe: "Print one JSON object, and nothing else, on stdout" },
+  report: { ...PATH, describe: "Write the result to this file, as one HTML page" },
   out: { ...PATH, describe: "Write the modules and cfg to this folder, for stock TLC" },
   lib: { ...LIST, describe: "More folders of modules" },
   timeout: { ...NUMBER, describe: "Stop after this many seconds" },
@@ -69,7 +70,8 @@ export function attackerOptionsOf(argv: InferredOptionTypes<typeof ATTACKER_OPTI
 export function searchOptionsOf(argv: InferredOptionTypes<typeof ANSWER_OPTIONS>): Omit<SearchOptions, "spec"> {
   const { config, write, solutions, reach, reduction } = argv;
   const extra = { extraChecks: argv["extra-check"], skipExtraChecks: !argv["extra-checks"] };
-  return { ...runOptionsOf(argv), ...attackerOptionsOf(argv), ...extra, config, write, solutions, reach, reduction };
+  const own = { config, write, solutions, reach, reduction, keepCounterexamples: argv.report !== undefined };
+  return { ...runOptionsOf(argv), ...attackerOptionsOf(argv), ...extra, ...own };
 }
 
 export function runOptionsOf(argv: InferredOptionTypes<typeof RUN_OPTIONS>): Omit<RunOptions, "spec"> {

@@ -5,14 +5,15 @@ import { formatSequel } from "../report/answers.js";
 import type { Failed, Limited } from "../report/results.js";
 import { type Colors, printable } from "../report/text.js";
 import { formatProgress } from "../report/unfinished.js";
-import { interruptSignal, Terminal } from "./terminal.js";
+import { interruptSignal, type OutputArguments, Terminal } from "./terminal.js";
 
 export async function present<Answer extends AnyAnswer>(
-  { json }: { json: boolean },
+  argv: OutputArguments,
   call: (controls: Controls<Answer>) => Promise<Answer | Limited<Answer, Answer["stats"]> | Failed<Answer>>,
   format: (answer: Answer, colors: Colors) => string,
 ): Promise<void> {
-  const terminal = new Terminal(json);
+  const { json } = argv;
+  const terminal = await Terminal.open(argv);
   let shown: Answer | undefined;
   const show = (answer: Answer) => {
     terminal.warn(answer.warnings);

@@ -1,10 +1,9 @@
 /** Reads the command line and runs its command. */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import yargs from "yargs";
 import { failureOf } from "../library/halts.js";
-import { PACKAGE_ROOT } from "../library/package-root.js";
-import { refuseSlips, usageError, withSpecFirst } from "./arguments.js";
+import { VERSION } from "./version.js";
+import { completeWord, completionCommand, WORD_REQUEST } from "./completion.js";
+import { type Declared, refuseSlips, usageError, withSpecFirst } from "./arguments.js";
 import { benchCommand } from "./bench.js";
 import { checkCommand } from "./check.js";
 import { faultsCommand } from "./faults.js";
@@ -14,16 +13,29 @@ import { synthCommand } from "./synth.js";
 import { Terminal } from "./terminal.js";
 import { tlcCommand } from "./tlc.js";
 
+/** A method of yargs that its published types leave out. */
+interface Declarations {
+  getOptions(): Declared;
+}
+
 const HELP = new Set(["--help", "-h", "help"]);
 const LISTS = new Set(["_", "lib", "reach", "action", "channel", "fault", "extra-check", "extraCheck"]);
 
+const EPILOGUE = `Exit status:
+  0  solved, repaired, or the spec holds
+  1  violated, attacked, unrealizable, or no repair
+  2  bad input
+  3  a limit was reached
+  4  Java or TLC is missing or failed
+
+A result holds for the instances that were checked. NO_COLOR turns colours off.`;
+
 export async function runProgram(args: readonly string[]): Promise<void> {
-  const { version } = JSON.parse(readFileSync(join(PACKAGE_ROOT, "package.json"), "utf8"));
   const program = yargs(withSpecFirst(args))
     .scriptName("scythe")
     .locale("en")
     .parserConfiguration({ "dot-notation": false })
-    .usage("$0 <command>\n\nWrites the missing parts of distributed protocols in TLA+.")
+    .usage("$0 <command>\n\nChecks, repairs and completes distributed protocols in TLA+.")
     .command(synthCommand)
     .command(repairCommand)
     .command(checkCommand)
@@ -31,24 +43,29 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .command(grammarCommand)
     .command(benchCommand)
     .command(tlcCommand)
+    .completion("completion", false, completeWord)
+    .command(completionCommand)
     .demandCommand(1, "Name a command.")
-    .recommendCommands()
     .strict()
     .check(refuseRepeats)
-    .example("$0 synth protocols/raft-reconfig/raft-reconfig.tla", "Fill the holes of a sketch")
-    .example("$0 check --help", "Show the options of a command")
-    .epilogue("Exit status: 0 solved or holds, 1 violated or unrealizable, 2 bad input, 3 a limit, 4 a tool failed.")
-    .version(version)
+    .example("$0 check Lock.tla --report lock.html", "Check a spec, and step through a counterexample")
+    .example("$0 repair Lock.tla", "Find the edit that makes it pass")
+    .example("$0 synth Lock.tla", "Fill the holes of a sketch")
+    .example("$0 grammar Lock.tla", "See what may go in each hole")
+    .example("$0 faults Abp.tla --channel msgs --fault drop", "Let an attacker drop messages")
+    .example("$0 check --help", "Show the options and examples of a command")
+    .epilogue(EPILOGUE)
+    .version(VERSION)
     .alias("help", "h")
     // yargs lays out its help on every run, and wrapping it takes as long as checking a small model.
     .wrap(args.some((arg) => HELP.has(arg)) ? Math.min(120, process.stdout.columns || 120) : null)
     .exitProcess(false)
     .fail((message, error) => {
       if (!message) throw error;
-      throw usageError(message, args);
+      throw usageError(message, args, (program as unknown as Declarations).getOptions());
     });
   try {
-    refuseSlips(args);
+    if (args[0] !== WORD_REQUEST) refuseSlips(args);
     await program.parseAsync();
   } catch (error) {
     const terminal = new Terminal(args.includes("--json") || args.includes("--json=true"));

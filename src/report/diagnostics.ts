@@ -8,7 +8,10 @@ const CONTEXT = 100;
 const TAB_STOP = 8;
 const INKS = { error: "red", warning: "yellow", note: "cyan" } as const;
 
-export function formatDiagnostic(diagnostic: Diagnostic, severity: keyof typeof INKS, colors: Colors): string {
+export type Severity = keyof typeof INKS;
+type Excerpt = NonNullable<Diagnostic["excerpt"]>;
+
+export function formatDiagnostic(diagnostic: Diagnostic, severity: Severity, colors: Colors): string {
   const { file, line = 1, column = 1, message, excerpt, hint } = diagnostic;
   const ink = colors[INKS[severity]];
   const place = file === undefined ? "" : `${colors.bold(printable(`${file}:${line}:${column}`))}: `;
@@ -23,19 +26,26 @@ export function formatDiagnostic(diagnostic: Diagnostic, severity: keyof typeof 
   return lines.join("\n");
 }
 
-/** The line as it is shown, and the terminal columns that the fault takes in it. */
-function layOut(excerpt: NonNullable<Diagnostic["excerpt"]>, column: number) {
-  const characters = [...excerpt.text];
+/** The part of the line that is shown: what comes before the fault, the fault, and what follows it. */
+export function excerptOf({ text, length }: Excerpt, column: number): [string, string, string] {
+  const characters = [...text];
   const start = column - 1;
   const from = Math.max(0, start - CONTEXT);
   const to = start + CONTEXT;
-  const upTo = (end: number) => shown((from > 0 ? "..." : "") + characters.slice(from, Math.min(end, to)).join(""));
-  const offset = stringWidth(upTo(start));
-  return {
-    text: upTo(to) + (to < characters.length ? "..." : ""),
-    offset,
-    width: Math.max(1, stringWidth(upTo(start + excerpt.length)) - offset),
-  };
+  const end = Math.min(start + length, to);
+  return [
+    (from > 0 ? "..." : "") + characters.slice(from, start).join(""),
+    characters.slice(start, end).join(""),
+    characters.slice(end, to).join("") + (to < characters.length ? "..." : ""),
+  ];
+}
+
+/** The line as it is shown, and the terminal columns that the fault takes in it. */
+function layOut(excerpt: Excerpt, column: number) {
+  const [before, fault, after] = excerptOf(excerpt, column);
+  const offset = stringWidth(shown(before));
+  const width = Math.max(1, stringWidth(shown(before + fault)) - offset);
+  return { text: shown(before + fault + after), offset, width };
 }
 
 function shown(text: string): string {

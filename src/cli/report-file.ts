@@ -1,0 +1,50 @@
+/** The file of `--report`. */
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { requireWritable, writeOutputs } from "../library/jobs/outputs.js";
+import { PACKAGE_ROOT } from "../library/package-root.js";
+import { reportPage } from "../report/html/page.js";
+import type { Reportable } from "../report/html/story.js";
+import { InputError } from "../tla/diagnostic.js";
+import { VERSION } from "./version.js";
+
+const ASSETS = join(PACKAGE_ROOT, "src", "report", "html", "assets");
+
+export interface ReportArguments {
+  readonly _: readonly (string | number)[];
+  readonly report?: string;
+  readonly spec?: string;
+  readonly config?: string;
+  readonly holes?: string;
+  readonly "extra-check"?: readonly string[];
+  readonly trace?: string;
+  readonly out?: string;
+}
+
+export class ReportFile {
+  /** Throws if the file cannot be written, or may be an input. */
+  constructor(
+    readonly file: string,
+    private readonly argv: ReportArguments,
+  ) {
+    const hint = "Give the report a name of its own that ends in .html.";
+    const { spec, config, holes, trace, out } = argv;
+    if (file === "" || [trace, out].some((other) => other !== undefined && resolve(other) === resolve(file))) {
+      throw new InputError("bad-option", "--report needs a file that no other option names.", undefined, hint);
+    }
+    const inputs = [spec, config, holes, ...(argv["extra-check"] ?? [])].filter((input) => input !== undefined);
+    requireWritable([file], inputs.filter(existsSync));
+    // Which modules, cfgs and grammars are inputs is known only once the run has read them. None of them is a page.
+    if (existsSync(file) && statSync(file).size > 0 && !/\.html?$/i.test(realpathSync(file))) {
+      throw new InputError("overwrites-input", `Writing ${file} would overwrite a file that is no report.`, file, hint);
+    }
+  }
+
+  write(result: Reportable): void {
+    const { _: words, spec: subject } = this.argv;
+    const run = { command: words.join(" "), subject, args: process.argv.slice(2), version: VERSION };
+    const asset = (name: string) => readFileSync(join(ASSETS, name), "utf8");
+    const text = reportPage(result, run, { style: asset("page.css"), script: asset("stepper.js") });
+    writeOutputs([{ file: this.file, text }], []);
+  }
+}

@@ -1,0 +1,57 @@
+/** A trace as a list of steps beside the state after the chosen one. assets/stepper.js makes it move. */
+import type { ItfTrace, StepMeta } from "../results.js";
+import { grouped } from "../text.js";
+import { lanesOf } from "./lanes.js";
+import { type Content, html } from "./markup.js";
+import { StateRows } from "./state-rows.js";
+
+export function stepper(trace: ItfTrace | undefined): Content {
+  if (trace === undefined || trace.states.length === 0) return undefined;
+  const { states, loop, "#meta": meta } = trace;
+  const steps: StepMeta[] = states.map((state) => state["#meta"]);
+  if (loop !== undefined) steps.push(meta.back ?? { changes: [] });
+  const lanes = lanesOf(trace, steps);
+  const table = new StateRows(steps.length);
+
+  const items = steps.map(({ label, attacker, changes }, i) => {
+    const closes = loop !== undefined && i === states.length;
+    const looping = loop !== undefined && i >= loop;
+    const state = grouped((closes ? loop : i) + 1);
+    const ending = meta.back ? `back to state ${state}` : `stays in state ${state} for ever`;
+    const title = closes ? ending[0].toUpperCase() + ending.slice(1) : `State ${state} of ${grouped(states.length)}`;
+    const classes = [attacker && "attack", looping && "looping"].filter(Boolean).join(" ");
+    const rail = lanes.names.map((_, lane) => (lane === lanes.ofStep[i] ? html`<i class="on"></i>` : html`<i></i>`));
+    const shown = changes.map(({ path, value }) => html`<span><b>${path}</b> = ${table.clipped(value)}</span>`);
+    return html`<li class="${classes}" data-title="${title}" data-rows="${table.step(changes).join(" ")}">
+      <span class="index">${closes ? "↺" : state}</span>
+      ${rail.length > 0 && html`<span class="rail">${rail}</span>`}
+      <span class="what">
+        <span class="label">${label ?? (i === 0 ? "Initial state" : closes && !meta.back ? "Stuttering" : "Step")}</span>
+        ${attacker && html`<span class="tag">attacker</span>`}
+        ${i === loop && meta.back && html`<span class="tag loop">loop starts</span>`}
+        ${closes && html`<span class="tag loop">${ending}</span>`}
+        <span class="changes">${shown}</span>
+      </span>
+    </li>`;
+  });
+
+  const button = (move: string, name: string, sign: string) =>
+    html`<button type="button" data-move="${move}" aria-label="${name}" title="${name}">${sign}</button>`;
+  const heads = lanes.names.map((name) => html`<span title="${name}">${name}</span>`);
+  return html`<div class="card stepper"${meta.back && html` data-loop="${loop}"`}>
+    <div class="controls">
+      ${button("first", "First step", "«")}${button("previous", "Previous step", "‹")}
+      ${button("next", "Next step", "›")}${button("last", "Last step", "»")}
+      <input type="range" min="0" max="${steps.length - 1}" value="0" aria-label="Step">
+      ${steps.some((step) => step.attacker) && button("attack", "Next attacker step", "Next attacker step")}
+    </div>
+    <div class="steps">
+      ${heads.length > 0 && html`<div class="lanes">${heads}</div>`}
+      <ol>${items}</ol>
+    </div>
+    <div class="state" tabindex="0" role="group" aria-label="State">
+      <p aria-live="polite"></p><table><tbody></tbody></table>
+    </div>
+    <template>${table.rows}</template>
+  </div>`;
+}

@@ -1,0 +1,52 @@
+/**
+ * Finds the parts of a value in the text that `formatValue` gave it. A trace's changes are the only record of what the
+ * reader should see: ITF's values know no ALIAS, and do not tell a model value from a string.
+ */
+
+export interface Part {
+  /** What selects it, as in a change's path: `.field` or `[key]`. For an element of a set, its own text. */
+  readonly selector: string;
+  readonly text: string;
+  readonly start: number;
+}
+
+const TOKEN = /"(?:[^"\\]|\\.)*"|(<<|[{[(])|(>>|[}\])])|(, | @@ )|( :> | \|-> )/g;
+
+/** None for a scalar, or for a set that is not listed. */
+export function partsOf(value: string): Part[] {
+  const [opener] = /^(<<|[{[(])/.exec(value) ?? [];
+  if (opener === undefined) return [];
+  const parts: Part[] = [];
+  let depth = 0;
+  let start = opener.length;
+  let key: string | undefined;
+  for (const { 0: token, 1: opens, 2: closes, 3: separator, 4: arrow, index } of value.matchAll(TOKEN)) {
+    if (opens) depth++;
+    if (depth === 1 && (arrow || separator || closes)) {
+      const text = value.slice(start, index);
+      const selector = arrow || text === "" ? undefined : selectorOf(opener, key, parts.length, text);
+      if (selector !== undefined) parts.push({ selector, text, start });
+      key = arrow && text;
+      start = index + token.length;
+    }
+    if (closes) depth--;
+  }
+  return parts;
+}
+
+function selectorOf(opener: string, key: string | undefined, index: number, text: string): string | undefined {
+  if (opener === "{") return text;
+  if (opener === "<<") return `[${index + 1}]`;
+  return key && (opener === "[" ? `.${key}` : `[${key}]`);
+}
+
+/** The value with `text` in the place that `selectors` lead to, such as `[n1].term`. */
+export function replaced(value: string, selectors: string, text: string): string {
+  if (selectors === "") return text;
+  const part = partsOf(value).find(
+    ({ selector }) => selectors.startsWith(selector) && /^($|[.[])/.test(selectors.slice(selector.length)),
+  );
+  if (part === undefined) throw new Error(`A trace changes ${selectors} of a value that has no such part.`);
+  const inner = replaced(part.text, selectors.slice(part.selector.length), text);
+  return value.slice(0, part.start) + inner + value.slice(part.start + part.text.length);
+}
