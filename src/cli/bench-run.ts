@@ -12,7 +12,7 @@ import { type Diagnostic, diagnostic, InputError } from "../tla/diagnostic.js";
 import type { BenchArguments } from "./bench.js";
 import { runOptionsOf } from "./options.js";
 import { findProblems, type Problem } from "./problems.js";
-import { exitStatusOf, interruptSignal, Terminal } from "./terminal.js";
+import { exitStatusOf, interruptSignal, type OutputArguments, Terminal } from "./terminal.js";
 
 const FORWARDED = [
   "timeout",
@@ -28,7 +28,7 @@ const FORWARDED = [
   "extra-checks",
 ] as const;
 
-export async function runBench(argv: BenchArguments): Promise<void> {
+export async function runBench(argv: BenchArguments & OutputArguments): Promise<void> {
   const terminal = await Terminal.open(argv);
   await terminal.attempt(() => solveAll(argv, terminal));
 }

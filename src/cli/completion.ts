@@ -18,7 +18,7 @@ export const completionCommand: CommandModule<object, ArgumentsOf<typeof builder
   handler({ shell = process.env.SHELL }) {
     // yargs chooses its script by these variables, as they are when a parser is made.
     Object.assign(process.env, { SHELL: shell, ZSH_NAME: "" });
-    yargs().showCompletionScript("scythe", "completion");
+    yargs().scriptName("scythe").showCompletionScript();
   },
 };
 

@@ -1,17 +1,17 @@
 /** Reads the command line and runs its command. */
 import yargs from "yargs";
 import { failureOf } from "../library/halts.js";
-import { VERSION } from "./version.js";
-import { completeWord, completionCommand, WORD_REQUEST } from "./completion.js";
 import { type Declared, refuseSlips, usageError, withSpecFirst } from "./arguments.js";
 import { benchCommand } from "./bench.js";
 import { checkCommand } from "./check.js";
+import { completeWord, completionCommand, WORD_REQUEST } from "./completion.js";
 import { faultsCommand } from "./faults.js";
 import { grammarCommand } from "./grammar.js";
 import { repairCommand } from "./repair.js";
 import { synthCommand } from "./synth.js";
 import { Terminal } from "./terminal.js";
 import { tlcCommand } from "./tlc.js";
+import { VERSION } from "./version.js";
 
 /** A method of yargs that its published types leave out. */
 interface Declarations {
@@ -43,7 +43,6 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .command(grammarCommand)
     .command(benchCommand)
     .command(tlcCommand)
-    .completion("completion", false, completeWord)
     .command(completionCommand)
     .demandCommand(1, "Name a command.")
     .strict()
@@ -65,7 +64,9 @@ export async function runProgram(args: readonly string[]): Promise<void> {
       throw usageError(message, args, (program as unknown as Declarations).getOptions());
     });
   try {
-    if (args[0] !== WORD_REQUEST) refuseSlips(args);
+    // Only when it is asked for a word, as yargs would otherwise answer `completion` itself, and take no shell.
+    if (args[0] === WORD_REQUEST) program.completion("completion", false, completeWord);
+    else refuseSlips(args);
     await program.parseAsync();
   } catch (error) {
     const terminal = new Terminal(args.includes("--json") || args.includes("--json=true"));

@@ -9,6 +9,7 @@ import { InputError } from "../tla/diagnostic.js";
 import { VERSION } from "./version.js";
 
 const ASSETS = join(PACKAGE_ROOT, "src", "report", "html", "assets");
+const STYLES = ["page.css", "trace.css", "patch.css", "bench.css"];
 
 export interface ReportArguments {
   readonly _: readonly (string | number)[];
@@ -44,7 +45,7 @@ export class ReportFile {
     const { _: words, spec: subject } = this.argv;
     const run = { command: words.join(" "), subject, args: process.argv.slice(2), version: VERSION };
     const asset = (name: string) => readFileSync(join(ASSETS, name), "utf8");
-    const text = reportPage(result, run, { style: asset("page.css"), script: asset("stepper.js") });
+    const text = reportPage(result, run, { style: STYLES.map(asset).join(""), script: asset("stepper.js") });
     writeOutputs([{ file: this.file, text }], []);
   }
 }

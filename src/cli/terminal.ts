@@ -4,12 +4,12 @@ import picocolors from "picocolors";
 import { failureOf } from "../library/halts.js";
 import type { AnyAnswer, Halt } from "../library/protocol.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
+import type { Reportable } from "../report/html/story.js";
 import type { Failed, Limited, Usage } from "../report/results.js";
 import { type Colors, formatJson, printable } from "../report/text.js";
 import { formatFailure, formatLimit } from "../report/unfinished.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { ReportArguments, ReportFile } from "./report-file.js";
-import type { Reportable } from "../report/html/story.js";
 
 /** What a command's arguments say about its output. */
 export interface OutputArguments extends ReportArguments {
@@ -49,7 +49,10 @@ export class Terminal {
     return new Terminal(argv.json, new ReportFile(argv.report, argv));
   }
 
-  constructor(readonly json: boolean, private readonly report?: ReportFile) {
+  constructor(
+    readonly json: boolean,
+    private readonly report?: ReportFile,
+  ) {
     // A reader that has had enough, such as `head`, is not an error.
     for (const stream of [process.stdout, process.stderr]) {
       stream.on("error", (error: NodeJS.ErrnoException) => {

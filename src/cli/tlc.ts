@@ -20,7 +20,8 @@ export const tlcCommand: CommandModule = {
       .command(
         "install",
         "Download the official TLC jar",
-        (command) => command.options({ json, report }).example("$0 tlc install", "Put the jar in Scythe's cache folder"),
+        (command) =>
+          command.options({ json, report }).example("$0 tlc install", "Put the jar in Scythe's cache folder"),
         (argv) => run(argv, install),
       )
       .command(

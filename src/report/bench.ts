@@ -72,7 +72,11 @@ export function formatBench({ problems, totals }: BenchResult, colors: Colors): 
     style: { head: [], border: [], compact: true },
   });
   for (const row of problems) {
-    table.push([printable(row.name), colors[isAnswered(row) ? "green" : "red"](row.status), ...benchCells(row, totals)]);
+    table.push([
+      printable(row.name),
+      colors[isAnswered(row) ? "green" : "red"](row.status),
+      ...benchCells(row, totals),
+    ]);
   }
   table.push(totalCells(totals).map(colors.bold));
   return paragraphs(table.toString(), totals.published && PAPER_NOTE);

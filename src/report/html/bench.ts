@@ -1,5 +1,13 @@
 /** The page of `bench`. */
-import { type BenchResult, type BenchRow, benchCells, benchHead, isAnswered, PAPER_NOTE, totalCells } from "../bench.js";
+import {
+  type BenchResult,
+  type BenchRow,
+  benchCells,
+  benchHead,
+  isAnswered,
+  PAPER_NOTE,
+  totalCells,
+} from "../bench.js";
 import { counted, grouped } from "../text.js";
 import { badge, type Story, section, table } from "./blocks.js";
 import { diagnosticView } from "./evidence.js";
@@ -58,7 +66,9 @@ function plot(rows: readonly BenchRow[]): Content {
       ${grid}${link}${paper && dot("paper", paper.seconds, paper.solved)}${dot("ours", seconds, isAnswered(row))}
     </svg>`;
   });
-  const labels = ticks.map((tick) => html`<text x="${x(tick)}" y="70%">${tick < 1000 ? tick : `${tick / 1000}k`}</text>`);
+  const labels = ticks.map(
+    (tick) => html`<text x="${x(tick)}" y="70%">${tick < 1000 ? tick : `${tick / 1000}k`}</text>`,
+  );
   return html`<figure class="card plot">
     <figcaption>
       <span class="ours">Scythe</span>
