@@ -28,7 +28,8 @@ const bundle = (input, dir, format, plugins = []) => ({
   plugins: [withoutXPath, ...plugins],
   // yargs asks for later versions of string-width, whose Unicode tables add 0.1 s to every start.
   resolve: { alias: { "string-width": createRequire(import.meta.url).resolve("string-width") } },
-  transform: { target: "node20" },
+  // yargs resolves modules only for configuration files, which it is never given.
+  transform: { target: "node20", define: { "import.meta.resolve": "undefined" } },
   output: {
     dir,
     format,

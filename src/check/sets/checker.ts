@@ -6,13 +6,12 @@ import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import { conjunctsOf, openFully, type Part, whole } from "../../tla/model/closure.js";
 import type { Claim, Model } from "../../tla/model/model.js";
 import { type Definition, type Expr, isConnective } from "../../tla/semantics/ir.js";
-
 import { coversAll } from "../dynamics/subscript.js";
 import { Explorer } from "../explicit/explorer.js";
-
 import type { SearchResult } from "../explicit/search.js";
 import type { Symmetry } from "../symmetry/choose.js";
 import { Group } from "../symmetry/group.js";
+import { SetAlgebra } from "./algebra.js";
 import { Bits, EMPTY } from "./bitsets.js";
 import { countStates } from "./census.js";
 import { splitConjuncts } from "./conjuncts.js";
@@ -55,6 +54,8 @@ export class SetChecker {
   private readonly group: Group;
   private readonly scope: Scope;
   private readonly graph: OuterGraph;
+  /** The trial sweeps share it with the last, which so finds much of its work done. */
+  private readonly algebra: SetAlgebra;
   private readonly shapes: readonly Shape[];
   private readonly work = { relations: 0, evaluations: 0 };
   private readonly identity = new Relation(this.work);
@@ -80,6 +81,7 @@ export class SetChecker {
     this.shapes = shapesOf(model);
     this.group = symmetry?.group ?? new Group([]);
     const inner = new InnerValues(split.inner, this.group);
+    this.algebra = new SetAlgebra(inner);
     this.scope = { evaluator, variables, fillings, inner, work: this.work, innerBits: split.innerBits };
     const actions = dynamics.families.map(
       (family) => new OuterAction(family, splitConjuncts(family.node.part, fillings), this.identity, this.scope),
@@ -116,7 +118,7 @@ export class SetChecker {
 
   /** Where inner guards are what keeps the outer variables in check, most nodes have no state, and the graph explodes. */
   private requireRealNodes(poll: () => void): void {
-    const flow = new Flow(this.graph, this.scope.inner, this.group, poll);
+    const flow = new Flow(this.graph, this.algebra, this.group, poll);
     const reached = flow.reach(this.startIn(flow));
     const real = reached.filter((set) => set !== EMPTY).length;
 
@@ -134,7 +136,7 @@ export class SetChecker {
 
   /** Once the outer graph is complete. */
   finish(poll: () => void): SetResult {
-    const flow = new Flow(this.graph, this.scope.inner, this.group, poll);
+    const flow = new Flow(this.graph, this.algebra, this.group, poll);
     // What the trial sweeps evaluated is paid for either way.
     this.work.evaluations = 0;
     const replay = new Replay(flow, this.explorer.plan.dynamics);
@@ -212,7 +214,7 @@ export class SetChecker {
       if (unsafe.length > 0) throw new Unsafe({ node, value: unsafe.values()[0] }, states);
     };
     for (const invariant of invariants) {
-      const holding = flow.image(set, invariant(node));
+      const holding = this.algebra.image(set, invariant(node));
       if (holding !== set) requireEmpty(flow.load(bits, set).sift(invariant(node).prepare(bits).enabled, false));
     }
     for (const { relation, local } of this.graph.suspicions[node]) {

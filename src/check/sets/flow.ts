@@ -1,11 +1,11 @@
 /** Moves sets of inner values among the explored nodes of an outer graph. */
-import { MemoTable } from "../../tla/eval/memo.js";
+
 import type { Group } from "../symmetry/group.js";
-import { Bits, Bitsets, EMPTY } from "./bitsets.js";
+import type { SetAlgebra } from "./algebra.js";
+import { Bits, type Bitsets, EMPTY } from "./bitsets.js";
 import type { InnerValues } from "./inner-values.js";
 import { EDGE_WIDTH, MEMBER, type OuterGraph, RELATION, SOURCE, TARGET } from "./outer-graph.js";
-import { type Relation, saturate } from "./relation.js";
-import type { SharedList } from "./shared-list.js";
+import type { Relation } from "./relation.js";
 
 /** A set of states: for each node, the number of a set of inner values that is closed under the node's stabilizer. */
 export type StateSet = Int32Array;
@@ -19,27 +19,23 @@ export interface Point {
 /** A state predicate: for each node, the test of its inner values. */
 export type Filter = (node: number) => Relation;
 
-const [UNION, IMAGE, PERMUTED, SATURATED] = [0, 1, 2, 3];
-
 export class Flow {
-  readonly sets = new Bitsets();
+  readonly sets: Bitsets;
+  readonly inner: InnerValues;
   /** The nodes in reverse post-order, in which a graph without cycles needs a single sweep. */
   private readonly order: Int32Array;
   /** The offsets of the edges by target, and where those of each node start. */
   private readonly incoming: Int32Array;
   private readonly firstIncoming: Int32Array;
-  /** By operation and operands. There are far fewer distinct sets than nodes, so most results are found here. */
-  private readonly results = new MemoTable(4);
-  private readonly operands = new Int32Array(3);
-  private readonly source = new Bits();
-  private readonly target = new Bits();
+  private readonly bits = new Bits();
 
   constructor(
     readonly graph: OuterGraph,
-    readonly inner: InnerValues,
+    readonly algebra: SetAlgebra,
     readonly group: Group,
     readonly poll: () => void,
   ) {
+    ({ sets: this.sets, inner: this.inner } = algebra);
     [this.incoming, this.firstIncoming] = byTarget(graph);
     this.order = reversePostOrder(graph);
   }
@@ -49,7 +45,7 @@ export class Flow {
   }
 
   load(bits: Bits, set: number): Bits {
-    return this.sets.addTo(bits.clear(), set);
+    return this.algebra.load(bits, set);
   }
 
   /** Revises nodes until none changes. A change makes the node's successors due again. */
@@ -74,62 +70,20 @@ export class Flow {
     }
   }
 
-  private recall(operation: number, a: number, b: number): number {
-    const { operands } = this;
-    operands[0] = operation;
-    operands[1] = a;
-    operands[2] = b;
-    return this.results.find(operands);
-  }
-
-  /** Keeps `target` as the result of what `recall` was last asked for. */
-  private keep(): number {
-    return this.results.store(this.operands, this.sets.numberOf(this.target));
-  }
-
-  private union(a: number, b: number): number {
-    if (a === EMPTY || a === b) return b;
-    if (b === EMPTY) return a;
-    const known = this.recall(UNION, Math.min(a, b), Math.max(a, b));
-    if (known >= 0) return known;
-    this.sets.addTo(this.load(this.target, a), b);
-    return this.keep();
-  }
-
-  image(set: number, relation: Relation): number {
-    const known = set === EMPTY || relation.isIdentity ? set : this.recall(IMAGE, set, relation.id);
-    if (known >= 0) return known;
-    relation.imageInto(this.target.clear(), this.load(this.source, set));
-    return this.keep();
-  }
-
-  private permuted(set: number, member: number): number {
-    const known = set === EMPTY || member === 0 ? set : this.recall(PERMUTED, set, member);
-    if (known >= 0) return known;
-    this.inner.permuteInto(this.target.clear(), this.load(this.source, set), member);
-    return this.keep();
-  }
-
-  private saturated(set: number, steps: SharedList<Relation>): number {
-    const known = set === EMPTY ? set : this.recall(SATURATED, set, steps.id);
-    if (known >= 0) return known;
-    saturate(this.load(this.target, set), steps.items);
-    return this.keep();
-  }
-
   /** The values of `start`, and those that reach a node from other nodes in one step. */
   arrivals(states: StateSet, node: number, start: number): number {
-    const { incoming, graph } = this;
+    const { incoming, graph, algebra } = this;
     const edges = graph.edges.data;
     let arrived = start;
     for (let at = this.firstIncoming[node]; at < this.firstIncoming[node + 1]; at++) {
       const edge = incoming[at];
-      const image = this.image(states[edges[edge + SOURCE]], graph.relations[edges[edge + RELATION]]);
-      arrived = this.union(arrived, this.permuted(image, edges[edge + MEMBER]));
+      const image = algebra.image(states[edges[edge + SOURCE]], graph.relations[edges[edge + RELATION]]);
+      arrived = algebra.union(arrived, algebra.permuted(image, edges[edge + MEMBER]));
     }
     const symmetries = graph.stabilizer[node].items;
     let closed = arrived;
-    for (let i = 1; i < symmetries.length; i++) closed = this.union(closed, this.permuted(arrived, symmetries[i]));
+    for (let i = 1; i < symmetries.length; i++)
+      closed = algebra.union(closed, algebra.permuted(arrived, symmetries[i]));
     return closed;
   }
 
@@ -139,22 +93,20 @@ export class Flow {
     const revise = (node: number) => {
       const arrived = this.arrivals(states, node, start[node]);
       const steps = this.graph.local[node];
-      if (within === undefined || arrived === EMPTY) return this.saturated(arrived, steps);
-      const test = within(node);
-      const passed = this.image(arrived, test);
-      return this.sets.numberOf(saturate(this.load(this.target, passed), steps.items, test));
+      if (within === undefined || arrived === EMPTY) return this.algebra.saturated(arrived, steps);
+      return this.algebra.saturatedWithin(arrived, steps, within(node));
     };
     this.settle(states, revise, visit && ((node) => visit(node, states)));
     return states;
   }
 
   filter(states: StateSet, predicate: Filter): StateSet {
-    return states.map((set, node) => (set === EMPTY ? EMPTY : this.image(set, predicate(node))));
+    return states.map((set, node) => (set === EMPTY ? EMPTY : this.algebra.image(set, predicate(node))));
   }
 
   first(states: StateSet): Point | undefined {
     const node = states.findIndex((set) => set !== EMPTY);
-    return node < 0 ? undefined : { node, value: this.load(this.source, states[node]).values()[0] };
+    return node < 0 ? undefined : { node, value: this.load(this.bits, states[node]).values()[0] };
   }
 
   /**
@@ -165,9 +117,9 @@ export class Flow {
     const { firstEdge, edges, relations, local } = this.graph;
     const [first, end] = [firstEdge.data[node], firstEdge.data[node + 1]];
     for (let edge = first; edge < end; edge += EDGE_WIDTH) {
-      if (relations[edges.data[edge + RELATION]].isIdentity) return this.target.clear();
+      if (relations[edges.data[edge + RELATION]].isIdentity) return this.bits.clear();
     }
-    const bits = this.load(this.target, set);
+    const bits = this.load(this.bits, set);
     for (let edge = first; edge < end && bits.length > 0; edge += EDGE_WIDTH) {
       bits.sift(relations[edges.data[edge + RELATION]].prepare(bits).enabled, false);
     }

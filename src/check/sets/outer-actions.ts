@@ -23,7 +23,7 @@ export class OuterAction {
   private readonly args: readonly (readonly Value[])[];
   /** `after` is how many inner parts come before the guard. */
   private readonly guards: { readonly mask: GuardMask; readonly after: number }[] = [];
-  private readonly innerParts: Residuals<Relation>[] = [];
+  private readonly innerParts: InnerPart[] = [];
   /** Absent if the outer variables keep their values. */
   private readonly rest?: CompiledAction;
   private readonly everyone: Int32Array;
@@ -55,7 +55,7 @@ export class OuterAction {
       if (rest.length > 0 || conjunct.writes !== 0n) {
         rest.push(conjunct);
       } else if (isInner) {
-        this.innerParts.push(testsOf(conjunct.part, params, scope, true));
+        this.innerParts.push(new InnerPart(testsOf(conjunct.part, params, scope, true), args));
       } else {
         const mask = new GuardMask(conjunct.expr, params, args, evaluator);
         mask.fill(fillings);
@@ -68,14 +68,10 @@ export class OuterAction {
     this.table = new MemoTable(this.reads.length + 1);
     this.relation = identity;
     const outerBits = ((1n << BigInt(variables.length)) - 1n) & ~innerBits;
-    if (!keepsAll(inner, innerBits))
-      this.innerParts.push(
-        updatesOf(
-          inner.map(({ part }) => part),
-          params,
-          scope,
-        ),
-      );
+    if (!keepsAll(inner, innerBits)) {
+      const parts = inner.map(({ part }) => part);
+      this.innerParts.push(new InnerPart(updatesOf(parts, params, scope), args));
+    }
     if (!keepsAll(outer, outerBits)) {
       this.rest = evaluator.compileAction(
         connective(
@@ -116,6 +112,7 @@ export class OuterAction {
   /** Reports each step from the outer part of the evaluator's `current`, with the outer part of its `next` set. */
   steps(found: (relation: Relation) => void): void {
     const { live, before, guards, rest } = this;
+    for (const part of this.innerParts) part.forget();
     this.relation = this.identity;
     const { current, next } = this.scope.evaluator;
     for (let i = 0; i < next.length; i++) next[i] = UNSET;
@@ -151,9 +148,43 @@ export class OuterAction {
 
   private relationOf(instance: number, parts: number): Relation {
     let relation = this.identity;
-    for (let i = 0; i < parts; i++)
-      relation = relation.followedBy(this.innerParts[i].at(this.args[instance], instance));
+    for (let i = 0; i < parts; i++) relation = relation.followedBy(this.innerParts[i].at(instance));
     return relation;
+  }
+}
+
+/** A guard or the updates of the inner variables. Instances that give it the same arguments share one look-up. */
+class InnerPart {
+  /** By instance: the first of those. */
+  private readonly peers: readonly number[];
+  private readonly relations: Relation[] = [];
+  /** By instance: at which node its relation was looked up. */
+  private readonly stamps: Int32Array;
+  private stamp = 0;
+
+  constructor(
+    private readonly residuals: Residuals<Relation>,
+    private readonly args: readonly (readonly Value[])[],
+  ) {
+    const firsts = new Map<string, number>();
+    this.peers = args.map((values, instance) => {
+      const key = `${values.filter((_, i) => residuals.used[i])}`;
+      if (!firsts.has(key)) firsts.set(key, instance);
+      return firsts.get(key) as number;
+    });
+    this.stamps = new Int32Array(args.length);
+  }
+
+  /** Must come before the first look-up at a node. */
+  forget(): void {
+    this.stamp++;
+  }
+
+  at(instance: number): Relation {
+    const peer = this.peers[instance];
+    if (this.stamps[peer] !== this.stamp) this.relations[peer] = this.residuals.at(this.args[peer], peer);
+    this.stamps[peer] = this.stamp;
+    return this.relations[peer];
   }
 }
 

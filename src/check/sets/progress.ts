@@ -129,7 +129,7 @@ function sustained(set: number, arrivals: number, steps: readonly Relation[], fl
     before = kept.count();
     flow.load(fed, arrivals);
     const occupied = kept.occupied();
-    for (const step of steps) step.movesInto(fed, kept, occupied);
+    for (const step of steps) step.movesInto(fed, kept, occupied, fed);
   }
   return flow.sets.numberOf(kept);
 }

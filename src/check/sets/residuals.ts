@@ -32,7 +32,8 @@ export class Residuals<Residual> {
   private readonly inputs: Compiled<Value>;
   private readonly reads: readonly number[];
   private readonly primedReads: readonly number[];
-  private readonly usesArguments: boolean;
+  /** For each parameter, whether the formula reads it. */
+  readonly used: readonly boolean[];
   private readonly keys: Int32Array;
   private readonly table: MemoTable;
 
@@ -54,18 +55,18 @@ export class Residuals<Residual> {
     this.inputs = tuple(wholeInputs(formula, params, scope));
     this.reads = outer(readsOf(formula, scope.fillings));
     this.primedReads = outer(factsOf(formula).primedReads);
-    this.usesArguments = params.some((param) => factsOf(formula).locals.has(param));
+    this.used = params.map((param) => factsOf(formula).locals.has(param));
     this.keys = new Int32Array(this.reads.length + this.primedReads.length + 1);
     this.table = new MemoTable(this.keys.length + 1);
   }
 
-  /** The residual for the outer variables in the evaluator's states. `instance` is a number for `args`. */
+  /** The residual for the outer variables in the evaluator's states. `instance` is a number for those of `args` that it reads. */
   at(args: readonly Value[], instance: number): Residual {
     const { keys, reads, primedReads } = this;
     const { current, next } = this.scope.evaluator;
     for (let i = 0; i < reads.length; i++) keys[i] = current[reads[i]];
     for (let i = 0; i < primedReads.length; i++) keys[reads.length + i] = next[primedReads[i]];
-    keys[keys.length - 1] = this.usesArguments ? instance : 0;
+    keys[keys.length - 1] = instance;
     const known = this.table.find(keys);
     return this.residuals[known >= 0 ? known : this.table.store(keys, this.probe(args))];
   }

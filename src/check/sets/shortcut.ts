@@ -3,6 +3,7 @@ import { InputError, LimitError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 
 import type { Definition } from "../../tla/semantics/ir.js";
+import type { Modules } from "../../tla/semantics/modules.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import type { Explorer } from "../explicit/explorer.js";
 import type { Plan } from "../explicit/plan.js";
@@ -20,6 +21,10 @@ const SPLITS_KEPT = 4;
 const NODES_PER_STATE = 24;
 /** So do its relations, each of which may have to be evaluated on every inner value. */
 const EVALUATIONS_PER_STATE = 40;
+
+/** A split that has concluded a check of the same spec, for another candidate or instance, may grow this much sooner. */
+const TRUST = 16;
+const proven = new WeakMap<Modules, bigint>();
 
 /**
  * The splits worth trying: sets pay by folding the interleavings of actions that change only inner variables, so there
@@ -50,6 +55,7 @@ export class Shortcut {
   private over: boolean;
   /** As many as the explicit search had met when the split was chosen. */
   private innerValues = 1;
+  private innerBits = 0n;
 
   constructor(
     private readonly explorer: Explorer,
@@ -65,9 +71,13 @@ export class Shortcut {
   attempt(explored: number): SetResult | undefined {
     try {
       this.checker ??= this.over ? undefined : this.start();
-      const relations = (explored * EVALUATIONS_PER_STATE) / this.innerValues;
-      if (!this.checker?.advance(explored * NODES_PER_STATE, relations, this.poll)) return undefined;
-      return this.finish(this.checker);
+      const { modules } = this.explorer.plan.model.spec;
+      const credit = proven.get(modules) === this.innerBits ? TRUST * explored : explored;
+      const relations = (credit * EVALUATIONS_PER_STATE) / this.innerValues;
+      if (!this.checker?.advance(credit * NODES_PER_STATE, relations, this.poll)) return undefined;
+      const found = this.finish(this.checker);
+      proven.set(modules, this.innerBits);
+      return found;
     } catch (error) {
       if (!isStandingAside(error)) throw error;
 
@@ -91,6 +101,7 @@ export class Shortcut {
     this.splits = rated.slice(0, SPLITS_KEPT).map(({ split }) => split);
     if (!rated[0]?.promising) return undefined;
     this.innerValues = rated[0].innerValues;
+    this.innerBits = rated[0].split.innerBits;
     return new SetChecker(this.explorer, this.fillings, this.symmetry, rated[0].split);
   }
 }
