@@ -1,5 +1,5 @@
 /** Scythe's own checker: the explicit search, and the set checker where that helps. */
-import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
+import { type Diagnostic, diagnostic, InputError } from "../tla/diagnostic.js";
 import { ASSERTION_FAILED } from "../tla/eval/builtins.js";
 import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
@@ -13,8 +13,9 @@ import type { SearchResult } from "./explicit/search.js";
 import { hostOf } from "./explicit/statistics.js";
 import { pathTrace } from "./explicit/traces.js";
 import { Vacuity } from "./explicit/vacuity.js";
-import { Watches } from "./explicit/watches.js";
+import { type Watch, Watches } from "./explicit/watches.js";
 import { conclude } from "./schedule.js";
+import { surveyOf } from "./survey.js";
 import { symmetryFor } from "./symmetry/choose.js";
 import type { Candidate, Outcome, Trace, Verdict, Verifier, VerifyOptions } from "./verifier.js";
 
@@ -26,7 +27,6 @@ const NOT_SHORTEST = diagnostic(
 
 export class EmbeddedVerifier implements Verifier {
   readonly name = "embedded";
-  private plan?: Plan;
   private assumptions?: Outcome;
 
   constructor(readonly model: Model) {}
@@ -43,27 +43,33 @@ export class EmbeddedVerifier implements Verifier {
     if (this.assumptions.status !== "ok" || model.behaviours === undefined) {
       return { ...this.assumptions, distinctStates: 0, warnings: [], witnesses: reach.map(() => undefined) };
     }
-    this.plan ??= planFor(model);
-    const { dynamics } = this.plan;
+    const plan = planFor(model);
+    const { dynamics } = plan;
     dynamics.fill(fillings);
     const watches = new Watches(model.evaluator);
-    const sought = reach.map((predicate) => watches.add(predicate, false));
+    const sought = reach.map((predicate) => watches.add(predicate, false, effort !== undefined));
     const vacuity = new Vacuity(model, effort === undefined ? watches : undefined);
     const symmetry = symmetryFor(model, fillings, reach, model.evaluator.remembers);
-    const explorer = new Explorer(this.plan, symmetry?.group, watches);
+    const explorer = new Explorer(plan, symmetry?.group, watches);
     model.evaluator.host = hostOf(model.checkDeadlock, explorer);
-    const { result, distinctStates, bySets } = conclude(explorer, { fillings, symmetry, effort, poll });
+    const job = { fillings, symmetry, effort, poll };
+    const conclusion = conclude(explorer, job);
+    const { result, distinctStates, bySets } = conclusion;
     // The model may fail in a state whose permutation stood for it. From now on no symmetry is inferred.
     if (symmetry?.declared === false && model.evaluator.hidFailure) return this.verify(candidate, options);
     const warnings = result.kind === "complete" ? vacuity.warnings(explorer) : [];
     if (model.symmetry && !symmetry?.declared) warnings.push(symmetryDropped(model.symmetry));
     if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
+    const outcome = this.outcomeOf(result, plan, effort === undefined);
+    if (outcome.status === "ok") requireEvaluable(sought);
+    const isSurveyed = outcome.status === "ok" && options.survey !== undefined;
     return {
-      ...this.outcomeOf(result, this.plan, effort === undefined),
+      ...outcome,
       distinctStates,
       warnings,
       witnesses: sought.map(({ path }) => path && pathTrace(path, dynamics)),
       needShield: fillings.flatMap((filling, hole) => (needsShield(filling) ? [hole] : [])),
+      ...(isSurveyed && { survey: surveyOf(explorer, job, conclusion, options.survey === "graph") }),
     };
   }
 
@@ -97,6 +103,14 @@ export class EmbeddedVerifier implements Verifier {
       if (!(error instanceof EvaluationError)) throw error;
       return failure(evaluator.explain(error), NO_TRACE);
     }
+  }
+}
+
+function requireEvaluable(sought: readonly Watch[]): void {
+  for (const { settled, failure, predicate } of sought) {
+    if (settled || failure === undefined) continue;
+    const message = `This predicate has no value in a reachable state. ${failure.message}`;
+    throw new InputError(failure.code, message, predicate.span, "Put a condition before the part that fails.");
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import type { Definition, Expr } from "../tla/semantics/ir.js";
-import type { Source } from "../tla/source.js";
+import type { Source, Span } from "../tla/source.js";
 import type { Value } from "../tla/values/value.js";
 
 /** A value for each of the model's variables. */
@@ -46,6 +46,31 @@ export type Outcome =
   /** The budget is spent. The trace leads to one of the deepest states. */
   | { readonly status: "undecided"; readonly trace: Trace };
 
+/** What an action does in the reachable states. An action is any definition with primes that Next is built from. */
+export interface ActionUse {
+  readonly name: string;
+  readonly span: Span;
+  readonly taken: boolean;
+  /** Some step of it changes the state. */
+  readonly changes: boolean;
+}
+
+/** No step that the hole has a part in changes the state. Where the text allows no change, none is even taken. */
+export interface IdleHole {
+  readonly hole: number;
+  readonly taken: boolean;
+}
+
+export interface Survey {
+  readonly actions: readonly ActionUse[];
+  readonly idle: readonly IdleHole[];
+  /**
+   * Equal for equal sets of initial states and of steps that change the state, for any models of the same variables in
+   * one thread. Graphs of over 100,000 states are told apart only by their first levels and their number of states.
+   */
+  readonly fingerprint?: string;
+}
+
 export type Verdict = Outcome & {
   readonly distinctStates: number;
   readonly warnings: readonly Diagnostic[];
@@ -53,6 +78,8 @@ export type Verdict = Outcome & {
   readonly witnesses?: readonly (Trace | undefined)[];
   /** The guard holes whose filling fails on TLC unless it is shielded, as TLC evaluates every disjunct of a guard. */
   readonly needShield?: readonly number[];
+  /** If it was asked for, and the embedded checker found no violation. */
+  readonly survey?: Survey;
 };
 
 /** What stands in the holes of a model. A complete spec has no fillings. */
@@ -74,8 +101,13 @@ export interface VerifyOptions {
    * `undecided` after this many times the basic budget.
    */
   readonly effort?: number;
-  /** State predicates to find witnesses for. */
+  /**
+   * State predicates to find witnesses for. With `effort`, one that has no value in some state is an InputError if the
+   * candidate passes without a witness, and no fault of the candidate's.
+   */
   readonly reach?: readonly Expr[];
+  /** Asks for `Verdict.survey`, which has a fingerprint with "graph" only. TLC gives none. */
+  readonly survey?: "actions" | "graph";
   /** Called many times a second with the number of distinct states so far. It stops the check by throwing. */
   readonly poll?: (distinctStates: number) => void;
 }

@@ -1,4 +1,5 @@
 /** A model compiled for the explicit search. It serves every candidate. */
+import { cached } from "../../tla/cached.js";
 import type { Compiled } from "../../tla/eval/evaluator.js";
 import type { Claim, Model } from "../../tla/model/model.js";
 import type { Value } from "../../tla/values/value.js";
@@ -23,7 +24,7 @@ export interface Plan {
   readonly liveness?: Liveness;
 }
 
-export function planFor(model: Model): Plan {
+export const planFor = cached((model: Model): Plan => {
   const { evaluator } = model;
   const checks = (claims: readonly Claim[], primed: boolean) =>
     claims.map((claim) => ({ claim, holds: evaluator.compilePredicate(claim.expr, { primed }) }));
@@ -38,4 +39,4 @@ export function planFor(model: Model): Plan {
     view: model.view && evaluator.compile(model.view, { primed: true, remembered: true }),
     liveness: model.temporalProperties.length > 0 ? new Liveness(model) : undefined,
   };
-}
+});
