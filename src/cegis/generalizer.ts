@@ -4,7 +4,7 @@
  * trace, since a completion that gets there is wrong for that reason. See docs/search.md.
  */
 import { ActionNode } from "../check/dynamics/action-tree.js";
-import { type Dynamics, dynamicsOf } from "../check/dynamics/dynamics.js";
+import { type Dynamics, dynamicsOf, sameState } from "../check/dynamics/dynamics.js";
 import { type ActionInstance, instancesOf } from "../check/dynamics/instances.js";
 import { variablesOf } from "../check/dynamics/subscript.js";
 import { atomsIn, goalsOf } from "../check/liveness/goals.js";
@@ -79,7 +79,7 @@ export class Generalizer {
     if (trace.loop !== undefined) return this.lassoRemains(states, trace.loop, violation?.name);
     const last = states[states.length - 1];
     const reached = (path: readonly State[]) => this.pathRemains(path, new Array<string>(path.length).fill(""));
-    if (violation?.kind === "deadlock") return all([reached(states), this.deadlockRemains(last)]);
+    if (violation?.kind === "deadlock") return all([reached(states), this.rests(this.next, last)]);
     const fails = violation === undefined || violation.kind === "assert";
     const end = fails ? this.failureRemains(states) : ALWAYS;
     if (states.length === 1) return end;
@@ -88,6 +88,29 @@ export class Generalizer {
     const blamed = fails || !this.memoryless ? undefined : this.blame.variables(violation.name, before, last);
     for (const variable of blamed ?? last.keys()) this.central |= 1n << BigInt(variable);
     return all([reached(states.slice(0, -1)), this.stepRemains(before, last, blamed), end]);
+  }
+
+  /**
+   * Every step from a state stutters, or leads to one of the candidate's `successors` or to a state that `isKnown`.
+   * Here and in the next two methods, the candidate must be behind the holes of the model.
+   */
+  stepsStayAmong(state: State, successors: readonly State[], isKnown: (target: State) => boolean): Constraint {
+    const confined = this.memoryless
+      ? this.moves.confined(this.next, state, [state, ...successors], isKnown)
+      : undefined;
+    return confined && this.tracer.meets(confined) ? confined : this.everythingRemains(state);
+  }
+
+  /** The steps that change a state are those to the candidate's `successors`. */
+  stepsAre(state: State, successors: readonly State[]): Constraint {
+    const others = successors.filter((target) => !sameState(state, target));
+    return all([this.stepsStayAmong(state, others, () => false), ...others.map((to) => this.stepRemains(state, to))]);
+  }
+
+  /** The action has no step that counts from a state. */
+  rests(action: Action, state: State): Constraint {
+    const disabled = this.moves.disabled(action, state) ?? NEVER;
+    return this.tracer.meets(disabled) ? disabled : this.everythingRemains(state);
   }
 
   /** With `owed`, a name for each state, any path will do that comes to the last state under the last name. */
@@ -100,11 +123,6 @@ export class Generalizer {
 
   private stepRemains(from: State, to: State, variables: readonly number[] = [...to.keys()]): Constraint {
     return this.moves.step(this.next, from, to, variables) ?? this.everythingRemains(from);
-  }
-
-  private deadlockRemains(state: State): Constraint {
-    const stuck = this.moves.disabled(this.next, state) ?? NEVER;
-    return this.tracer.meets(stuck) ? stuck : this.everythingRemains(state);
   }
 
   private everythingRemains(state: State): Constraint {

@@ -1,119 +1,87 @@
 /** Counterexample-guided synthesis: guess the least completion that no constraint rules out, check it, learn. */
-import type { Verdict, Verifier } from "../check/verifier.js";
-import type { Reduction } from "../enumerate/reduction.js";
-import type { Term } from "../sketch/grammar.js";
+import type { Verifier } from "../check/verifier.js";
 import type { Sketch } from "../sketch/sketch.js";
-import { type Diagnostic, LimitError } from "../tla/diagnostic.js";
-import { NEVER, not } from "./constraint.js";
-import { Generalizer } from "./generalizer.js";
-import { Postponements } from "./postponements.js";
-import { requireReplayable } from "./replayable.js";
-import { Learner } from "./search/learner.js";
+import { NEVER } from "./constraint.js";
+import type { Accepted, Exhausted, SearchEvent, SearchOptions, SearchOutcome } from "./events.js";
+import { idleIn } from "./examiner.js";
+import { Inquiry } from "./inquiry.js";
 
-export interface SearchProgress {
-  /** The bound on the total size of the expressions. */
-  readonly size: number;
-  /** Expressions built. */
-  readonly generated: number;
-  /** Candidates given to a verifier. */
-  readonly modelChecked: number;
-  /** Candidates whose check was put off at its budget, and is still undecided. */
-  readonly postponed: number;
-  /** Which of the sketch's models is being checked, and its distinct states so far. */
-  readonly instance: number;
-  readonly states: number;
-}
-
-export interface SearchOptions {
-  readonly reduction: Reduction;
-  /** Called many times a second. It stops the search by throwing. */
-  poll(progress: SearchProgress): void;
-}
-
-export type SearchOutcome =
-  | {
-      readonly status: "solved";
-      readonly terms: readonly Term[];
-      /** No completion of a smaller total size is right. */
-      readonly least: boolean;
-      /** One for each verifier. */
-      readonly verdicts: readonly Verdict[];
-    }
-  /** `regardless` is a failure that no hole has a part in, if that is the reason. */
-  | { readonly status: "unrealizable"; readonly regardless?: { readonly verdict: Verdict; readonly instance: number } };
+export type { SearchOptions, SearchOutcome, SearchProgress } from "./events.js";
 
 /**
- * `verifiers` has one for each of the sketch's models. A constraint rejects only completions that share the
- * counterexample it came from, so running out of candidates proves that none is right. A limit is thrown.
+ * Yields the completions that are right, each with a state graph of its own, best first, and between them a sign of
+ * each step. The caller may leave off at any event and go on later. `verifiers` has one for each of the models.
+ *
+ * A constraint rejects only completions that share the fault of the candidate that it came from, so running out of
+ * candidates proves that no more are right. A limit is thrown.
  */
+export async function* completions(
+  sketch: Sketch,
+  verifiers: readonly Verifier[],
+  options: SearchOptions,
+): AsyncGenerator<SearchEvent, Exhausted> {
+  const inquiry = new Inquiry(sketch, verifiers, options);
+  const { preference, work } = inquiry;
+  const listed = new Set<string | undefined>();
+  const accept = (completion: Accepted): SearchEvent => {
+    listed.add(completion.verdicts[0].survey?.fingerprint);
+    return { kind: "accepted", completion, work: work.done };
+  };
+  const isListed = ([main]: Accepted["verdicts"]) => listed.has(main.survey?.fingerprint);
+
+  for (; listed.size === 0 || options.several; yield { kind: "working", work: work.done }) {
+    const guess = inquiry.guess();
+    if (guess.kind === "exhausted") break;
+    if (guess.kind === "settled" && !isListed(guess.completion.verdicts)) yield accept(guess.completion);
+    if (guess.kind !== "candidate") continue;
+
+    const main = await inquiry.checkMain(guess);
+    const lost = main.status === "ok" ? (main.witnesses?.indexOf(undefined) ?? -1) : -1;
+    if (lost >= 0) {
+      const refutation = inquiry.learnFromLoss(guess, main, lost);
+      if (refutation) yield { kind: "refuted", refutation, work: work.done };
+      continue;
+    }
+    if (main.status === "ok" && isListed([main])) {
+      inquiry.avoidGraph(guess);
+      continue;
+    }
+    if (main.status === "ok" && !preference.isOver && !preference.isBetter(idleIn([main]))) {
+      inquiry.avoidIdleness(guess, idleIn([main]));
+      continue;
+    }
+
+    const verdicts = await inquiry.checkRest(guess, main);
+    if (verdicts.some(({ status }) => status !== "ok")) {
+      const refutation = inquiry.learnFromFailure(guess, verdicts);
+      if (refutation?.constraint === NEVER) return { status: "unrealizable", regardless: refutation };
+      if (refutation) yield { kind: "refuted", refutation, work: work.done };
+      continue;
+    }
+    const completion = inquiry.completionOf(guess, verdicts);
+    if (completion.idle.length > 0 && !preference.isOver) {
+      preference.hold(completion);
+      yield { kind: "held", completion, work: work.done };
+      inquiry.avoidIdleness(guess, completion.idle);
+    } else {
+      preference.renew();
+      yield accept(completion);
+      if (options.several) inquiry.avoidGraph(guess);
+    }
+  }
+  return { status: "unrealizable" };
+}
+
+/** The best completion. */
 export async function search(
   sketch: Sketch,
   verifiers: readonly Verifier[],
   options: SearchOptions,
 ): Promise<SearchOutcome> {
-  sketch.models.forEach(requireReplayable);
-  const progress = { size: 0, generated: 0, modelChecked: 0, postponed: 0, instance: 0, states: 0 };
-  const poll = () => options.poll({ ...progress, size: learner.stats.size, generated: learner.stats.generated });
-  const grammars = sketch.holes.map(({ grammar }) => grammar);
-  const learner: Learner = new Learner(grammars, {
-    reduction: options.reduction,
-    interchangeable: sketch.interchangeable,
-    isMarginal: (hole) => generalizers[0].isMarginal(hole),
-    poll,
-  });
-  const generalizers = verifiers.map(
-    (_, instance) => new Generalizer(sketch, instance, (atom) => learner.offers(atom)),
-  );
-  const postponements = new Postponements();
-  /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
-  let overflow: Diagnostic | undefined;
-
-  /** Checks the instances in order, up to the first that does not pass. */
-  const check = async (terms: readonly Term[]): Promise<Verdict[]> => {
-    const verdicts: Verdict[] = [];
-    progress.modelChecked++;
-    for (const [instance, verifier] of verifiers.entries()) {
-      const report = (states: number) => {
-        Object.assign(progress, { instance, states });
-        poll();
-      };
-      verdicts.push(
-        await verifier.verify(sketch.candidate(terms, instance), { effort: postponements.effort, poll: report }),
-      );
-      report(verdicts[instance].distinctStates);
-      if (verdicts[instance].status !== "ok") break;
-    }
-    return verdicts;
-  };
-
+  const events = completions(sketch, verifiers, options);
   for (;;) {
-    progress.postponed = postponements.count;
-    poll();
-    const proposal = postponements.isDue() ? undefined : learner.next();
-    if (proposal?.kind === "working") continue;
-    if (proposal?.kind !== "candidate") {
-      if (postponements.count === 0 && overflow)
-        throw new LimitError("search", `No completion is right within the checker's integers. ${overflow.message}`);
-      if (postponements.count === 0) return { status: "unrealizable" };
-      learner.retract();
-      postponements.nextRound();
-      continue;
-    }
-    const { terms } = proposal;
-    const verdicts = await check(terms);
-    const instance = verdicts.length - 1;
-    const verdict = verdicts[instance];
-    if (verdict.status === "ok")
-      return { status: "solved", terms, least: proposal.least && postponements.count === 0 && !overflow, verdicts };
-    const constraint = not(generalizers[instance].sharing(verdict, sketch.candidate(terms, instance)));
-    if (verdict.status === "undecided") {
-      learner.assume(constraint);
-      postponements.add();
-    } else if (constraint === NEVER) {
-      return { status: "unrealizable", regardless: { verdict, instance } };
-    } else {
-      if (verdict.status === "error" && verdict.diagnostic.code === "integer-overflow") overflow = verdict.diagnostic;
-      learner.require(constraint);
-    }
+    const { done, value } = await events.next();
+    if (done) return value;
+    if (value.kind === "accepted") return value.completion;
   }
 }

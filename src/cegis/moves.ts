@@ -1,7 +1,7 @@
 /** The conditions under which a completion can, or cannot, move from a state. */
 import type { ActionInstance } from "../check/dynamics/instances.js";
 import type { State } from "../check/verifier.js";
-import { UNSET } from "../tla/values/value.js";
+import { UNSET, type Value } from "../tla/values/value.js";
 import { type Branch, type Branches, type BranchTracer, gives } from "./branches.js";
 import { type Atom, all, any, type Constraint, NEVER, not } from "./constraint.js";
 
@@ -68,6 +68,34 @@ export class Moves {
     known.disabled.set(action, { given, condition });
     this.remembered++;
     return condition;
+  }
+
+  /**
+   * Each branch has a false guard, or leads to one of `targets`, or leads whatever the holes give to a state that
+   * `isAllowed`. Nothing, if an instance cannot be traced.
+   */
+  confined(
+    { instances }: Action,
+    state: State,
+    targets: readonly State[],
+    isAllowed: (target: State) => boolean,
+  ): Constraint | undefined {
+    const known = this.knownAt(state);
+    const variables = [...state.keys()];
+    const conditions: Constraint[] = [];
+    for (const instance of instances) {
+      const traced = this.branchesOf(instance, state, known);
+      if (traced === undefined) return undefined;
+      conditions.push(traced.given);
+      for (const branch of traced.branches) {
+        const { next, passes } = branch;
+        if (next.every((value): value is Value => typeof value === "number" && value !== UNSET) && isAllowed(next))
+          continue;
+        const ways = targets.map((target) => updatesTo(branch, target, variables, false));
+        conditions.push(any([not(passes), ...ways.flatMap((updates) => (updates ? [all(updates)] : []))]));
+      }
+    }
+    return all(conditions);
   }
 
   private possibleStep({ instances }: Action, from: State, to: State, variables: readonly number[]): Constraint {

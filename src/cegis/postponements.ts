@@ -2,6 +2,8 @@
  * Shares the work between candidates that were put off and those after them. A round ends when the search has gone on
  * for long enough since it first put one off. The next round tries them all again, with a larger budget.
  */
+import type { Constraint } from "./constraint.js";
+
 const EFFORT_GROWTH = 4;
 const POSTPONED_PER_ROUND = 4;
 /** Proposals after the first postponement of a round, at effort 1. */
@@ -10,12 +12,16 @@ const PROPOSALS_PER_ROUND = 50;
 export class Postponements {
   /** The budget of a check, as a multiple of the basic one. */
   effort = 1;
-  /** How many candidates this round has put off. */
-  count = 0;
+  /** What keeps away the candidates that this round has put off. */
+  assumptions: Constraint[] = [];
   private proposals = 0;
 
-  add(): void {
-    this.count++;
+  get count(): number {
+    return this.assumptions.length;
+  }
+
+  add(assumption: Constraint): void {
+    this.assumptions.push(assumption);
   }
 
   /** Counts a proposal, and says whether the round should end instead. */
@@ -26,7 +32,7 @@ export class Postponements {
 
   nextRound(): void {
     this.effort *= EFFORT_GROWTH;
-    this.count = 0;
+    this.assumptions = [];
     this.proposals = 0;
   }
 }

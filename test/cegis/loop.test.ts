@@ -13,7 +13,7 @@ const SKETCHES = Number(process.env.SCYTHE_RANDOM_SKETCHES ?? 60);
 
 function solve(sketch, reduction = "interpretation", poll = () => {}) {
   const verifiers = sketch.models.map((model) => new EmbeddedVerifier(model));
-  return search(sketch, verifiers, { reduction, poll });
+  return search(sketch, verifiers, { reduction, poll, acceptIdle: true });
 }
 
 async function answer(sketch) {

@@ -1,0 +1,150 @@
+/** The steps of the loop, and what they keep between them: the learner, and which of its constraints are tentative. */
+import type { IdleHole, Verdict, Verifier } from "../check/verifier.js";
+import type { Sketch } from "../sketch/sketch.js";
+import { type Diagnostic, LimitError } from "../tla/diagnostic.js";
+import { type Constraint, not } from "./constraint.js";
+import type { Accepted, Refutation, SearchOptions } from "./events.js";
+import { Examiner, idleIn } from "./examiner.js";
+import { Generalizer } from "./generalizer.js";
+import { Postponements } from "./postponements.js";
+import { Preference } from "./preference.js";
+import { requireReplayable } from "./replayable.js";
+import { type Likeness, Run } from "./run.js";
+import { Learner, type Proposal } from "./search/learner.js";
+import { Work } from "./work.js";
+
+type Guess = Extract<Proposal, { kind: "candidate" }>;
+
+export class Inquiry {
+  readonly work = new Work();
+  readonly preference: Preference<Accepted>;
+  private readonly postponements = new Postponements();
+  private readonly learner: Learner;
+  private readonly generalizers: readonly Generalizer[];
+  private readonly examiner: Examiner;
+  /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
+  private overflow?: Diagnostic;
+  /** The least total size of the right completions so far. */
+  private smallest = Infinity;
+
+  constructor(
+    private readonly sketch: Sketch,
+    verifiers: readonly Verifier[],
+    private readonly options: SearchOptions,
+  ) {
+    sketch.models.forEach(requireReplayable);
+    const grammars = sketch.holes.map(({ grammar }) => grammar);
+    this.learner = new Learner(grammars, {
+      reduction: options.reduction,
+      interchangeable: sketch.interchangeable,
+      isMarginal: (hole) => this.generalizers[0].isMarginal(hole),
+      poll: () => {
+        this.work.addLearnerPoll();
+        this.poll();
+      },
+    });
+    this.generalizers = verifiers.map((_, i) => new Generalizer(sketch, i, (atom) => this.learner.offers(atom)));
+    this.examiner = new Examiner(sketch, verifiers, this.work, this.poll);
+    this.preference = new Preference(this.work, options.acceptIdle);
+  }
+
+  private readonly poll = (): void => {
+    const { size, generated } = this.learner.stats;
+    this.options.poll({ ...this.examiner.progress, postponed: this.postponements.count, size, generated });
+  };
+
+  /** "exhausted" is a proof. "settled" gives up looking for a better completion than the one that was held. */
+  guess(): Proposal | { readonly kind: "settled"; readonly completion: Accepted } {
+    const { postponements, preference } = this;
+    this.poll();
+    if (preference.isStageSpent) return this.nextStage();
+    this.work.addProposal();
+    const proposal = postponements.isDue() ? undefined : this.learner.next();
+    if (proposal !== undefined && proposal.kind !== "exhausted") return proposal;
+    if (postponements.count > 0) {
+      postponements.nextRound();
+      this.retract();
+      return { kind: "working" };
+    }
+    if (preference.held !== undefined && !preference.isOver) return this.nextStage();
+    if (this.overflow === undefined) return { kind: "exhausted" };
+    throw new LimitError("search", `No completion is right within the checker's integers. ${this.overflow.message}`);
+  }
+
+  private nextStage(): ReturnType<Inquiry["guess"]> {
+    const { preference } = this;
+    preference.nextStage();
+    this.retract();
+    return preference.isOver && preference.held
+      ? { kind: "settled", completion: preference.held }
+      : { kind: "working" };
+  }
+
+  /** The learner can only drop all that is tentative, so it is told again what still holds. */
+  private retract(): void {
+    this.learner.retract();
+    for (const constraint of [...this.postponements.assumptions, ...this.preference.assumptions]) {
+      this.learner.assume(constraint);
+    }
+  }
+
+  checkMain({ terms }: Guess): Promise<Verdict> {
+    const { reach, several } = this.options;
+    const survey = several ? "graph" : "actions";
+    return this.examiner.check(terms, 0, { effort: this.postponements.effort, reach, survey });
+  }
+
+  checkRest({ terms }: Guess, main: Verdict): Promise<Verdict[]> {
+    return this.examiner.checkRest(terms, main, this.postponements.effort);
+  }
+
+  completionOf({ terms, least }: Guess, verdicts: readonly Verdict[]): Accepted {
+    const size = terms.reduce((sum, term) => sum + term.size, 0);
+    this.smallest = Math.min(this.smallest, size);
+    const isLeast = least && size === this.smallest && this.postponements.count === 0 && !this.overflow;
+    return { status: "solved", terms, least: isLeast, verdicts, idle: idleIn(verdicts) };
+  }
+
+  /** The last verdict is no pass. Nothing is returned if it is undecided. */
+  learnFromFailure({ terms }: Guess, verdicts: readonly Verdict[]): Refutation | undefined {
+    const instance = verdicts.length - 1;
+    const verdict = verdicts[instance] as Exclude<Verdict, { status: "ok" }>;
+    const condition = this.generalizers[instance].sharing(verdict, this.sketch.candidate(terms, instance));
+    if (verdict.status === "error" && verdict.diagnostic.code === "integer-overflow")
+      this.overflow = verdict.diagnostic;
+    const constraint = this.avoid({ condition, exact: verdict.status !== "undecided" });
+    return constraint && { terms, instance, verdict, constraint };
+  }
+
+  /** The candidate passes, and misses a predicate. Nothing is returned if its run is too large to learn from for now. */
+  learnFromLoss(guess: Guess, verdict: Verdict, lost: number): Refutation | undefined {
+    const constraint = this.avoid(this.runOf(guess).noMoreStates());
+    return constraint && { terms: guess.terms, instance: 0, verdict, lost, constraint };
+  }
+
+  avoidGraph(guess: Guess): void {
+    this.avoid(this.runOf(guess).sameGraph());
+  }
+
+  avoidIdleness(guess: Guess, idle: readonly IdleHole[]): void {
+    this.learner.assume(this.preference.awayFrom(this.runOf(guess), idle));
+  }
+
+  /** For good if the likeness is exact, and then the constraint is returned. Otherwise the candidate is put off. */
+  private avoid({ condition, exact }: Likeness): Constraint | undefined {
+    const constraint = not(condition);
+    if (exact) {
+      this.learner.require(constraint);
+      return constraint;
+    }
+    this.learner.assume(constraint);
+    this.postponements.add(constraint);
+    return undefined;
+  }
+
+  private runOf({ terms }: Guess): Run {
+    const { sketch, work, poll } = this;
+    const context = { model: sketch.models[0], generalizer: this.generalizers[0], work, poll };
+    return new Run(context, sketch.candidate(terms, 0), this.postponements.effort);
+  }
+}

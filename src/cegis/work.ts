@@ -1,0 +1,31 @@
+/**
+ * Measures what a search has done without a clock, so that bounds on it give the same answer on every machine. The
+ * weights make a unit very roughly a millisecond.
+ */
+const PER_CHECK = 4;
+const PER_STATE = 0.01;
+/** More states than this are seldom visited one by one. */
+const MAX_STATES = 200_000;
+const PER_PROPOSAL = 1;
+const PER_LEARNER_POLL = 0.25;
+const PER_TRACED_STATE = 0.1;
+
+export class Work {
+  done = 0;
+
+  addCheck(states: number): void {
+    this.done += PER_CHECK + PER_STATE * Math.min(states, MAX_STATES);
+  }
+
+  addProposal(): void {
+    this.done += PER_PROPOSAL;
+  }
+
+  addLearnerPoll(): void {
+    this.done += PER_LEARNER_POLL;
+  }
+
+  addTracedState(): void {
+    this.done += PER_TRACED_STATE;
+  }
+}
