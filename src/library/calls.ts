@@ -21,7 +21,7 @@ import type {
   RepairOptions,
   SynthesisOptions,
 } from "./options.js";
-import type { JobName, Jobs } from "./protocol.js";
+import type { CallName, Jobs } from "./protocol.js";
 import { usageSince } from "./resources.js";
 import { NO_SEARCH, searchStats } from "./search-stats.js";
 import { runInThread } from "./thread.js";
@@ -61,7 +61,7 @@ export function deriveGrammars(options: GrammarOptions & Controls<GrammarAnswer>
 }
 
 /** A job that is ended from outside cannot say how far it came, so this keeps the last of what it reported. */
-async function call<Name extends JobName, Stats, Answer extends Jobs[Name]["answer"]>(
+async function call<Name extends CallName, Stats, Answer extends Jobs[Name]["answer"]>(
   name: Name,
   given: Jobs[Name]["options"] & Controls<Answer>,
   rules: Rules<Jobs[Name]["options"]>,

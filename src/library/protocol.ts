@@ -4,7 +4,16 @@ import type { AttackAnswer } from "../report/attack-results.js";
 import type { GrammarAnswer } from "../report/grammar-results.js";
 import type { RepairAnswer } from "../report/repair-results.js";
 import type { CheckAnswer, Failed, Limited, LimitReached, ProgressEvent, SynthesisAnswer } from "../report/results.js";
-import type { AttackOptions, CheckOptions, GrammarOptions, RepairOptions, SynthesisOptions } from "./options.js";
+import type { Source } from "../tla/source.js";
+import type { Config } from "../tla/syntax/config.js";
+import type {
+  AttackOptions,
+  CheckOptions,
+  GrammarOptions,
+  RepairOptions,
+  RunOptions,
+  SynthesisOptions,
+} from "./options.js";
 
 export interface Jobs {
   check: { options: CheckOptions; answer: CheckAnswer };
@@ -12,11 +21,28 @@ export interface Jobs {
   repair: { options: RepairOptions; answer: RepairAnswer };
   findAttack: { options: AttackOptions; answer: AttackAnswer };
   deriveGrammars: { options: GrammarOptions; answer: GrammarAnswer };
+  /** Not a call of the library: other jobs start it, to use more cores. */
+  vouch: { options: Errand; answer: Vouching };
 }
 
 export type JobName = keyof Jobs;
 
-export type AnyAnswer = Jobs[JobName]["answer"];
+export type CallName = Exclude<JobName, "vouch">;
+
+export type AnyAnswer = Jobs[CallName]["answer"];
+
+/** A complete spec to check, as values cannot cross threads. */
+export interface Errand extends Pick<RunOptions, "timeout" | "maxMemory"> {
+  /** The root first. */
+  readonly sources: readonly Source[];
+  readonly config: Config;
+  readonly effort?: number;
+  /** In shared memory: the distinct states so far. */
+  readonly states: Float64Array;
+}
+
+/** Only a pass without warnings is told. Anything else has places and values that mean nothing in another thread. */
+export type Vouching = { readonly status: "ok"; readonly distinctStates: number } | { readonly status: "other" };
 
 /** The slots of the memory that both threads share, as a busy job reads no messages. */
 export const Slot = {

@@ -17,6 +17,7 @@ const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   repair: async () => (await import("./jobs/repair.js")).repairJob,
   findAttack: async () => (await import("./jobs/find-attack.js")).findAttackJob,
   deriveGrammars: async () => (await import("./jobs/derive-grammars.js")).deriveGrammarsJob,
+  vouch: async () => (await import("./jobs/vouch.js")).vouchJob,
 };
 
 async function serve<Name extends JobName>(port: MessagePort, request: Request<Name>): Promise<void> {
