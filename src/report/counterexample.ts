@@ -30,8 +30,10 @@ function describe({ kind, name }: ReportedViolation): string {
 }
 
 export function formatTrace({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors): string {
-  const step = (heading: string, { label, changes }: StepMeta, mark = "") => [
-    `${colors.bold(heading)}${label === undefined ? "" : `: ${colors.cyan(printable(label))}`}${mark}`,
+  const named = (label: string, attacker?: boolean) =>
+    attacker ? colors.bold(colors.red(`${label}  [attacker]`)) : colors.cyan(label);
+  const step = (heading: string, { label, attacker, changes }: StepMeta, mark = "") => [
+    `${colors.bold(heading)}${label === undefined ? "" : `: ${named(printable(label), attacker)}`}${mark}`,
     ...changes.map(({ path, value }) => `  ${printable(path)} = ${printable(value)}`),
     ...(changes.length === 0 ? [colors.dim("  (nothing shown changes)")] : []),
   ];

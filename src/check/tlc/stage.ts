@@ -4,6 +4,7 @@ import { join, parse } from "node:path";
 import type { Model } from "../../tla/model/model.js";
 import type { Definition } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
+import type { Module } from "../../tla/syntax/ast.js";
 import { parseModule } from "../../tla/syntax/parse.js";
 import { soundSymmetry } from "../symmetry/choose.js";
 import { asciiModule } from "./ascii.js";
@@ -67,11 +68,14 @@ export function stageChecks(checks: readonly Check[], sources: readonly Source[]
 
 /** A cfg that is named after the root's file follows the root's name, so that TLC still finds it by itself. */
 function configNames(checks: readonly Check[], root: string): string[] {
-  const rootFile = parse(checks[0].model.spec.modules.root.span.source.file).name;
+  const { modules } = checks[0].model.spec;
+  const fileOf = ({ span }: Module) => parse(span.source.file).name;
+  // The root may wrap the module that the first cfg was written for.
+  const wrapped = modules.root.extends.flatMap(({ name }) => modules.byName.get(name) ?? []).map(fileOf);
   const taken = new Set<string>();
-  return checks.map(({ model }) => {
+  return checks.map(({ model }, i) => {
     const own = parse(model.spec.config.source.file).name;
-    const wanted = own === rootFile ? root : own;
+    const wanted = own === fileOf(modules.root) || (i === 0 && wrapped.includes(own)) ? root : own;
     let name = wanted;
     // Some file systems ignore case.
     for (let n = 2; taken.has(name.toLowerCase()); n++) name = `${wanted}_${n}`;

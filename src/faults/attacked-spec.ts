@@ -1,0 +1,204 @@
+/** Writes the module that adds an attacker to a spec, and parses it. */
+import { dirname, join } from "node:path";
+import { soundSymmetry } from "../check/symmetry/choose.js";
+import { whole } from "../tla/model/closure.js";
+import type { Behaviours, Model } from "../tla/model/model.js";
+import { type Expr, isConnective, reference } from "../tla/semantics/ir.js";
+import type { Modules } from "../tla/semantics/modules.js";
+import type { Config } from "../tla/syntax/config.js";
+import { parseModule } from "../tla/syntax/parse.js";
+import { attackedConfig, type Replacements } from "./attacked-config.js";
+import { type Channel, EACH } from "./channels.js";
+import { allOf, anyOf, Draft, tuple } from "./draft.js";
+import { strengthened } from "./fairness.js";
+import { forSome, type Gadget, Gadgets, type Move, type Update } from "./gadgets.js";
+import { appliesTo, type FaultKind } from "./kinds.js";
+import { MARKS } from "./marks.js";
+import { call } from "./names.js";
+import { Quoter, valueText } from "./quote.js";
+import { keysOf } from "./survey.js";
+
+export interface Attacker {
+  readonly channels: readonly (Channel & { readonly capacity: number })[];
+  readonly faults: readonly FaultKind[];
+  readonly limit: number;
+  readonly asTofu: boolean;
+  /** The behaviours without an attacker count too, even where a reorder is bound to start. */
+  readonly mayBeAbsent?: boolean;
+}
+
+export interface AttackedSpec {
+  /** The user's modules, under a root that adds the attacker. */
+  readonly modules: Modules;
+  /** The names of the modules that are not the user's. */
+  readonly generated: readonly string[];
+  /** Makes a cfg of the user's spec into one of `modules`. */
+  adapt(config: Config): Config;
+}
+
+/** `models` are the user's spec under each cfg that will be adapted, and must have behaviours. */
+export function attackedSpec(models: readonly Model[], attacker: Attacker): AttackedSpec {
+  const { root: users, byName } = models[0].spec.modules;
+  const draft = new Draft(models.map(({ spec }) => spec));
+  const name = draft.names.fresh(`${users.name.name}Attacked`);
+  const writer = new Writer(models, attacker, draft);
+  const replacements = models.map((model) => writer.replacementsFor(model));
+  const text = draft.text(
+    name,
+    `${MARKS.attacked} ${users.name.name}, with an attacker on its channels. Written by Scythe.`,
+  );
+  const root = parseModule({ file: join(dirname(users.span.source.file), `${name}.tla`), text });
+  return {
+    modules: { ...models[0].spec.modules, root, byName: new Map([[name, root], ...byName]) },
+    generated: [name],
+    adapt(config) {
+      const { file, text } = config.source;
+      const at = models.findIndex(({ spec }) => spec.config.source.file === file && spec.config.source.text === text);
+      return attackedConfig(config, replacements[Math.max(0, at)], draft.assignments);
+    },
+  };
+}
+
+class Writer {
+  private readonly gadgets: readonly Gadget[];
+  /** The attacker's variables, each with its initial condition. */
+  private readonly starts = new Map<string, string>();
+  private readonly variables: readonly string[];
+  private readonly attack?: string;
+  /** A reorder has begun and can go on, and the action by which it does. */
+  private readonly reorder?: { readonly due: string; readonly action: string };
+
+  constructor(
+    models: readonly Model[],
+    private readonly attacker: Attacker,
+    private readonly draft: Draft,
+  ) {
+    const { channels, faults, asTofu, mayBeAbsent } = attacker;
+    const limit =
+      faults.length === 0
+        ? ""
+        : draft.constant("FaultLimit", attacker.limit, "the most messages that each attacker drops, copies or holds");
+    const stopped = models.some((model) => mustStop(model, attacker))
+      ? draft.variable("stopped", "the attacker begins nothing more")
+      : undefined;
+    const present =
+      asTofu && mayBeAbsent && faults.includes("reorder")
+        ? draft.variable("reordering", "whether any channel is reordered")
+        : undefined;
+    const rules = { limit, awake: stopped && `~${stopped}`, first: asTofu ? { present } : undefined };
+    this.gadgets = channels.flatMap((channel) => {
+      const gadgets = new Gadgets(channel, channel.capacity, rules, draft);
+      return faults.filter((fault) => appliesTo(fault, channel)).map((fault) => gadgets[fault]());
+    });
+    if (stopped) this.starts.set(stopped, `${stopped} = FALSE`);
+    if (present) this.starts.set(present, `${present} \\in BOOLEAN`);
+    for (const {
+      memory: [name, start],
+    } of this.gadgets)
+      this.starts.set(name, `${name} = ${start}`);
+    this.variables = [...models[0].variables.map(({ name }) => name), ...this.starts.keys()];
+
+    const actionsOf = (gadgets: readonly Gadget[]) =>
+      gadgets.flatMap(({ moves }) => moves.map((move) => this.action(move)));
+    const reorders = this.gadgets.filter(({ due }) => due !== undefined);
+    const others = this.gadgets.filter(({ due }) => due === undefined);
+    const actions = actionsOf(others);
+    if (reorders.length > 0) {
+      const action = draft.define("Reorder", [], anyOf(actionsOf(reorders)));
+      const dues = anyOf(reorders.flatMap(({ due }) => due ?? []));
+      this.reorder = {
+        action,
+        due: draft.define("ReorderIsDue", [], dues, "A reorder has begun, and can go on. The protocol waits for it."),
+      };
+      actions.push(action);
+    }
+    if (stopped) actions.push(this.action(stop(stopped, others)));
+    this.attack = actions.length === 0 ? undefined : draft.define("Attack", [], anyOf(actions));
+  }
+
+  replacementsFor(model: Model): Replacements {
+    const { draft, attack, attacker } = this;
+    const quoter = new Quoter(model.spec.scope, draft.names);
+    const exempt = ({ name, expr }: Model["actionConstraints"][number]) =>
+      attack === undefined
+        ? name
+        : draft.define(`AttackOr${name.replace(/\W/g, "")}`, [], anyOf([attack, quoter.conjunct(expr)]));
+    const seen = () => new Set([...attacker.channels.map((channel) => this.enclosing(channel)), ...this.starts.keys()]);
+    return {
+      specification: this.specification(model, quoter),
+      actionConstraints: model.actionConstraints.map(exempt),
+      view: model.view && draft.define("AttackedView", [], [tuple([quoter.conjunct(model.view), ...seen()])]),
+      keepSymmetry: soundSymmetry(model, [], keysOf(attacker.channels)) !== undefined,
+    };
+  }
+
+  private specification(model: Model, quoter: Quoter): string {
+    const { draft, attack, reorder } = this;
+    const { init, next, fairness } = model.behaviours as Behaviours;
+    const own = [...this.starts.keys()];
+    const vars = draft.define("attackedVars", [], [tuple(this.variables)]);
+    const inits = (isConnective(init, "and") ? init.args : [init]).map((conjunct) => quoter.conjunct(conjunct));
+    const start = draft.define("AttackedInit", [], allOf([...inits, ...this.starts.values()]));
+    const steps = allOf([
+      reorder && `~${reorder.due}`,
+      quoter.conjunct(next),
+      own.length > 0 && `UNCHANGED ${tuple(own)}`,
+    ]);
+    const protocol = draft.define("Protocol", [], steps, `${MARKS.protocol} A step of the spec itself.`);
+    const step = draft.define("AttackedNext", [], [attack === undefined ? protocol : `${protocol} \\/ ${attack}`]);
+    const conditions = this.attacker.asTofu
+      ? [`WF_${vars}(${step})`]
+      : [
+          ...[...fairness, ...this.duringFloods(model)].map((condition) => quoter.conjunct(condition)),
+          reorder && `SF_${vars}(${reorder.due} /\\ ${reorder.action})`,
+        ];
+    return draft.define("AttackedSpec", [], allOf([start, `[][${step}]_${vars}`, ...conditions]));
+  }
+
+  private duringFloods({ behaviours, temporalProperties }: Model): Expr[] {
+    const copies = this.gadgets.flatMap(({ fault, memory }) => (fault === "replay" ? memory.join(" # ") : []));
+    if (copies.length === 0 || temporalProperties.length === 0) return [];
+    return (behaviours?.fairness ?? []).flatMap((condition) => {
+      const comment =
+        "While this lasts, weak fairness counts as strong, so that no flood of replays starves an action.";
+      const name = this.draft.define("MayFlood", [], anyOf(copies), comment);
+      return strengthened(whole(condition), reference({ name, arity: 0, span: condition.span }));
+    });
+  }
+
+  /** Defines a move, and returns it as a disjunct. */
+  private action({ name, comment, bounds, guards, updates }: Move): string {
+    const kept = this.variables.filter((variable) => !updates.some(([changed]) => changed === variable));
+    const changes = updates.map(([variable, value]) => `${variable}' = ${value}`);
+    const body = allOf([...guards, ...changes, kept.length > 0 && `UNCHANGED ${tuple(kept)}`]);
+    const params = bounds.map(([param]) => param);
+    return forSome(bounds, call(this.draft.define(name, params, body, `${MARKS.attacker} ${comment}`), params));
+  }
+
+  /** The least part of the state that holds all of a channel. */
+  private enclosing({ variable, keys }: Channel): string {
+    const fixed = keys.slice(0, keys.includes(EACH) ? keys.indexOf(EACH) : undefined).filter((key) => key !== EACH);
+    return variable + fixed.map((key) => `[${valueText(key, this.draft.names)}]`).join("");
+  }
+}
+
+/**
+ * The attacker gets a step by which it stops for good, where it could otherwise not leave the protocol to itself: to
+ * deadlock, to stutter though the whole system is fair, or to be only weakly fair after a copy.
+ */
+function mustStop({ checkDeadlock, temporalProperties }: Model, { faults, asTofu }: Attacker): boolean {
+  const hasChoice = faults.some((fault) => fault !== "reorder" || !asTofu);
+  return hasChoice && (checkDeadlock || (temporalProperties.length > 0 && (asTofu || faults.includes("replay"))));
+}
+
+/** What the gadgets remember is forgotten, so that states which differ only in that are one. */
+function stop(stopped: string, gadgets: readonly Gadget[]): Move {
+  const updates: Update[] = [[stopped, "TRUE"], ...gadgets.map(({ memory }) => memory)];
+  return {
+    name: "StopAttack",
+    comment: "stops, and only finishes a reorder that it has begun.",
+    bounds: [],
+    guards: [`~${stopped}`],
+    updates,
+  };
+}

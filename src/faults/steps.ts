@@ -1,0 +1,61 @@
+/** Says of a step of an attacked spec whose it is. */
+import { ActionNode } from "../check/dynamics/action-tree.js";
+import type { ActionLabel, State, Step } from "../check/verifier.js";
+import { cached } from "../tla/cached.js";
+import { whole } from "../tla/model/closure.js";
+import type { Model } from "../tla/model/model.js";
+import { type Expr, isConnective } from "../tla/semantics/ir.js";
+import { EvaluationError } from "../tla/values/error.js";
+import { UNSET, type Value } from "../tla/values/value.js";
+import { MARKS, marked } from "./marks.js";
+
+export interface Actor {
+  readonly action?: ActionLabel;
+  readonly isAttacker: boolean;
+}
+
+/** A checker knows every step of the protocol by the one definition around the user's action, so this looks inside. */
+export function actorOf(from: State, { state, action }: Step, model: Model): Actor {
+  const { attacker, protocol } = partsOf(model);
+  const node = action && protocol.get(action.name);
+  if (node === undefined) return { action, isAttacker: action !== undefined && attacker.has(action.name) };
+  model.evaluator.current.set(from);
+  return { action: labelIn(node, [], state) ?? action, isAttacker: false };
+}
+
+const partsOf = cached(({ spec, evaluator }: Model) => {
+  const nodes = marked(spec.modules, MARKS.protocol).flatMap((name) => {
+    const meaning = spec.scope.lookup(name);
+    if (meaning?.kind !== "definition") return [];
+    const { body } = meaning.definition;
+    const own = isConnective(body, "and") ? body.args.filter((conjunct) => !isAdded(conjunct)) : [body];
+    return own.length === 1 ? [[name, new ActionNode(whole(own[0]), evaluator)] as const] : [];
+  });
+  return { attacker: new Set(marked(spec.modules, MARKS.attacker)), protocol: new Map(nodes) };
+});
+
+/** The priority of reorder, or the attacker's variables. */
+function isAdded(conjunct: Expr): boolean {
+  return isConnective(conjunct, "not") || isConnective(conjunct, "unchanged");
+}
+
+function labelIn(node: ActionNode, args: readonly Value[], to: State): ActionLabel | undefined {
+  const { next } = node.evaluator;
+  try {
+    if (node.children.length === 0) {
+      next.fill(UNSET);
+      const arrives = () => to.every((value, i) => next[i] === value || next[i] === UNSET);
+      return node.action()(args, arrives) ? node.label(args) : undefined;
+    }
+    for (const row of node.childArguments(args, node.setsFor(args))) {
+      for (const child of node.children) {
+        const label = labelIn(child, row, to);
+        if (label !== undefined) return label;
+      }
+    }
+  } catch (error) {
+    // Another action than the one that was taken may fail.
+    if (!(error instanceof EvaluationError)) throw error;
+  }
+  return undefined;
+}
