@@ -94,5 +94,5 @@ export const SAMPLES: Record<string, readonly [args: string[], headline: string]
   repair: [words("repair Lock.tla --solutions 2"), "Repaired."],
   attack: [words("faults Wire.tla --channel wire --fault replay --limit 1"), "Attack found."],
   matrix: [words("faults Wire.tla --channel wire --limit 2"), "Attack found."],
-  bench: [words("bench --filter lock"), "7 of 7"],
+  bench: [words("bench --filter peterson"), "5 of 5"],
 };

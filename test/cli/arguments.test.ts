@@ -24,6 +24,10 @@ test.each([
   ["check Ring.tla -deadlock", 2, "CHECK_DEADLOCK FALSE"],
   ["check Ring.tla --json=yes", 2, "--json takes no value."],
   ["mend Ring.tla --timeout 1", 2, "There is no command mend."],
+  ["chekc Ring.tla", 2, "Did you mean check?"],
+  ["tlc stat", 2, "Did you mean status?"],
+  ["check Ring.tla --timout 1", 2, "Did you mean --timeout?"],
+  ["faults Ring.tla --fault drop --fault replay rorder", 2, "Did you mean reorder?"],
   ["Ring.tla", 2, "Run scythe check Ring.tla"],
   ["check Spec.tla", 2, "MayGrow is a hole of holes.json"],
 ])("scythe %s exits %i and says %j", async (line, status, text) => {

@@ -15,7 +15,7 @@ export interface Story {
 /** Nothing, if the body is nothing. */
 export function section(title: string, body: Content, note?: Content): Content {
   if (![body].flat().some(Boolean)) return undefined;
-  return html`<section><h2>${title}</h2>${note && html`<p class="note">${note}</p>`}${body}</section>`;
+  return html`<section><h2>${title}</h2>${note && html`<p class="lead">${note}</p>`}${body}</section>`;
 }
 
 /** The first cell of each row heads it. Columns from `numericFrom` on are set to the right. */

@@ -57,7 +57,7 @@ export function evidenceSections({ verifiedBy, warnings, written }: Evidence, ti
     CHECKERS[checker],
     grouped(distinctStates),
   ]);
-  const scope = "The result holds for these instances. It is no proof for other constants.";
+  const scope = "The result covers these instances, and is no proof for other constants.";
   const files = written.map((file) => html`<li>${code(file)}</li>`);
   return [
     warningsSection(warnings),

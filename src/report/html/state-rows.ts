@@ -33,9 +33,11 @@ export class StateRows {
       this.state.set(name, { value, rows: [...entries].map(([path, text]) => this.numberOf(path, text, text)) });
       if (old === undefined) continue;
       const before = entriesOf(name, old.value);
+      const removed = [...before.keys()].filter((path) => path !== name && !entries.has(path));
+      const shown = [...entries, ...removed.map((path) => [path, "(removed)"])];
       changed.set(
         name,
-        [...entries].map(([path, text]) => this.numberOf(path, text, before.get(path))),
+        shown.map(([path, text]) => this.numberOf(path, text, before.get(path))),
       );
     }
     return [...this.state].flatMap(([name, { rows }]) => changed.get(name) ?? rows);
