@@ -1,16 +1,20 @@
 import type { Argv, CommandModule } from "yargs";
 import { deriveGrammars } from "../library/calls.js";
-import { formatJson } from "../report/text.js";
+import type { GrammarAnswer } from "../report/grammar-results.js";
+import { printable } from "../report/text.js";
 import { type ArgumentsOf, CONFIG, PATH, RUN_OPTIONS, SPEC } from "./options.js";
 import { present } from "./present.js";
 
 const builder = (yargs: Argv) =>
-  yargs.positional("spec", SPEC).options({
-    config: CONFIG,
-    holes: { ...PATH, describe: "The holes", defaultDescription: "holes.json beside the spec" },
-    lib: RUN_OPTIONS.lib,
-    json: RUN_OPTIONS.json,
-  });
+  yargs
+    .positional("spec", SPEC)
+    .options({
+      config: CONFIG,
+      holes: { ...PATH, describe: "The holes", defaultDescription: "holes.json beside the spec" },
+      lib: RUN_OPTIONS.lib,
+      json: RUN_OPTIONS.json,
+    })
+    .example("$0 grammar Lock.tla > holes.json", "Save the derived grammars, to narrow them by hand");
 
 export const grammarCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: "grammar <spec>",
@@ -18,6 +22,7 @@ export const grammarCommand: CommandModule<object, ArgumentsOf<typeof builder>> 
   builder,
   handler(argv) {
     const options = { spec: argv.spec, config: argv.config, holes: argv.holes, lib: argv.lib };
-    return present(argv, (controls) => deriveGrammars({ ...options, ...controls }), formatJson);
+    const format = ({ holesFile }: GrammarAnswer) => printable(holesFile.trimEnd());
+    return present(argv, (controls) => deriveGrammars({ ...options, ...controls }), format);
   },
 };

@@ -4,7 +4,7 @@ import { factsOf, join, stateIndices } from "../tla/semantics/facts.js";
 import { type Expr, type Local, reference } from "../tla/semantics/ir.js";
 import type { Scope } from "../tla/semantics/scope.js";
 import { FALSE } from "../tla/values/value.js";
-import type { HoleRequest } from "./holes-file.js";
+import type { RuledRequest } from "./holes-file.js";
 import type { Placement } from "./placement.js";
 import { type Resolved, resolveProductions } from "./resolve.js";
 import type { Rules } from "./rules.js";
@@ -28,25 +28,16 @@ export interface DraftInstance {
 }
 
 /** Also gives every hole its arguments. */
-export function draftGrammars(requests: readonly HoleRequest[], specs: readonly CutSpec[]): Draft[] {
+export function draftGrammars(requests: readonly RuledRequest[], specs: readonly CutSpec[]): Draft[] {
   const groups: { rules: Rules; holes: number[] }[] = [];
   const sameScope = (a: number, b: number) => specs.every(({ sites }) => sites[a].scope === sites[b].scope);
-  requests.forEach((request, hole) => {
-    const { rules } = request;
-    if (rules === undefined) throw missingGrammar(request);
+  requests.forEach(({ rules }, hole) => {
     const group = groups.find((it) => it.rules.key === rules.key && sameScope(it.holes[0], hole));
     if (group) group.holes.push(hole);
     else groups.push({ rules, holes: [hole] });
   });
   const names = requests.map(({ name }) => name);
   return groups.map(({ rules, holes }) => draft(rules, holes, specs, names));
-}
-
-function missingGrammar({ name, span, at }: HoleRequest): InputError {
-  const example = `{"holes": {"${name}": {"grammar": {"E": ["{}", "{n}", "E \\\\cup E"]}}}}`;
-  const otherwise = at ? "" : " If it is no hole, give it a value in the cfg.";
-  const hint = `List its expressions in holes.json, like ${example}.${otherwise}`;
-  return new InputError("missing-grammar", `The hole ${name} has no grammar.`, span, hint);
 }
 
 function draft(rules: Rules, holes: readonly number[], specs: readonly CutSpec[], names: readonly string[]): Draft {

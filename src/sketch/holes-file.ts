@@ -25,6 +25,9 @@ export interface HoleRequest extends ast.Name {
   readonly rules?: Rules;
 }
 
+/** A request whose grammar is given or derived. */
+export type RuledRequest = HoleRequest & { readonly rules: Rules };
+
 export interface HolesFile {
   readonly holes: readonly HoleRequest[];
   /** Each reads a cfg, which need not exist if it is skipped. */
@@ -65,11 +68,11 @@ export function readHolesFile(source: Source): HolesFile {
 }
 
 /** What `given` says, with the rules of each hole in place of a path or of nothing. */
-export function writeHolesFile(requests: readonly HoleRequest[], given: HolesJson = { holes: {} }): string {
+export function writeHolesFile(requests: readonly RuledRequest[], given: HolesJson = { holes: {} }): string {
   const holes = requests.map(({ name, rules }) => {
     const hole = given.holes[name];
     if (typeof hole?.grammar === "object") return [name, hole];
-    const list = rules?.list() ?? [];
+    const list = rules.list();
     const grammar = Object.fromEntries(list.map((it) => [it.name, it.productions.map((p) => printExpression(p))]));
     const weights = list.flatMap(({ name, weight }) => (weight ? [[name, weight]] : []));
     return [name, { ...hole, grammar, weights: weights.length > 0 ? Object.fromEntries(weights) : undefined }];

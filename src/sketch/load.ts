@@ -1,17 +1,20 @@
 /** From a spec, its cfg and holes.json to a sketch. */
 import { InputError } from "../tla/diagnostic.js";
-import { buildModel } from "../tla/model/model.js";
+import { buildModel, type Model } from "../tla/model/model.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Source } from "../tla/source.js";
 import type { Config } from "../tla/syntax/config.js";
 import { parseConfig } from "../tla/syntax/parse-config.js";
 import { printExpression } from "../tla/syntax/print.js";
+import { ModelSorts } from "../tla/types/sorts/model-sorts.js";
 import { findCuts } from "./at.js";
+import { deriveGrammars } from "./derive/derive.js";
+import { Locality } from "./derive/locality.js";
 import { checkReads, type Draft, draftGrammars } from "./draft.js";
 import { Filler, shield } from "./filler.js";
 import type { Term } from "./grammar.js";
-import { type HoleRequest, readHolesFile, writeHolesFile } from "./holes-file.js";
+import { type HoleRequest, type RuledRequest, readHolesFile, writeHolesFile } from "./holes-file.js";
 import { Placement } from "./placement.js";
 import { buildGrammar } from "./productions.js";
 import { type CutSpec, cutSpec } from "./sites.js";
@@ -33,9 +36,11 @@ export interface SketchInput {
 
 /** Bad input is an InputError. */
 export function loadSketch(input: SketchInput): Sketch {
-  const { requests, configs, json } = readRequests(input);
-  const cuts = findCuts(requests, input.modules);
-  const specs = configs.map((config) => cutSpec(input.modules, config, requests, cuts));
+  const { requests: asked, configs, json } = readRequests(input);
+  const cuts = findCuts(asked, input.modules);
+  const cut = (config: Config) => cutSpec(input.modules, config, asked, cuts);
+  const requests = asked.every(hasRules) ? asked : deriveGrammars(asked, cut(configs[0]), cuts);
+  const specs = configs.map(cut);
   const { drafts, models, placements } = buildModels(requests, specs);
   const conditions = placements[0].conditions();
   const typings = models.map((model, instance) => typeGrammars(drafts, instance, model, requests, conditions));
@@ -50,16 +55,22 @@ export function loadSketch(input: SketchInput): Sketch {
       const { span } = specs[0].sites[index].node;
       const kind = conditions.has(index) ? "pre" : "post";
       const { name, rules } = requests[index];
-      holes[index] = { name, kind, action: template.actionAt(span), span, grammar, derived: rules === undefined };
+      holes[index] = { name, kind, action: template.actionAt(span), span, grammar, derived: rules.derived === true };
       fillers[index] = new Filler(holes[index], draft, own);
     }
   });
 
+  const syntaxOf = (terms: readonly Term[], shielded: readonly number[]) =>
+    terms.map((term, i) => fillers[i].syntax(term)).map((it, i) => (shielded.includes(i) ? shield(it) : it));
+  let localities: Locality[] | undefined;
   const complete = (terms: readonly Term[], shielded: readonly number[]): Completion => {
-    const written = terms
-      .map((term, i) => fillers[i].syntax(term))
-      .map((it, i) => (shielded.includes(i) ? shield(it) : it));
-    return { expressions: written.map((it) => printExpression(it)), sources: template.fill(written), warnings: [] };
+    const written = syntaxOf(terms, shielded);
+    localities ??= localitiesOf(models[0], specs[0]);
+    return {
+      expressions: written.map((it) => printExpression(it)),
+      sources: template.fill(written),
+      warnings: localities.flatMap((it, i) => it.warnings(holes[i], fillers[i].definition(terms[i], 0).body)),
+    };
   };
   return {
     holes,
@@ -74,12 +85,21 @@ export function loadSketch(input: SketchInput): Sketch {
       return {
         fillings: terms.map((term, i) => fillers[i].definition(term, instance)),
         sources() {
-          sources ??= complete(terms, shielded()).sources;
+          sources ??= template.fill(syntaxOf(terms, shielded()));
           return sources;
         },
       };
     },
   };
+}
+
+function localitiesOf(model: Model, { sites }: CutSpec): Locality[] {
+  const sorts = new ModelSorts(model);
+  return sites.map((site) => new Locality(model, sorts, site));
+}
+
+function hasRules(request: HoleRequest): request is RuledRequest {
+  return request.rules !== undefined;
 }
 
 function readRequests({ modules, config, holes, extraChecks = [], skipExtraChecks, adapt = (it) => it }: SketchInput) {
@@ -99,7 +119,7 @@ function readRequests({ modules, config, holes, extraChecks = [], skipExtraCheck
 }
 
 /** Facts about an expression are cached, so the models are built only once the grammars have given each hole its arguments. */
-function buildModels(requests: readonly HoleRequest[], specs: readonly CutSpec[]) {
+function buildModels(requests: readonly RuledRequest[], specs: readonly CutSpec[]) {
   const names = requests.map(({ name }) => name);
   const build = () => {
     const models = specs.map(({ spec, constants }) => buildModel(spec, { holes: constants }));

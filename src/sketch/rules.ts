@@ -15,6 +15,8 @@ export interface Rule extends ast.Name {
 export interface Rules {
   /** Equal for grammars whose rules have the same text. */
   readonly key: string;
+  /** The user did not write it. */
+  readonly derived?: boolean;
   /** The first is the start. It parses, so ask only for one of several equal grammars. */
   list(): readonly Rule[];
 }

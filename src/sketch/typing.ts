@@ -36,7 +36,7 @@ export function typeGrammars(
       for (const hole of drafts[i].holes) types.fill(hole, typing.typeOf(drafts[i].variants[0]));
     });
   } while (typings.filter((typing) => typing.update()).length > 0);
-  for (const typing of typings) typing.checkOperands();
+  for (const [i, typing] of typings.entries()) if (!requests[drafts[i].holes[0]].rules?.derived) typing.checkOperands();
   return typings;
 }
 
@@ -140,6 +140,7 @@ export class Typing {
       const message = `The type of ${name} is given as ${formatType(declared.type)}, but its place needs ${formatType(place)}.`;
       throw new InputError("wrong-type", message, declared.span, "Correct the type, or leave it out.");
     }
+    if (rules?.derived) return;
     const needOf = (type: Type): string | undefined => {
       if (declared && contradicts(declared.type, type)) return `has the type ${formatType(declared.type)}`;
       if (isCondition) return isOpen(type.kind) || type.kind === "boolean" ? undefined : "is a condition, of type Bool";

@@ -15,7 +15,9 @@ test.each([
   ['{"holes": {"H": {"grammar": "none.grammar"}}}', "missing-file", '"none.grammar"'],
   ['{"holes": {"H": {}}, "extraChecks": ["none.cfg"]}', "missing-file", '"none.cfg"'],
   ['{"holes": {"H": {"type": "Set(node)"}}}', "bad-type", "node"],
-  ['{"holes": {"H": {}}}', "missing-grammar", '"H"'],
+  ['{"holes": {"H": {"weights": {"E": 1}}}}', "bad-holes-file", '{"E": 1}'],
+  ['{"holes": {"H": {"grammar": {"E": ["TRUE"]}, "weights": {"E": -1}}}}', "bad-holes-file", "-1"],
+  ['{"holes": {"H": {"grammar": {"E": ["TRUE"]}, "weights": {"F": 1}}}}', "bad-grammar", '"F"'],
   ['{"holes": {"G": {}}}', "unknown-hole", '"G"'],
   ['{"holes": {"H": {"grammar": {}}}}', "empty-grammar", "{}"],
 ])("%s is refused as %s", (text, code, at) => {
@@ -85,7 +87,7 @@ test.each(["count = 0", "flag[n]"])("a hole with arguments may not read %s", (pr
 });
 
 test("without holes.json, a constant that has no value is a hole", () => {
-  expect(refusal(() => load(voting(GUARD)))).toMatchObject({ code: "missing-grammar", at: "H" });
+  expect(load(voting(GUARD)).holes).toMatchObject([{ name: "H", derived: true }]);
   expect(refusal(() => load(voting("TRUE", { declare: "" }))).code).toBe("no-holes");
 });
 

@@ -1,0 +1,104 @@
+/** Decides which expressions may stand in a hole, and what they are there. */
+import { InputError } from "../../tla/diagnostic.js";
+import { isVast } from "../../tla/eval/usage.js";
+import { canUnfold, type Facts, factsOf, join } from "../../tla/semantics/facts.js";
+import type { Definition, Expr, Local } from "../../tla/semantics/ir.js";
+import type { Scope } from "../../tla/semantics/scope.js";
+import type * as ast from "../../tla/syntax/ast.js";
+import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
+import { NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import type { Placement } from "../placement.js";
+import { nodesReached } from "../reach.js";
+import { resolveAtHole } from "../resolve.js";
+import type { Site } from "../sites.js";
+import type { Access } from "./accesses.js";
+import { type Locality, localsOf } from "./locality.js";
+import { span } from "./syntax.js";
+
+export interface Admitted {
+  readonly expr: ast.Expr;
+  readonly sort: Sort;
+  readonly facts: Facts;
+  readonly accesses: readonly Access[];
+}
+
+/** What all the holes of a sketch have in common. */
+export interface Setting {
+  readonly sorts: ModelSorts;
+  readonly placement: Placement;
+  /** All that the next-state action reaches. */
+  readonly nodes: readonly Expr[];
+}
+
+export class Admission {
+  /** The locals that the hole may read, outermost first. */
+  readonly locals: readonly Local[];
+  private readonly readable: Set<Local>;
+  private readonly allowed?: Facts;
+  /** Definitions in which nothing unfit was found. */
+  private fit = new Set<Definition>();
+
+  constructor(
+    private readonly site: Site,
+    private readonly setting: Setting,
+    private readonly locality: Locality,
+  ) {
+    const { placement, nodes } = setting;
+    const vast = nodes.flatMap((node) => (node.kind === "let" && isUnlisted(node.value) ? [node.local] : []));
+    this.allowed = site.allowed && join(site.allowed.map(factsOf));
+    this.locals = localsOf(site.scope).filter(
+      (local) => !placement.faultOf(local) && !vast.includes(local) && (this.allowed?.locals.has(local) ?? true),
+    );
+    this.readable = new Set(this.locals);
+  }
+
+  /** The scope under a binder of the grammar. */
+  under(name: string, sort: Sort): Scope {
+    const local = { name, arity: 0, span };
+    this.readable.add(local);
+    this.setting.sorts.locals.set(local, sort);
+    return this.site.scope.withLocals([local]);
+  }
+
+  /** Nothing, unless it is a function of what the hole may read that is safe to evaluate, and its sorts fit. */
+  admit(expr: ast.Expr, scope: Scope): Admitted | undefined {
+    let resolved: Expr;
+    try {
+      resolved = resolveAtHole(expr, scope, true);
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+    const facts = factsOf(resolved);
+    if (!this.mayRead(facts) || [...facts.locals].some((local) => !this.readable.has(local))) return undefined;
+    const sort = this.setting.sorts.assess(resolved);
+    if (sort === undefined || sort === NOTHING || (sort.element && isUnlisted(resolved))) return undefined;
+    return this.isFit(resolved) ? { expr, sort, facts, accesses: this.locality.accesses(resolved) } : undefined;
+  }
+
+  /** It is a function of the variables that the hole may read. */
+  mayRead({ flags, holes, reads }: Facts): boolean {
+    return flags === 0 && holes.size === 0 && (this.allowed === undefined || (reads & ~this.allowed.reads) === 0n);
+  }
+
+  private isFit(expr: Expr): boolean {
+    const seen = new Set(this.fit);
+    const isUnfit = (node: Expr) =>
+      node.kind === "unassigned" ||
+      node.kind === "unsupported" ||
+      node.kind === "hole" ||
+      (node.kind === "builtin" && node.name === "Assert");
+    if (nodesReached([expr], seen).some(isUnfit)) return false;
+    this.fit = seen;
+    return true;
+  }
+}
+
+/** A set that the spec may never list, such as a type. Quorums, which are picked from subsets, are listed. */
+function isUnlisted(expr: Expr): boolean {
+  if (expr.kind === "call" && canUnfold(expr.definition) && isVast(expr.definition.body)) {
+    return isUnlisted(expr.definition.body) || expr.args.some(isUnlisted);
+  }
+  const domain = expr.kind === "binding" && expr.op === "filter" ? expr.binders[0].domain : undefined;
+  return isVast(domain?.kind === "builtin" && domain.name === "SUBSET" ? domain.args[0] : expr);
+}

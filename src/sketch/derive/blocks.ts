@@ -1,0 +1,187 @@
+/** The building blocks of a derived grammar: names, reads of their parts, the spec's operators, and its subexpressions. */
+import { bodyFacts, isRecursive } from "../../tla/semantics/facts.js";
+import type { Definition, Variable } from "../../tla/semantics/ir.js";
+import type { Scope } from "../../tla/semantics/scope.js";
+import type * as ast from "../../tla/syntax/ast.js";
+import { printExpression } from "../../tla/syntax/print.js";
+import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
+import { keysOf, meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import type { Admission, Admitted } from "./admission.js";
+import { type Fragment, substitute } from "./fragments.js";
+import { fieldStep, named, number, op, select } from "./syntax.js";
+
+/** Limits that keep a grammar small enough to enumerate, whatever the spec. */
+const MAX_PATH = 3;
+const MAX_READS = 300;
+const MAX_BLOCKS = 900;
+const MAX_TRIALS = 400;
+const MAX_INSTANCES = 12;
+/** A subexpression with more nodes than this costs more. */
+const LARGE_FRAGMENT = 14;
+const POSITIVE: Readonly<Record<string, string>> = { "#": "=", "\\notin": "\\in" };
+
+export interface Block extends Admitted {
+  /** 0 for a name or a read, and more for what is put together. */
+  readonly cost: number;
+  /** For a variable or a part of one, what an EXCEPT would change. */
+  readonly place?: { readonly variable: Variable; readonly path: readonly ast.PathStep[] };
+}
+
+export interface Stock {
+  readonly admission: Admission;
+  readonly sorts: ModelSorts;
+  readonly fragments: readonly Fragment[];
+  /** Definitions that say nothing as a guard, such as the invariants. */
+  readonly ignored: ReadonlySet<string>;
+  /** The name that the grammar's own binders use. */
+  readonly bound: string;
+}
+
+export class Blocks {
+  /** Plain ones first. */
+  readonly all: Block[] = [];
+  private readonly texts: Set<string>;
+  /** The locals and their parts, which stand in for the parameters of other actions. */
+  private readonly arguments: Block[];
+  private readonly names: Block[];
+
+  /** With `outer`, `scope` is under the grammar's binder, and these are the blocks that use its name. */
+  constructor(
+    private readonly stock: Stock,
+    private readonly scope: Scope,
+    private readonly outer?: Blocks,
+  ) {
+    this.texts = new Set(outer?.texts);
+    const locals = outer ? [stock.bound] : stock.admission.locals.map(({ name }) => name);
+    for (const name of locals) this.addParts(this.add(named(name), 0), [], 0);
+    this.arguments = [...this.all, ...(outer?.arguments ?? [])];
+    const definitions = scope
+      .names()
+      .reverse()
+      .filter((name) => /^\w+$/.test(name) && !stock.ignored.has(name));
+    this.names = outer?.names ?? definitions.flatMap((name) => this.addName(name) ?? []);
+    const isKey = ({ sort, place }: Block) => !sort.map && (place !== undefined || !sort.integer);
+    const keys = [...this.arguments, ...this.names.filter(isKey)];
+    for (const block of [...this.arguments, ...this.names]) this.addParts(block, keys, 0);
+    const operands = [...this.all, ...(outer?.all ?? [])].filter(
+      ({ cost, expr }) => cost === 0 && expr.kind !== "number",
+    );
+    for (const name of definitions) this.addCalls(name, operands);
+    for (const fragment of stock.fragments) if (this.all.length < MAX_BLOCKS) this.addInstances(fragment);
+  }
+
+  private add(expr: ast.Expr, cost: number, place?: Block["place"]): Block | undefined {
+    const text = printExpression(expr);
+    if (this.texts.has(text)) return undefined;
+    this.texts.add(text);
+    const admitted = this.stock.admission.admit(expr, this.scope);
+    if (admitted === undefined || (this.outer && !this.usesBound(admitted))) return undefined;
+    const block = { ...admitted, cost, place };
+    this.all.push(block);
+    return block;
+  }
+
+  private usesBound({ facts }: Admitted): boolean {
+    return [...facts.locals].some(({ name }) => name === this.stock.bound);
+  }
+
+  private addName(name: string): Block | undefined {
+    const meaning = this.scope.lookup(name);
+    if (meaning?.kind === "variable") return this.add(named(name), 0, { variable: meaning.variable, path: [] });
+    if (meaning?.kind !== "definition" || meaning.definition.params.length > 0) return undefined;
+    const { body } = meaning.definition;
+    const listsVariables =
+      body.kind === "builtin" && body.name === "<<>>" && bodyFacts(meaning.definition).reads !== 0n;
+    return listsVariables ? undefined : this.add(named(name), 0);
+  }
+
+  /** Its fields, its items, and its values at the keys. Under a binder, the outer parts are passed through. */
+  private addParts(block: Block | undefined, keys: readonly Block[], depth: number): void {
+    if (block === undefined || depth === MAX_PATH || this.all.length > MAX_READS) return;
+    const { expr, sort, cost, place } = block;
+    const descend = (part: ast.Expr, extra: number, step?: ast.PathStep) => {
+      const inner = place && step && { ...place, path: [...place.path, step] };
+      const text = printExpression(part);
+      const known = () => this.outer?.all.find((it) => it.cost === 0 && printExpression(it.expr) === text);
+      this.addParts(this.add(part, cost + extra, inner) ?? known(), keys, depth + 1);
+    };
+    const follow = (step: ast.PathStep, extra = 0) => descend(select(expr, step), extra, step);
+    for (const { fields, parts } of sort.rows) {
+      for (const i of parts.keys()) follow(fields ? fieldStep(fields[i]) : { indices: [number(i + 1)] });
+    }
+    if (sort.item) {
+      descend(named("Len", expr), 0);
+      descend(named("Head", expr), 0);
+      descend(select(expr, { indices: [named("Len", expr)] }), 1);
+    }
+    if (!sort.map && !sort.item) return;
+    const key = keysOf(sort);
+    for (const components of [[key], ...key.rows.flatMap(({ fields, parts }) => (fields ? [] : [parts]))]) {
+      for (const chosen of choices(components, keys).slice(0, MAX_INSTANCES)) {
+        const isPicked = chosen.every((it) => this.arguments.includes(it));
+        follow({ indices: chosen.map((it) => it.expr) }, isPicked && !sort.item ? 0 : 1);
+      }
+    }
+  }
+
+  private addCalls(name: string, operands: readonly Block[]): void {
+    const meaning = this.scope.lookup(name);
+    if (meaning?.kind !== "definition" || !this.isApplicable(meaning.definition)) return;
+    const sorts = meaning.definition.params.map((param) => this.stock.sorts.locals.get(param) ?? NOTHING);
+    this.addSome(choices(sorts, operands), 1, (args) => named(name, ...args));
+  }
+
+  /** A recursion may not end on arguments that the spec never gives it. */
+  private isApplicable(definition: Definition): boolean {
+    const { params } = definition;
+    const isPlain = params.length > 0 && params.every(({ arity }) => arity === 0);
+    return isPlain && this.stock.admission.mayRead(bodyFacts(definition)) && !isRecursive(definition);
+  }
+
+  private addInstances({ expr, free, size }: Fragment): void {
+    if (expr.kind === "string") return;
+    const isTaken = (name: string) => name === this.stock.bound || this.scope.find(name) !== undefined;
+    const cost = expr.kind === "number" || isRead(expr) ? 0 : size > LARGE_FRAGMENT ? 2 : 1;
+    this.addSome(choices([...free.values()], this.arguments), cost, (args) =>
+      positive(substitute(expr, new Map([...free.keys()].map((name, i) => [name, args[i]])), isTaken)),
+    );
+  }
+
+  private addSome(tuples: readonly Block[][], cost: number, build: (args: ast.Expr[]) => ast.Expr): void {
+    const limit = this.all.length + MAX_INSTANCES;
+    for (const tuple of tuples) {
+      if (this.all.length >= limit) return;
+      if (!this.outer || tuple.some((it) => this.usesBound(it))) this.add(build(tuple.map(({ expr }) => expr)), cost);
+    }
+  }
+}
+
+/** Ways to pick a different block for each sort, those of the earliest blocks first. */
+function choices(sorts: readonly Sort[], blocks: readonly Block[]): Block[][] {
+  let tuples: { chosen: Block[]; rank: number }[] = [{ chosen: [], rank: 0 }];
+  for (const sort of sorts) {
+    const fitting = blocks.filter((block) => meets(block.sort, sort));
+    tuples = tuples
+      .flatMap(({ chosen, rank }) =>
+        fitting.flatMap((block, i) => (chosen.includes(block) ? [] : [{ chosen: [...chosen, block], rank: rank + i }])),
+      )
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, MAX_TRIALS);
+  }
+  return tuples.map(({ chosen }) => chosen);
+}
+
+function isRead(expr: ast.Expr): boolean {
+  const isPlain = (key: ast.Expr): boolean => key.kind === "number" || key.kind === "string" || isRead(key);
+  if (expr.kind === "field") return isRead(expr.target);
+  return expr.kind === "apply"
+    ? isRead(expr.target) && expr.args.every(isPlain)
+    : expr.kind === "name" && expr.args.length === 0;
+}
+
+/** The grammar negates every condition anyway. */
+function positive(expr: ast.Expr): ast.Expr {
+  if (expr.kind !== "operator") return expr;
+  if (expr.symbol === "~") return positive(expr.operands[0]);
+  return expr.symbol in POSITIVE ? op(POSITIVE[expr.symbol], ...expr.operands) : expr;
+}

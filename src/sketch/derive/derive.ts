@@ -1,0 +1,90 @@
+/** Gives each hole that has no grammar one that is derived from the spec. See docs/sketches.md. */
+import { InputError } from "../../tla/diagnostic.js";
+import { buildModel, type Model } from "../../tla/model/model.js";
+import type * as ast from "../../tla/syntax/ast.js";
+import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
+import { NOTHING } from "../../tla/types/sorts/sort.js";
+import type { Cut } from "../at.js";
+import type { HoleRequest, RuledRequest } from "../holes-file.js";
+import { Placement } from "../placement.js";
+import { nodesReached } from "../reach.js";
+import type { Rules } from "../rules.js";
+import type { CutSpec, Site } from "../sites.js";
+import { Admission } from "./admission.js";
+import { Conditions } from "./conditions.js";
+import { fragmentsOf } from "./fragments.js";
+import { guessSort } from "./guess.js";
+import { Locality } from "./locality.js";
+import { freshName } from "./syntax.js";
+import { Table } from "./table.js";
+import { Updates } from "./updates.js";
+import { Vocabulary, type Words } from "./vocabulary.js";
+
+const BOUND_NAMES = [..."xyzuwk"];
+
+/** `cut` must be a resolution of its own, since what is learnt here about its holes holds only while they read nothing. */
+export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec, cuts: readonly Cut[]): RuledRequest[] {
+  const { spec, sites, constants } = cut;
+  const model = buildModel(spec, { holes: constants });
+  const placement = new Placement(
+    model,
+    requests.map(({ name }) => name),
+    sites,
+  );
+  const guards = placement.conditions();
+  const sorts = new ModelSorts(model);
+  for (const [hole, { type }] of requests.entries()) if (type) sorts.fill(hole, sorts.ofType(type.type));
+  for (const [hole, site] of sites.entries())
+    if (!guards.has(hole)) sorts.fill(hole, guessSort(sorts.place(hole), site, sorts));
+
+  const removed = new Set<ast.Expr>([
+    ...cuts.flatMap(({ kind, node }) => (kind === "replace" ? [node] : [])),
+    ...sites.map(({ written }) => written),
+  ]);
+  const fragments = fragmentsOf(spec.modules, sorts, removed);
+  const setting = { sorts, placement, nodes: nodesReached(model.behaviours ? [model.behaviours.next] : []) };
+  const words = wordsOf(model, sorts);
+  const { init, invariants } = spec.config;
+  const ignored = new Set([init?.name ?? "Init", ...invariants.map(({ name }) => name)]);
+  const known: { site: Site; vocabulary: Vocabulary }[] = [];
+  const vocabularyAt = (site: Site, locality: Locality): Vocabulary => {
+    const { scope } = site;
+    const same = known.find((it) => it.site.scope === scope && !it.site.allowed && !site.allowed);
+    if (same) return same.vocabulary;
+    const isTaken = (name: string) => words.written.has(name) || scope.find(name) !== undefined;
+    const bound = BOUND_NAMES.find((name) => !isTaken(name)) ?? freshName(BOUND_NAMES[0], isTaken);
+    const admission = new Admission(site, setting, locality);
+    const vocabulary = new Vocabulary({ admission, sorts, fragments, ignored, bound }, scope, locality, words);
+    known.push({ site, vocabulary });
+    return vocabulary;
+  };
+
+  return requests.map((request, hole) => {
+    if (request.rules) return { ...request, rules: request.rules };
+    const locality = new Locality(model, sorts, sites[hole]);
+    const vocabulary = vocabularyAt(sites[hole], locality);
+    const table = new Table((name) => vocabulary.isTaken(name));
+    const conditions = new Conditions(table, vocabulary);
+    if (guards.has(hole)) conditions.guard();
+    else new Updates(table, vocabulary, conditions).start(sorts.place(hole), locality.updated);
+    const list = table.list();
+    if (list.length === 0) throw nothingFits(request);
+    // Guards with one vocabulary have one grammar, and so share its enumeration.
+    const key = guards.has(hole) ? `guard ${known.findIndex((it) => it.vocabulary === vocabulary)}` : `update ${hole}`;
+    const rules: Rules = { key, derived: true, list: () => list };
+    return { ...request, rules };
+  });
+}
+
+function wordsOf({ spec }: Model, sorts: ModelSorts): Words {
+  const constants = spec.constants.filter(({ params }) => params.length === 0);
+  return {
+    written: new Set([...spec.modules.byName.values()].flatMap(({ identifiers }) => identifiers)),
+    members: new Set(constants.flatMap(({ body }) => (sorts.assess(body)?.element ?? NOTHING).atoms)),
+  };
+}
+
+function nothingFits({ name, span }: HoleRequest): InputError {
+  const message = `Nothing that the hole ${name} may read has the type that its place needs.`;
+  return new InputError("empty-grammar", message, span, "Give it more arguments, or a grammar in holes.json.");
+}

@@ -1,0 +1,143 @@
+/** The subexpressions of a spec, each with the parameters and bound names that it needs from where it stands. */
+import type { Modules } from "../../tla/semantics/modules.js";
+import type { Span } from "../../tla/source.js";
+import type * as ast from "../../tla/syntax/ast.js";
+import { printExpression } from "../../tla/syntax/print.js";
+import { childrenOf, mapChildren, unwrap } from "../../tla/syntax/tree.js";
+import { type ModelSorts, TYPE_INVARIANT } from "../../tla/types/sorts/model-sorts.js";
+import { join, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import { unitsOf } from "../at.js";
+import { namesAround, renameBinders } from "../binders.js";
+import { freshName, named, select } from "./syntax.js";
+
+/** In nodes. A larger expression is hardly of use in another place. */
+const MAX_SIZE = 40;
+/** Chains of operators make trees deeper than recursion can go, and nothing is gained from their far ends. */
+const MAX_DEPTH = 200;
+const TEMPORAL = new Set(["'", "UNCHANGED", "ENABLED", "[]", "<>", "~>", "-+->", "\\cdot"]);
+
+export interface Fragment {
+  readonly expr: ast.Expr;
+  /** In the order of their first use. */
+  readonly free: ReadonlyMap<string, Sort>;
+  readonly size: number;
+}
+
+/** What the names around a node stand for: a parameter or bound name for its sort, `@` and a LET name for a fragment. */
+type Names = ReadonlyMap<string, Sort | Fragment | undefined>;
+
+/** Smallest first. Nothing comes from the nodes that are `cut` out. */
+export function fragmentsOf(modules: Modules, sorts: ModelSorts, cut: ReadonlySet<ast.Expr>): Fragment[] {
+  const harvest = new Harvest(sorts, cut);
+  for (const unit of [...modules.byName.values()].flatMap(unitsOf)) {
+    if (unit.kind !== "definition" || TYPE_INVARIANT.test(unit.name.name)) continue;
+    harvest.visit(unit.body, harvest.declare(new Map(), unit.params), 0);
+  }
+  return [...harvest.found.values()].sort((a, b) => a.size - b.size);
+}
+
+class Harvest {
+  /** By their text with the free names numbered. */
+  readonly found = new Map<string, Fragment>();
+  private readonly byPlace = new Map<string, Sort>();
+
+  constructor(
+    sorts: ModelSorts,
+    private readonly cut: ReadonlySet<ast.Expr>,
+  ) {
+    for (const [{ name, span }, sort] of sorts.locals) {
+      this.byPlace.set(placeOf(name, span), join(sort, this.byPlace.get(placeOf(name, span)) ?? NOTHING));
+    }
+  }
+
+  declare(names: Names, declared: readonly ast.Name[]): Names {
+    const sorts = declared.map(({ name, span }) => [name, this.byPlace.get(placeOf(name, span)) ?? NOTHING] as const);
+    return new Map([...names, ...sorts]);
+  }
+
+  /** Gives the node as a fragment, if it is one, and keeps it and those inside it. */
+  visit(written: ast.Expr, names: Names, depth: number): Fragment | undefined {
+    const node = unwrap(written);
+    if (depth > MAX_DEPTH || this.cut.has(written) || this.cut.has(node)) return undefined;
+    if (node.kind === "label") return this.visit(node.inner, names, depth + 1);
+    if (node.kind === "let") return this.visit(node.body, this.define(node.units, names, depth + 1), depth + 1);
+    if (node.kind === "name" && names.has(node.name) && node.args.length === 0) {
+      const meaning = names.get(node.name);
+      return meaning && ("expr" in meaning ? meaning : { expr: node, free: new Map([[node.name, meaning]]), size: 1 });
+    }
+    const around = namesAround(node);
+    const inside = this.declare(names, declaredBy(node));
+    const olds = node.kind === "except" ? this.oldValues(node, names, depth + 1) : undefined;
+    const parts = childrenOf(node).map((child, i) => {
+      const own = olds?.has(child) ? new Map(names).set("@", olds.get(child)) : around[i].length > 0 ? inside : names;
+      return this.visit(child, own, depth + 1);
+    });
+    const isTemporal = node.kind === "subscripted" || (node.kind === "operator" && TEMPORAL.has(node.symbol));
+    if (isTemporal || !parts.every((part) => part !== undefined)) return undefined;
+    const size = parts.reduce((sum, part) => sum + part.size, 1);
+    if (size > MAX_SIZE) return undefined;
+    const free = new Map(parts.flatMap((part, i) => [...part.free].filter(([name]) => !around[i].includes(name))));
+    let position = 0;
+    const fragment = { expr: mapChildren(node, () => parts[position++].expr), free, size };
+    if (node.kind !== "name" || node.args.length > 0) this.keep(fragment);
+    return fragment;
+  }
+
+  private keep(fragment: Fragment): void {
+    const numbered = new Map([...fragment.free].map(([name, { id }], i) => [name, named(`${i}:${id}`)]));
+    const key = printExpression(substitute(fragment.expr, numbered, () => false));
+    if (!this.found.has(key)) this.found.set(key, fragment);
+  }
+
+  private define(units: readonly ast.Unit[], outside: Names, depth: number): Names {
+    let names = outside;
+    for (const unit of units) {
+      if (unit.kind !== "definition") continue;
+      const value = this.visit(unit.body, this.declare(names, unit.params), depth);
+      if (unit.params.length === 0) names = new Map(names).set(unit.name.name, value);
+    }
+    return names;
+  }
+
+  /** For the value of each clause of an EXCEPT, what `@` is there. */
+  private oldValues({ target, updates }: ast.Expr & { kind: "except" }, names: Names, depth: number) {
+    // An EXCEPT inside the target would be visited twice at each level.
+    const isPlain = unwrap(target).kind !== "except";
+    return new Map(
+      updates.map(({ path, value }) => [
+        value,
+        isPlain ? this.visit(path.reduce(select, target), names, depth) : undefined,
+      ]),
+    );
+  }
+}
+
+function placeOf(name: string, { source, start }: Span): string {
+  return `${name} ${start} ${source.file}`;
+}
+
+function declaredBy(node: ast.Expr): readonly ast.Name[] {
+  if (node.kind === "lambda") return node.params;
+  return ("bounds" in node ? node.bounds : "bound" in node ? [node.bound] : []).flatMap(({ names }) => names);
+}
+
+/** Puts expressions for free names. A binder is renamed if its name `isTaken`, as all names in `values` must be. */
+export function substitute(
+  node: ast.Expr,
+  values: ReadonlyMap<string, ast.Expr>,
+  isTaken: (name: string) => boolean,
+): ast.Expr {
+  const value = node.kind === "name" && node.args.length === 0 ? values.get(node.name) : undefined;
+  if (value) return { ...value };
+  const spellings = new Map<string, string>();
+  const isUsed = (name: string) => isTaken(name) || [...spellings.values()].includes(name);
+  for (const { name } of declaredBy(node)) spellings.set(name, freshName(name, isUsed));
+  if (spellings.size === 0) return mapChildren(node, (child) => substitute(child, values, isTaken));
+  const inner = new Map([...values, ...[...spellings].map(([name, spelling]) => [name, named(spelling)] as const)]);
+  const around = namesAround(node);
+  let position = 0;
+  const replaced = mapChildren(node, (child) =>
+    around[position++].length > 0 ? substitute(child, inner, isUsed) : substitute(child, values, isUsed),
+  );
+  return renameBinders(replaced, (name) => spellings.get(name) ?? name);
+}

@@ -1,0 +1,124 @@
+/** A node can read only its own state. This finds the variables that are per node, and the node that an action runs on. */
+import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import { childrenOf, type Expr, isConnective, type Local, type Variable } from "../../tla/semantics/ir.js";
+import type { Scope } from "../../tla/semantics/scope.js";
+import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
+import { meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import { nodesReached } from "../reach.js";
+import type { Site } from "../sites.js";
+import type { Hole } from "../sketch.js";
+import { type Access, accessesOf } from "./accesses.js";
+
+/** Evidence that a key is the action's own node: for each variable, that it is used or written there; and that it comes first. */
+const SCORES = { used: 10, written: 5, first: 6, self: 1000 };
+
+export class Locality {
+  /** The variable whose new value the hole is. */
+  readonly updated?: Variable;
+  /** The action's own text already reads other nodes, as in an algorithm with shared memory. */
+  readonly isShared: boolean;
+  private readonly perNode: ReadonlySet<Variable>;
+  private readonly outer: ReadonlySet<Local>;
+  /** The names of the action's node. There are several where nothing tells which it is. */
+  private readonly own: readonly string[];
+
+  constructor(model: Model, sorts: ModelSorts, { node, scope }: Site) {
+    const next = model.behaviours ? [model.behaviours.next] : [];
+    const nodes = nodesReached(next);
+    const { perNode, nodeSort } = perNodeVariables(model, sorts, nodes);
+    const locals = localsOf(scope);
+    this.perNode = perNode;
+    this.outer = new Set(locals);
+    this.updated = nodes.map((parent) => updatedBy(parent, node)).find(Boolean);
+
+    const bodies = nodes.flatMap((it) => (it.kind === "call" ? [it.definition.body] : []));
+    const action = [...new Set([...next, ...bodies])].find((body) => contains(body, node));
+    const accesses = action ? this.accesses(action).filter(({ keys }) => keys.length > 0) : [];
+    const isNode = (local: Local) => nodeSort !== NOTHING && meets(sorts.locals.get(local) ?? NOTHING, nodeSort);
+    const others = locals.filter((local) => !isNode(local)).map(({ name }) => name);
+    const params = locals.filter(isNode).map(({ name }) => name);
+    const keys = accesses.flatMap(({ keys }) => keys[0]).filter((name) => !others.includes(name));
+    const score = (name: string) => {
+      const here = accesses.filter(({ keys }) => keys[0].includes(name));
+      const count = (some: readonly Access[]) => new Set(some.map(({ variable }) => variable)).size;
+      const bonus = name === "self" ? SCORES.self : name === params[0] ? SCORES.first : 0;
+      return SCORES.used * count(here) + SCORES.written * count(here.filter(({ write }) => write)) + bonus;
+    };
+    const [best] = [...params, ...keys].sort((a, b) => score(b) - score(a));
+    this.own = best !== undefined && score(best) >= SCORES.used ? [best] : params;
+    this.isShared = this.remote(accesses, undefined).length > 0;
+  }
+
+  accesses(expr: Expr): Access[] {
+    return this.perNode.size === 0 ? [] : accessesOf(expr, this.perNode, this.outer);
+  }
+
+  /**
+   * The variables that are read at another node. To pass on the rest of the variable that is `updated` is no read, and
+   * nor is adding to what another node has, which is how a message is sent.
+   */
+  remote(accesses: readonly Access[], updated: Variable | undefined): Variable[] {
+    const isKept = ({ variable, keys }: Access) =>
+      (variable === updated && keys.flat().length === 0) ||
+      accesses.some(
+        (it) => it.write && it.variable === variable && keys.length > 0 && `${it.keys[0]}` === `${keys[0]}`,
+      );
+    const reads = accesses.filter((access) => !access.write && !isKept(access));
+    const byNode = this.own.map((own) => reads.filter(({ keys }) => !keys.flat().includes(own)));
+    const [fewest = reads] = byNode.sort((a, b) => a.length - b.length);
+    return [...new Set(fewest.map(({ variable }) => variable))];
+  }
+
+  /** A grammar that was given for an action with shared memory says that its author wants no locality. */
+  warnings({ name, action, span, derived }: Hole, answer: Expr): Diagnostic[] {
+    const variables = this.remote(this.accesses(answer), this.updated).map((variable) => variable.name);
+    if (variables.length === 0 || (this.isShared && !derived)) return [];
+    const own = this.own.length === 1 && /^\w+$/.test(this.own[0]) ? this.own[0] : `the one that takes ${action}`;
+    const whose = this.own.length === 0 ? `, but ${action} belongs to no one node` : ` other than ${own}`;
+    const message = `The answer for ${name} is not local: it reads ${variables.join(" and ")} at a node${whose}.`;
+    const hint = "If nodes share no memory, carry that state in a message, or narrow what the hole may read.";
+    return [diagnostic("non-local", message, span, hint)];
+  }
+}
+
+/** The parameters, bound names and LET definitions around a place, outermost first. */
+export function localsOf(scope: Scope): Local[] {
+  return [...new Set(scope.names())].reverse().flatMap((name) => {
+    const meaning = scope.lookup(name);
+    return meaning?.kind === "local" && meaning.local.arity === 0 && name !== "@" ? [meaning.local] : [];
+  });
+}
+
+/** Nodes are what the most function variables are indexed by. Integers count only where some action picks the index. */
+function perNodeVariables({ variables }: Model, sorts: ModelSorts, nodes: readonly Expr[]) {
+  const isPicked = (variable: Variable) =>
+    nodes.some(
+      (it) =>
+        it.kind === "except" &&
+        it.path[0].kind === "local" &&
+        it.target.kind === "variable" &&
+        it.target.variable === variable,
+    );
+  const keysOf = ({ index }: Variable): readonly Sort[] => {
+    const { key } = sorts.variable(index).map ?? {};
+    return key === undefined || key === NOTHING ? [] : key.rows.length > 0 ? key.rows[0].parts : [key];
+  };
+  const indexedBy = (sort: Sort) => variables.filter((variable) => keysOf(variable).some((key) => meets(key, sort)));
+  const candidates = variables.flatMap((it) => keysOf(it).filter(({ atoms }) => atoms.length > 0 || isPicked(it)));
+  const [nodeSort = NOTHING] = candidates.sort((a, b) => indexedBy(b).length - indexedBy(a).length);
+  return { nodeSort, perNode: new Set(nodeSort === NOTHING ? [] : indexedBy(nodeSort)) };
+}
+
+function updatedBy(parent: Expr, hole: Expr): Variable | undefined {
+  if (!isConnective(parent, "equal") || parent.args[1] !== hole || !isConnective(parent.args[0], "prime"))
+    return undefined;
+  const [target] = parent.args[0].args;
+  return target.kind === "variable" ? target.variable : undefined;
+}
+
+function contains(root: Expr, node: Expr): boolean {
+  const nodes = [root];
+  for (const next of nodes) nodes.push(...childrenOf(next));
+  return nodes.includes(node);
+}

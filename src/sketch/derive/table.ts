@@ -1,0 +1,74 @@
+/** The rules of a grammar that is being derived. Non-terminals are made as productions ask for them. */
+import type * as ast from "../../tla/syntax/ast.js";
+import { childrenOf } from "../../tla/syntax/tree.js";
+import type { Rule } from "../rules.js";
+import { freshName, named, span } from "./syntax.js";
+
+/** Adds a production, which is larger by `weight` than it would be. */
+export type Add = (production: ast.Expr, weight?: number) => void;
+
+export class Table {
+  private readonly rules = new Map<string, { weight: number; productions: ast.Expr[] }>();
+  private readonly names = new Map<unknown, string>();
+
+  /** A non-terminal would hide a name that `isTaken`. */
+  constructor(private readonly isTaken: (name: string) => boolean) {}
+
+  /** A slot for the non-terminal with this key. On first use it is named and filled. */
+  slot(key: unknown, wanted: () => string, fill: (add: Add) => void): ast.Expr {
+    const known = this.names.get(key);
+    if (known !== undefined) return named(known);
+    const [name, own] = this.open(wanted(), 0);
+    this.names.set(key, name);
+    const tiers = new Map([[0, own]]);
+    fill((production, weight = 0) => {
+      if (!tiers.has(weight)) {
+        const [tier, productions] = this.open(`${name}_${weight}`, weight);
+        tiers.set(weight, productions);
+        own.push(named(tier));
+      }
+      tiers.get(weight)?.push(production);
+    });
+    return named(name);
+  }
+
+  /** The rules that the first one reaches and that derive something. None, if it derives nothing itself. */
+  list(): Rule[] {
+    const slotsOf = (node: ast.Expr): string[] =>
+      node.kind === "name" && this.rules.has(node.name) ? [node.name] : childrenOf(node).flatMap(slotsOf);
+    const slots = new Map(
+      [...this.rules.values()].flatMap(({ productions }) => productions.map((it) => [it, slotsOf(it)])),
+    );
+    const productive = new Set<string>();
+    const derives = (production: ast.Expr) => slots.get(production)?.every((slot) => productive.has(slot));
+    for (let before = -1; before < productive.size; ) {
+      before = productive.size;
+      for (const [name, { productions }] of this.rules) if (productions.some(derives)) productive.add(name);
+    }
+    const rules = [...this.rules].map(([name, { weight, productions }]) => ({
+      name,
+      span,
+      weight,
+      productions: productions.filter(derives),
+    }));
+    const reached = new Set(
+      rules
+        .slice(0, 1)
+        .filter(({ name }) => productive.has(name))
+        .map(({ name }) => name),
+    );
+    for (const name of reached) {
+      for (const production of this.rules.get(name)?.productions.filter(derives) ?? []) {
+        for (const slot of slots.get(production) ?? []) reached.add(slot);
+      }
+    }
+    return rules.filter(({ name }) => reached.has(name));
+  }
+
+  private open(wanted: string, weight: number): [string, ast.Expr[]] {
+    const name = freshName(wanted, (it) => this.rules.has(it) || this.isTaken(it));
+    const productions: ast.Expr[] = [];
+    this.rules.set(name, { weight, productions });
+    return [name, productions];
+  }
+}
