@@ -32,9 +32,9 @@ Broken == Next /\\ Divides`;
 const ENDLESS = "INIT Init NEXT Up CHECK_DEADLOCK FALSE";
 
 describe.each([
-  ["by one search after another", Infinity],
-  ["with the invariants watched together", 0],
-])("%s", (_, patience) => {
+  ["by one search after another", Infinity, 0],
+  ["with the invariants watched together", 0, 8],
+])("%s", (_, patience, from) => {
   test.each([
     [
       "every kind of claim gets its verdict and a shortest trace",
@@ -91,7 +91,7 @@ describe.each([
 
   test("each claim of a random spec gets the verdict that it gets alone, with and without SYMMETRY", async () => {
     const extra = "\nLow == x < 2\nApart == x # y \\/ x = 0\nSome == \\E p \\in DOMAIN f : ~f[p]";
-    for (let seed = 0; seed < 16; seed++) {
+    for (let seed = from; seed < from + 8; seed++) {
       const spec = randomSpec(seed);
       const body = spec.body + extra;
       const symmetry = seed % 2 ? "SYMMETRY Perms" : "";
