@@ -11,6 +11,7 @@ import { Preference } from "./preference.js";
 import { requireReplayable } from "./replayable.js";
 import { type Likeness, Run } from "./run.js";
 import { Learner, type Proposal } from "./search/learner.js";
+import { totalSize } from "./shortlist.js";
 import { Work } from "./work.js";
 
 type Guess = Extract<Proposal, { kind: "candidate" }>;
@@ -88,6 +89,12 @@ export class Inquiry {
     }
   }
 
+  /** A completion was accepted, so the way in which the search is going gets more time. */
+  renew(): void {
+    this.preference.renew();
+    this.postponements.renew();
+  }
+
   checkMain({ terms }: Guess): Promise<Verdict> {
     const { reach, several } = this.options;
     const survey = several ? "graph" : "actions";
@@ -99,7 +106,7 @@ export class Inquiry {
   }
 
   completionOf({ terms, least }: Guess, verdicts: readonly Verdict[]): Accepted {
-    const size = terms.reduce((sum, term) => sum + term.size, 0);
+    const size = totalSize({ terms });
     this.smallest = Math.min(this.smallest, size);
     const isLeast = least && size === this.smallest && this.postponements.count === 0 && !this.overflow;
     return { status: "solved", terms, least: isLeast, verdicts, idle: idleIn(verdicts) };

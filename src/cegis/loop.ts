@@ -64,7 +64,7 @@ export async function* completions(
       yield { kind: "held", completion, work: work.done };
       inquiry.avoidIdleness(guess, completion.idle);
     } else {
-      preference.renew();
+      inquiry.renew();
       yield accept(completion);
       if (options.several) inquiry.avoidGraph(guess);
     }

@@ -15,6 +15,8 @@ export class Postponements {
   /** What keeps away the candidates that this round has put off. */
   assumptions: Constraint[] = [];
   private proposals = 0;
+  /** How many of them came before the last success. */
+  private excused = 0;
 
   get count(): number {
     return this.assumptions.length;
@@ -27,12 +29,19 @@ export class Postponements {
   /** Counts a proposal, and says whether the round should end instead. */
   isDue(): boolean {
     if (this.count === 0) return false;
-    return this.count >= POSTPONED_PER_ROUND * this.effort || ++this.proposals > PROPOSALS_PER_ROUND * this.effort;
+    const tooMany = this.count - this.excused >= POSTPONED_PER_ROUND * this.effort;
+    return tooMany || ++this.proposals > PROPOSALS_PER_ROUND * this.effort;
+  }
+
+  /** A round that brings completions may go on. */
+  renew(): void {
+    this.excused = this.count;
+    this.proposals = 0;
   }
 
   nextRound(): void {
     this.effort *= EFFORT_GROWTH;
     this.assumptions = [];
-    this.proposals = 0;
+    this.renew();
   }
 }

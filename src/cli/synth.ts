@@ -1,8 +1,11 @@
 import type { Argv, CommandModule } from "yargs";
 import { synthesize } from "../library/calls.js";
+import type { Controls } from "../library/options.js";
+import type { SynthesisAnswer } from "../report/results.js";
 import { formatSynthesis } from "../report/synthesis-text.js";
 import { ANSWER_OPTIONS, type ArgumentsOf, PATH, SPEC, searchOptionsOf } from "./options.js";
 import { present } from "./present.js";
+import { holdingBack } from "./provisional.js";
 
 const builder = (yargs: Argv) =>
   yargs
@@ -14,6 +17,7 @@ const builder = (yargs: Argv) =>
     })
     .example("$0 synth Lock.tla", "Fill the holes of holes.json")
     .example("$0 synth Lock.tla --out solved --confirm", "Write the completed spec, and have TLC check it")
+    .example("$0 synth Lock.tla --solutions 3 --explain", "List three completions, and say what the guards are for")
     .example("$0 synth Lock.tla --extra-check Large.cfg", "Accept only what also passes a larger instance");
 
 export const synthCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
@@ -23,6 +27,7 @@ export const synthCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
   handler(argv) {
     const { spec, holes, explain } = argv;
     const options = { ...searchOptionsOf(argv), spec, holes, explain };
-    return present(argv, (controls) => synthesize({ ...options, ...controls }), formatSynthesis);
+    const call = holdingBack((controls: Controls<SynthesisAnswer>) => synthesize({ ...options, ...controls }));
+    return present(argv, call, formatSynthesis);
   },
 };

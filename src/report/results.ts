@@ -93,6 +93,17 @@ export interface Counterexample {
   readonly candidate?: Readonly<Record<string, string>>;
 }
 
+/** A behaviour that ends where an expression has no value. */
+export interface FailedEvaluation extends Omit<Counterexample, "violation"> {
+  readonly diagnostic: Diagnostic;
+}
+
+/** What candidates were refuted by. One that misses a predicate to reach has a trace without states. */
+export interface Refutations {
+  readonly counterexamples: readonly Counterexample[];
+  readonly failures?: readonly FailedEvaluation[];
+}
+
 export type CheckAnswer = Evidence & {
   readonly distinctStates: number;
   readonly stats: Usage;
@@ -115,16 +126,47 @@ export interface SearchStats extends Usage {
   readonly postponed: number;
 }
 
+export interface Solution {
+  readonly holes: Readonly<Record<string, string>>;
+  /** The total size of the expressions. */
+  readonly size: number;
+  readonly diff: string;
+  readonly verifiedBy: readonly Verification[];
+  /** Those about this completion. */
+  readonly warnings: readonly Diagnostic[];
+}
+
+/** What happens with TRUE in the place of a synthesized guard. It is "unknown" if that check did not finish. */
+export type GuardExplanation = { readonly hole: string } & (
+  | { readonly status: "not-needed" | "unknown" }
+  | {
+      readonly status: "needed";
+      readonly without: Counterexample | FailedEvaluation;
+      /** No shorter trace violates safety on that instance. It is never claimed of a lasso. */
+      readonly shortest: boolean;
+    }
+);
+
 export interface Solved extends Evidence {
   readonly status: "solved";
   /** For each hole, TLA+ text that is valid in its place. */
   readonly holes: Readonly<Record<string, string>>;
-  /** No completion of a smaller total size is right. */
+  /** No completion of a smaller total size is right, not even one in which an action does nothing. */
   readonly least: boolean;
+  /** A smaller completion that is right, and the actions that do nothing in it. */
+  readonly passedOver?: { readonly holes: Readonly<Record<string, string>>; readonly idleActions: readonly string[] };
+  /** With `solutions`: each has a state graph of its own. The best is first, and is the one above. */
+  readonly solutions?: readonly Solution[];
+  /** With `solutions`: it is proved that every right completion has the state graph of one of them. */
+  readonly allSolutions?: boolean;
+  /** With `explain`: one for each hole that is a guard. */
+  readonly guards?: readonly GuardExplanation[];
   /** The completion as a unified diff of the user's files. */
   readonly diff?: string;
   /** With `keepCounterexamples`: some of those that drove the search, in their order. */
   readonly counterexamples?: readonly Counterexample[];
+  /** Those among them that end where an expression has no value. */
+  readonly failures?: readonly FailedEvaluation[];
   readonly stats: SearchStats;
 }
 
@@ -134,6 +176,14 @@ export interface Unrealizable extends Evidence {
   readonly regardless?: Counterexample;
   /** With `explain`, a few that no completion escapes together; else as for a solved sketch. */
   readonly counterexamples?: readonly Counterexample[];
+  /** Those among them that end where an expression has no value. */
+  readonly failures?: readonly FailedEvaluation[];
+  /** With `explain`. If `minimal`, some completion escapes the rest without any one of them. */
+  readonly core?: { readonly minimal: boolean };
+  /** The predicates that a completion had to reach. */
+  readonly reach?: readonly string[];
+  /** The holes whose grammars were derived, and the text of a holes.json with the grammars that the verdict is about. */
+  readonly derived?: { readonly holes: readonly string[]; readonly holesFile: string };
   readonly stats: SearchStats;
 }
 
@@ -154,7 +204,7 @@ export interface Limited<Answer, Stats> {
   readonly distinctStates: number;
   readonly warnings: readonly Diagnostic[];
   readonly stats: Stats;
-  /** The answer, if the limit came after it, while TLC was confirming it. */
+  /** The answer, if the limit came after it: while TLC was confirming it, or a better one was looked for. */
   readonly answer?: Answer;
 }
 
@@ -194,5 +244,5 @@ export type ProgressEvent<Answer> =
   | { readonly kind: "print"; readonly text: string }
   /** Distributed TLC waits for workers, which are started with this command. */
   | { readonly kind: "distributed"; readonly workerCommand: string }
-  /** The answer is known, and is yet to be written and confirmed. */
-  | { readonly kind: "answer"; readonly answer: Answer };
+  /** The answer is known, and is yet to be written and confirmed. A provisional one is right, and a better may follow. */
+  | { readonly kind: "answer"; readonly answer: Answer; readonly provisional?: true };

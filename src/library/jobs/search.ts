@@ -1,11 +1,19 @@
 /** Runs the search of a sketch with its checkers, and reports its progress. */
-import { search } from "../../cegis/loop.js";
+import type { Exhausted, Refutation, SearchProgress } from "../../cegis/events.js";
+import { completions } from "../../cegis/loop.js";
+import { Shortlist } from "../../cegis/shortlist.js";
 import type { Verifier } from "../../check/verifier.js";
+import type { Reduction } from "../../enumerate/reduction.js";
+import type { SearchStats } from "../../report/results.js";
 import type { Sketch } from "../../sketch/sketch.js";
 import { InputError } from "../../tla/diagnostic.js";
+import type { Expr } from "../../tla/semantics/ir.js";
 import type { SynthesisOptions } from "../options.js";
 import { NO_SEARCH, searchStats } from "../search-stats.js";
 import type { JobContext } from "./context.js";
+import { addToSample } from "./counterexamples.js";
+import { Overtime } from "./overtime.js";
+import { predicateOf } from "./predicates.js";
 import { configNameOf, verifierFor } from "./verifiers.js";
 
 /** Only the extra checks are distributed: the main instance is checked once for every candidate. */
@@ -18,22 +26,63 @@ export function verifiersOf({ models }: Sketch, options: SynthesisOptions, conte
   return Promise.all(models.map((model, i) => verifierFor(model, i === 0 ? local : options, context)));
 }
 
-export async function searchWithProgress(
-  sketch: Sketch,
-  verifiers: readonly Verifier[],
-  { reduction = "interpretation" }: SynthesisOptions,
-  context: JobContext,
-) {
-  const configs = sketch.models.map(configNameOf);
-  const holes = sketch.holes.length;
-  let last = { ...NO_SEARCH, holes, config: configs[0] };
-  context.poll(last);
-  const outcome = await search(sketch, verifiers, {
-    reduction,
-    poll({ size, generated, modelChecked, postponed, instance, states }) {
-      last = { kind: "search", holes, size, generated, modelChecked, postponed, config: configs[instance], states };
-      context.poll(last);
-    },
-  });
-  return { outcome, stats: () => searchStats(context.usage(), last) };
+export class SketchSearch {
+  readonly reduction: Reduction;
+  readonly reach: readonly Expr[];
+  readonly shortlist: Shortlist;
+  readonly overtime: Overtime;
+  /** With `explain`, all of them. */
+  readonly refutations: Refutation[] = [];
+  /** With `keepCounterexamples`, some of them. */
+  readonly sample: Refutation[] = [];
+  /** Set if the search ran out of candidates. */
+  exhausted?: Exhausted;
+  work = 0;
+  private readonly configs: readonly string[];
+  private last = NO_SEARCH;
+
+  constructor(
+    readonly sketch: Sketch,
+    readonly verifiers: readonly Verifier[],
+    readonly options: SynthesisOptions,
+    private readonly context: JobContext,
+  ) {
+    this.reduction = options.reduction ?? "interpretation";
+    this.reach = (options.reach ?? []).map((text) => predicateOf(text, sketch.models[0]));
+    this.shortlist = new Shortlist(options.solutions ?? 1);
+    this.overtime = new Overtime(options, context);
+    this.configs = sketch.models.map(configNameOf);
+  }
+
+  get stats(): SearchStats {
+    return searchStats(this.context.usage(), this.last);
+  }
+
+  readonly poll = ({ instance = 0, ...figures }: Partial<SearchProgress> = {}): void => {
+    this.last = { ...this.last, ...figures, holes: this.sketch.holes.length, config: this.configs[instance] };
+    this.context.poll(this.last);
+    this.overtime.poll();
+  };
+
+  /** `onFound` is called when there is a new best list, and the search goes on. */
+  async run(onFound: () => void): Promise<void> {
+    const { sketch, verifiers, reduction, reach, shortlist, options, poll } = this;
+    poll();
+    const events = completions(sketch, verifiers, { reduction, reach, several: (options.solutions ?? 1) > 1, poll });
+    await this.overtime.endingEarly(async () => {
+      while (!shortlist.isFull && !shortlist.isOutOfPatience) {
+        const { done, value: event } = await events.next();
+        if (done) {
+          this.exhausted = event;
+          return;
+        }
+        this.work = event.work;
+        if (event.kind === "refuted" && options.explain) this.refutations.push(event.refutation);
+        if (event.kind === "refuted" && options.keepCounterexamples) addToSample(this.sample, event.refutation);
+        if (!shortlist.see(event) || shortlist.isFull) continue;
+        this.overtime.begin();
+        onFound();
+      }
+    });
+  }
 }

@@ -1,41 +1,110 @@
 /** Makes the outcome of a search into an answer. */
-import type { SearchOutcome } from "../../cegis/loop.js";
-import type { Verdict, Verifier } from "../../check/verifier.js";
+import type { Accepted } from "../../cegis/events.js";
+import { totalSize } from "../../cegis/shortlist.js";
+import { asWritten } from "../../check/verifier.js";
+import { unifiedDiff } from "../../report/diff.js";
 import { itfTrace } from "../../report/itf.js";
-import type { Failed, SearchStats, Solved, Unrealizable } from "../../report/results.js";
+import type { Failed, Solution, Solved, Unrealizable } from "../../report/results.js";
+import { counted } from "../../report/text.js";
 import type { Completion, Sketch } from "../../sketch/sketch.js";
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { fairnessAdvice } from "./advice.js";
+import { holesOf, refutationsOf } from "./counterexamples.js";
+import type { SketchSearch } from "./search.js";
 import { configNameOf, verificationOf } from "./verifiers.js";
 
-export function solutionOf(
-  { least, verdicts }: Exclude<SearchOutcome, { status: "unrealizable" }>,
-  completion: Completion,
-  sketch: Sketch,
-  verifiers: readonly Verifier[],
-  stats: SearchStats,
-): Solved {
+export function completionOf({ terms, verdicts }: Accepted, sketch: Sketch): Completion {
+  return sketch.complete(
+    terms,
+    verdicts.flatMap((verdict) => verdict.needShield ?? []),
+  );
+}
+
+/** The search must have found a completion. */
+export function solutionOf(search: SketchSearch): Solved {
+  const { sketch, shortlist, options } = search;
+  const { best, firstHeld } = shortlist;
+  const solutions = best.map((accepted) => described(accepted, search));
+  const [{ holes, size, diff, verifiedBy, warnings }] = solutions;
+  const passedOver = firstHeld &&
+    totalSize(firstHeld) < size && {
+      holes: holesOf(sketch, completionOf(firstHeld, sketch).expressions),
+      idleActions: [...new Set(firstHeld.idle.map(({ hole }) => sketch.holes[hole].action))],
+    };
+  const ofLater = solutions
+    .slice(1)
+    .flatMap((it, i) =>
+      it.warnings
+        .filter((warning) => !warnings.some((other) => keyOf(other) === keyOf(warning)))
+        .map((warning) => ({ ...warning, message: `Solution ${i + 2}: ${warning.message}` })),
+    );
   return {
     status: "solved",
-    holes: Object.fromEntries(sketch.holes.map(({ name }, i) => [name, completion.expressions[i]])),
-    least,
-    verifiedBy: verifiers.map((verifier, i) => verificationOf(verifier, verdicts[i])),
-    warnings: warningsOf(sketch, verdicts),
+    holes,
+    least: best[0].least,
+    ...(passedOver && { passedOver }),
+    diff,
+    ...(options.solutions !== undefined && { solutions, allSolutions: search.exhausted !== undefined }),
+    ...sampleOf(search),
+    verifiedBy,
+    warnings: distinct([...sketchWarnings(sketch), ...warnings, ...ofLater, ...cutShort(search)]),
     written: [],
-    stats,
+    stats: search.stats,
   };
 }
 
+function described(accepted: Accepted, { sketch, verifiers }: SketchSearch): Solution {
+  const { verdicts } = accepted;
+  const { expressions, sources, warnings } = completionOf(accepted, sketch);
+  const ofChecks = verdicts.flatMap((verdict) => verdict.warnings);
+  return {
+    holes: holesOf(sketch, expressions),
+    size: totalSize(accepted),
+    diff: unifiedDiff(asWritten(sketch.models[0]).sources(), sources),
+    verifiedBy: verifiers.map((verifier, i) => verificationOf(verifier, verdicts[i])),
+    warnings: distinct([...idleWarnings(accepted, sketch), ...warnings, ...ofChecks]),
+  };
+}
+
+/** One for each action, at its first idle hole. */
+export function idleWarnings({ idle }: Accepted, { holes }: Sketch): Diagnostic[] {
+  const firsts = idle.filter(
+    ({ hole }, i) => idle.findIndex((it) => holes[it.hole].action === holes[hole].action) === i,
+  );
+  return firsts.map(({ hole, taken }) => {
+    const { name, action, span } = holes[hole];
+    const fault = taken ? "never changes the state" : "is never taken";
+    const message = `The completion is degenerate: the step of ${action} that has ${name} in it ${fault}.`;
+    const hint = "Widen the grammar, or require what the action is for with a property or with --reach.";
+    return diagnostic("degenerate-completion", message, span, hint);
+  });
+}
+
+function cutShort({ shortlist, overtime, exhausted, options }: SketchSearch): Diagnostic[] {
+  if (exhausted || shortlist.isFull || !(overtime.limit || shortlist.isOutOfPatience)) return [];
+  const reason = overtime.limit?.message.replace(/\.?$/, ".") ?? "It had gone on for long without a new one.";
+  const found = counted(shortlist.best.length, "completion");
+  const sought =
+    (options.solutions ?? 1) > 1 ? `ended with ${found}, and there may be more` : "for a better completion ended early";
+  return [diagnostic("search-cut-short", `The search ${sought}. ${reason}`)];
+}
+
+function sampleOf({ sketch, sample, options }: SketchSearch) {
+  return options.keepCounterexamples && refutationsOf(sketch, sample, options.reach ?? []);
+}
+
 /** An expression without a value or a false assumption, if no hole has a part in it, is a fault of the input. */
-export function refutationOf(
-  { regardless }: SearchOutcome & { status: "unrealizable" },
-  sketch: Sketch,
-  stats: SearchStats,
-): Unrealizable | Failed {
-  const warnings = warningsOf(sketch, []);
+export function refutationOf(search: SketchSearch): Unrealizable | Failed {
+  const { sketch, stats, options } = search;
+  const regardless = search.exhausted?.regardless;
+  const warnings = distinct(sketchWarnings(sketch));
   const answer: Unrealizable = { status: "unrealizable", verifiedBy: [], warnings, written: [], stats };
-  if (regardless === undefined || !("trace" in regardless.verdict)) return answer;
+  if (regardless === undefined || !("trace" in regardless.verdict)) {
+    const holes = sketch.holes.filter(({ derived }) => derived).map(({ name }) => name);
+    const derived = holes.length > 0 && { derived: { holes, holesFile: sketch.holesFile() } };
+    return { ...answer, ...derived, ...(options.reach?.length && { reach: options.reach }), ...sampleOf(search) };
+  }
   const { verdict } = regardless;
   const model = sketch.models[regardless.instance];
   const config = configNameOf(model);
@@ -56,8 +125,15 @@ export function refutationOf(
   return { status: "error", cause: "input", diagnostics: [{ ...violation.detail, ...fault }] };
 }
 
-/** The instances of a sketch mostly give the same warnings, so repeats are dropped. */
-function warningsOf(sketch: Sketch, verdicts: readonly Verdict[]): Diagnostic[] {
-  const all = [...sketch.warnings, ...sketch.models.flatMap(configWarnings), ...verdicts.flatMap((it) => it.warnings)];
-  return [...new Map(all.map((warning) => [JSON.stringify(warning), warning])).values()];
+function sketchWarnings(sketch: Sketch): Diagnostic[] {
+  return [...sketch.warnings, ...sketch.models.flatMap(configWarnings)];
+}
+
+/** The instances of a sketch mostly give the same warnings. */
+function distinct(warnings: readonly Diagnostic[]): Diagnostic[] {
+  return [...new Map(warnings.map((warning) => [keyOf(warning), warning])).values()];
+}
+
+function keyOf(warning: Diagnostic): string {
+  return JSON.stringify(warning);
 }

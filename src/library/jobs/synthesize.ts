@@ -1,39 +1,66 @@
-/** `synthesize`: load, cut holes, search, report, write, confirm. */
+/** `synthesize`: load, cut holes, search, explain, report, write, confirm. */
+import type { Accepted } from "../../cegis/events.js";
 import { asWritten } from "../../check/verifier.js";
+import type { Failed, Solved, SynthesisAnswer, Unrealizable, Verification } from "../../report/results.js";
 import type { SynthesisOptions } from "../options.js";
-import { confirm } from "./confirm.js";
-import type { Job } from "./context.js";
+import { confirm, type Finding } from "./confirm.js";
+import type { Job, JobContext } from "./context.js";
+import { explainGuards, explainUnrealizable } from "./explain.js";
 import { filesOf } from "./inputs.js";
 import { type Instance, rewriteInputs, stagedFor, writeOutputs } from "./outputs.js";
 import { preflight, requireFiles } from "./preflight.js";
-import { searchWithProgress, verifiersOf } from "./search.js";
+import { SketchSearch, verifiersOf } from "./search.js";
 import { sketchOf } from "./sketch-input.js";
-import { refutationOf, solutionOf } from "./synthesis-answer.js";
+import { completionOf, refutationOf, solutionOf } from "./synthesis-answer.js";
+
+type Context = JobContext<SynthesisAnswer>;
 
 export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   const sketch = await sketchOf(options, context);
-  const verifiers = await verifiersOf(sketch, options, context);
+  const search = new SketchSearch(sketch, await verifiersOf(sketch, options, context), options, context);
   if (options.write) requireFiles(sketch.holes.map(({ span }) => span.source));
   await preflight(sketch.models, options);
-  const { outcome, stats } = await searchWithProgress(sketch, verifiers, options, context);
-  if (outcome.status === "unrealizable") return refutationOf(outcome, sketch, stats());
+  const emitProvisional = () => context.emit({ kind: "answer", answer: solutionOf(search), provisional: true });
+  await search.run(emitProvisional);
+  const { best } = search.shortlist;
+  if (best.length === 0) return unrealizable(search, context);
 
-  const { terms, verdicts } = outcome;
-  const shielded = verdicts.flatMap((verdict) => verdict.needShield ?? []);
-  const completion = sketch.complete(terms, shielded);
-  const answer = solutionOf(outcome, completion, sketch, verifiers, stats());
+  if (options.explain) emitProvisional();
+  const guards = options.explain && { guards: await explainGuards(search, best[0].terms) };
+  const answer = { ...solutionOf(search), ...guards };
   context.emit({ kind: "answer", answer });
 
-  const findings = verifiers.map((verifier, i) => ({
+  const findings = best.map((completion) => findingsOf(completion, search));
+  const written = await context.guard(() => save(findings[0], options));
+  const confirmations: Verification[][] = [];
+  for (const own of findings) confirmations.push(options.confirm ? await confirm(own, options, context) : []);
+  return { ...confirmed(answer, confirmations), written, stats: search.stats };
+};
+
+async function unrealizable(search: SketchSearch, context: Context): Promise<Unrealizable | Failed> {
+  const answer = refutationOf(search);
+  if (!search.options.explain || answer.status === "error") return answer;
+  if (answer.regardless) return { ...answer, counterexamples: [answer.regardless], core: { minimal: true } };
+  context.emit({ kind: "answer", answer, provisional: true });
+  const { failures: _, ...rest } = answer;
+  return { ...rest, ...(await explainUnrealizable(search)), stats: search.stats };
+}
+
+function findingsOf(accepted: Accepted, { sketch, verifiers }: SketchSearch): Finding[] {
+  const { sources } = completionOf(accepted, sketch);
+  return verifiers.map((verifier, i) => ({
     model: verifier.model,
     checker: verifier.name,
-    candidate: { fillings: sketch.candidate(terms, i).fillings, sources: () => completion.sources },
-    verdict: verdicts[i],
+    candidate: { fillings: sketch.candidate(accepted.terms, i).fillings, sources: () => sources },
+    verdict: accepted.verdicts[i],
   }));
-  const written = await context.guard(() => save(findings, options));
-  const confirmations = options.confirm ? await confirm(findings, options, context) : [];
-  return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: stats() };
-};
+}
+
+/** `confirmations` are by solution. */
+function confirmed(answer: Solved, confirmations: readonly Verification[][]): Solved {
+  const solutions = answer.solutions?.map((it, i) => ({ ...it, verifiedBy: [...it.verifiedBy, ...confirmations[i]] }));
+  return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations[0]], ...(solutions && { solutions }) };
+}
 
 async function save(instances: readonly Instance[], { out, write }: SynthesisOptions): Promise<string[]> {
   const [{ model, candidate }] = instances;
