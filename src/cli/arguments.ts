@@ -15,8 +15,8 @@ const TLC_OPTIONS = new Map([
 ]);
 
 export function refuseSlips(args: readonly string[]): void {
-  const [command = "help"] = args;
-  if (!command.startsWith("-") && command !== "help" && !COMMANDS.includes(command)) {
+  const [command = "--help"] = args;
+  if (!command.startsWith("-") && !COMMANDS.includes(command)) {
     const hint = SPEC_FILE.test(command)
       ? `Run scythe check ${command}, or scythe synth ${command}.`
       : oneOf(command, COMMANDS, "commands");

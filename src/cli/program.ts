@@ -30,7 +30,8 @@ const EPILOGUE = `Exit status:
 
 A result holds for the instances that were checked. NO_COLOR turns colours off.`;
 
-export async function runProgram(args: readonly string[]): Promise<void> {
+export async function runProgram(words: readonly string[]): Promise<void> {
+  const args = words[0] === "help" ? [...words.slice(1), "--help"] : words;
   const program = yargs(withSpecFirst(args))
     .scriptName("scythe")
     .locale("en")
@@ -55,7 +56,7 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     .example("$0 check --help", "Show the options and examples of a command")
     .epilogue(EPILOGUE)
     .version(VERSION)
-    .alias("help", "h")
+    .alias({ help: "h", version: "v" })
     // yargs lays out its help on every run, and wrapping it takes as long as checking a small model.
     .wrap(args.some((arg) => HELP.has(arg)) ? Math.min(120, process.stdout.columns || 120) : null)
     .exitProcess(false)

@@ -30,7 +30,9 @@ export class ReportFile {
   ) {
     const hint = "Give the report a name of its own that ends in .html.";
     const { spec, config, holes, trace, out } = argv;
-    if (file === "" || [trace, out].some((other) => other !== undefined && resolve(other) === resolve(file))) {
+    // yargs reads --no-report as false.
+    if (!file || /[\\/]$/.test(file)) throw new InputError("bad-option", "--report needs a file.", undefined, hint);
+    if ([trace, out].some((other) => other !== undefined && resolve(other) === resolve(file))) {
       throw new InputError("bad-option", "--report needs a file that no other option names.", undefined, hint);
     }
     const inputs = [spec, config, holes, ...(argv["extra-check"] ?? [])].filter((input) => input !== undefined);

@@ -24,6 +24,7 @@ test.each([
   ["check Ring.tla -deadlock", 2, "CHECK_DEADLOCK FALSE"],
   ["check Ring.tla --json=yes", 2, "--json takes no value."],
   ["mend Ring.tla --timeout 1", 2, "There is no command mend."],
+  ["help tlc status", 0, "Examples:"],
   ["chekc Ring.tla", 2, "Did you mean check?"],
   ["tlc stat", 2, "Did you mean status?"],
   ["check Ring.tla --timout 1", 2, "Did you mean --timeout?"],
