@@ -1,14 +1,13 @@
-/** The parts that the pages of all commands have: diagnostics, counterexamples, and what was verified. */
+/** The parts that the pages of all commands have: diagnostics, figures, and what was verified. */
 import picocolors from "picocolors";
 import type { Diagnostic } from "../../tla/diagnostic.js";
 import { CHECKERS } from "../answers.js";
 import { formatViolation } from "../counterexample.js";
 import { excerptOf, type Severity } from "../diagnostics.js";
-import type { Counterexample, Evidence, ItfTrace, ReportedViolation, SearchStats, Usage } from "../results.js";
+import type { Evidence, ItfTrace, ReportedViolation, SearchStats, Usage, Verification } from "../results.js";
 import { counted, grouped } from "../text.js";
-import { code, definitions, fold, type Story, section, table } from "./blocks.js";
+import { code, type Story, section, table } from "./blocks.js";
 import { type Content, html } from "./markup.js";
-import { stepper } from "./trace.js";
 
 const PLAIN = picocolors.createColors(false);
 
@@ -29,16 +28,6 @@ export function diagnosticView(diagnostic: Diagnostic | undefined, severity: Sev
   </div>`;
 }
 
-export function counterexampleView({ violation, trace, candidate }: Counterexample): Content {
-  return [candidate && definitions(candidate), diagnosticView(violation.detail, "note"), stepper(trace)];
-}
-
-export function foldedCounterexample(counterexample: Counterexample, lead: Content): Content {
-  const { config, violation, trace } = counterexample;
-  const summary = html`${lead} ${describe(violation)} <small>${config}, ${lengthOf(trace)}</small>`;
-  return fold(summary, counterexampleView(counterexample));
-}
-
 export function lengthOf({ states, loop }: ItfTrace): string {
   return counted(Math.max(0, states.length - 1), "step") + (loop === undefined ? "" : " and a loop");
 }
@@ -50,18 +39,22 @@ export function warningsSection(warnings: readonly Diagnostic[]): Content {
   );
 }
 
-export function evidenceSections({ verifiedBy, warnings, written }: Evidence, title = "What was verified"): Content {
+export function verificationsView(verifiedBy: readonly Verification[]): Content {
   const rows = verifiedBy.map(({ config, constants, checker, distinctStates }) => [
     code(config),
     constants.map((constant) => html`<div>${code(constant)}</div>`),
     CHECKERS[checker],
     grouped(distinctStates),
   ]);
+  return table(["Instance", "Constants", "Checked by", "Distinct states"], rows, 3);
+}
+
+export function evidenceSections({ verifiedBy, warnings, written }: Evidence, title = "What was verified"): Content {
   const scope = "The result covers these instances, and is no proof for other constants.";
   const files = written.map((file) => html`<li>${code(file)}</li>`);
   return [
     warningsSection(warnings),
-    section(title, table(["Instance", "Constants", "Checked by", "Distinct states"], rows, 3), scope),
+    section(title, verificationsView(verifiedBy), scope),
     section("Files written", files.length > 0 && html`<ul>${files}</ul>`),
   ];
 }

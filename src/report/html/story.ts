@@ -10,7 +10,8 @@ import { definitions, type Story, section } from "./blocks.js";
 import { checkStory } from "./check.js";
 import { diagnosticView, evidenceSections, figuresOf, warningsSection } from "./evidence.js";
 import { type Content, html } from "./markup.js";
-import { repairStory, synthesisStory } from "./search.js";
+import { repairStory } from "./repair.js";
+import { synthesisStory } from "./synthesis.js";
 import { stepper } from "./trace.js";
 
 type Answer = AttackAnswer | SynthesisAnswer | RepairAnswer | GrammarAnswer;
@@ -33,7 +34,9 @@ export function storyOf(command: string, result: Reportable): Story {
       return {
         tone: "unsure",
         headline: `Stopped. ${limit.message}`,
-        summary: answer ? "The work that follows the answer did not finish." : "This says nothing about the spec.",
+        summary: answer
+          ? "The answer below stands, but the work that follows it did not finish."
+          : "This says nothing about the spec.",
         figures: figuresOf(stats, distinctStates),
         sections: [
           section("Where", diagnosticView(limit.detail, "note")),

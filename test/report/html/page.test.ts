@@ -22,6 +22,15 @@ function cases(name) {
   const stats = { ...EVIDENCE.stats, holes: 1, size: 2, generated: 30, modelChecked: 4, postponed: 1 };
   const search = { ...EVIDENCE, stats, counterexamples: [failure] };
   const solved = { ...search, status: "solved", holes: { Hole: name }, least: true, diff };
+  const solution = { ...solved, size: 3, warnings: [detail] };
+  const valueless = { config: name, diagnostic: detail, trace };
+  const guards = [
+    { hole: "A", status: "needed", without: valueless },
+    { hole: "B", status: "not-needed" },
+    { hole: "C", status: "unknown" },
+  ];
+  const derived = { holes: [name], holesFile: name };
+  const explained = { failures: [valueless], core: { minimal: false }, reach: [name], derived };
   const limit = { ...ok, status: "limit", limit: { kind: "timeout", message: "Time is up.", detail } };
   const claim = { kind: "invariant", name };
   const targets = [{ name, kind: "set" }];
@@ -49,6 +58,10 @@ function cases(name) {
     ["faults", { ...violated, attacker, matrix, undecided }, /broken at 1 holds up to 2 no verdict/],
     ["synth", solved, /Solved\..*Completion Hole.*What was verified.*drove the search/],
     ["synth", { ...solved, least: false }, /not known to be the smallest/],
+    ["synth", { ...solved, guards }, /Without A : An expression has no value\..*B is not needed.*Whether C is needed/],
+    ["synth", { ...solved, solutions: [solution, solution], allSolutions: true }, /Every right.*Completion 2 size 3/],
+    ["synth", { ...solved, least: false, passedOver: { ...solved, idleActions: [name] } }, /would do nothing/],
+    ["synth", { ...search, status: "unrealizable", ...explained }, /and reach .*derived for.*Fewer may do.* 2\. An/],
     ["synth", { ...search, status: "unrealizable", regardless: failure }, /Unrealizable\. Whatever fills the holes/],
     ["repair", { ...search, status: "repaired", edits, diff, original: failure }, /Vote nothing.*as it stands/],
     ["repair", { ...search, status: "not-found" }, /No repair found\./],
