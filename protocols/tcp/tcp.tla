@@ -61,31 +61,37 @@ Init ==
 
 AtRest(p) == unsent[p] = <<>> /\ state[p] = Shown(bound[p])
 
-Begin(p, move) ==
-    /\ bound' = [bound EXCEPT ![p] = move.next]
-    /\ unsent' = [unsent EXCEPT ![p] = move.sends]
-    /\ UNCHANGED state
+Fits(p, messages) == messages # <<>> => Len(Outbox(p)) + Len(messages) <= Capacity
 
-CanChoose(p)  == AtRest(p) /\ Choices(bound[p]) # {}
+Put(p, messages) ==
+    /\ Fits(p, messages)
+    /\ AtoB' = IF p = "A" THEN AtoB \o messages ELSE AtoB
+    /\ BtoA' = IF p = "B" THEN BtoA \o messages ELSE BtoA
+
+CanChoose(p)  == AtRest(p) /\ \E move \in Choices(bound[p]) : Fits(p, move.sends)
 CanReceive(p) == AtRest(p) /\ bound[p] \notin {"Closed", "CloseWait", "TimeWait"} /\ Inbox(p) # <<>>
 CanSend(p)    == unsent[p] # <<>> /\ Len(Outbox(p)) < Capacity
 CanShow(p)    == unsent[p] = <<>> /\ state[p] # Shown(bound[p])
 
 Choose(p) ==
-    /\ CanChoose(p)
-    /\ \E move \in Choices(bound[p]) : Begin(p, move)
-    /\ UNCHANGED <<AtoB, BtoA>>
+    /\ AtRest(p)
+    /\ \E move \in Choices(bound[p]) :
+          /\ Put(p, move.sends)
+          /\ bound' = [bound EXCEPT ![p] = move.next]
+    /\ UNCHANGED <<state, unsent>>
 
 Receive(p) ==
     /\ CanReceive(p)
-    /\ Begin(p, Reaction(bound[p], Head(Inbox(p))))
     /\ AtoB' = IF p = "B" THEN Tail(AtoB) ELSE AtoB
     /\ BtoA' = IF p = "A" THEN Tail(BtoA) ELSE BtoA
+    /\ LET move == Reaction(bound[p], Head(Inbox(p)))
+       IN /\ bound' = [bound EXCEPT ![p] = move.next]
+          /\ unsent' = [unsent EXCEPT ![p] = move.sends]
+    /\ UNCHANGED state
 
 Send(p) ==
     /\ CanSend(p)
-    /\ AtoB' = IF p = "A" THEN Append(AtoB, Head(unsent[p])) ELSE AtoB
-    /\ BtoA' = IF p = "B" THEN Append(BtoA, Head(unsent[p])) ELSE BtoA
+    /\ Put(p, <<Head(unsent[p])>>)
     /\ unsent' = [unsent EXCEPT ![p] = Tail(@)]
     /\ UNCHANGED <<state, bound>>
 
@@ -99,8 +105,8 @@ Timeout(p) ==
     /\ AtRest(p)
     /\ bound[p] \in {"Listen", "SynSent", "SynSent2", "SynReceived"}
     /\ \A q \in Peer : ~(CanChoose(q) \/ CanReceive(q) \/ CanSend(q) \/ CanShow(q))
-    /\ Begin(p, To("Closed", <<>>))
-    /\ UNCHANGED <<AtoB, BtoA>>
+    /\ bound' = [bound EXCEPT ![p] = "Closed"]
+    /\ UNCHANGED <<AtoB, BtoA, state, unsent>>
 
 Next == \E p \in Peer : Choose(p) \/ Receive(p) \/ Send(p) \/ Show(p) \/ Timeout(p)
 

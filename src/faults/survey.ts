@@ -2,11 +2,12 @@
 import { Explorer } from "../check/explicit/explorer.js";
 import { planFor } from "../check/explicit/plan.js";
 import { hostOf } from "../check/explicit/statistics.js";
-import { narrowed, questionsOf } from "../check/narrow.js";
+import { narrowed } from "../check/narrow.js";
 import { soundSymmetry } from "../check/symmetry/choose.js";
+import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import type { Definition, Expr } from "../tla/semantics/ir.js";
-import type { Value } from "../tla/values/value.js";
+import { TRUE, type Value } from "../tla/values/value.js";
 import type { Place } from "./places.js";
 
 export interface Survey {
@@ -20,36 +21,32 @@ export interface SurveyOptions {
   /** The most states to go on from. With 0, only the initial ones are seen. */
   readonly budget: number;
   readonly fillings?: readonly Definition[];
+  /** A state that does not satisfy these is left out, with what follows it. */
+  readonly within?: readonly Expr[];
   poll(states: number): void;
 }
 
-/** The spec need not pass: the search goes no further from a state in which it meets a violation or an error. */
-export function survey(model: Model, places: readonly Place[], { budget, fillings = [], poll }: SurveyOptions): Survey {
-  const invariants = questionsOf(model).filter(({ kind }) => kind === "invariant");
-  const plan = planFor(narrowed(model, budget === 0 ? [] : invariants));
+/** The spec need not pass: the search goes on past an action that fails. */
+export function survey(model: Model, places: readonly Place[], options: SurveyOptions): Survey {
+  const { budget, fillings = [], within = [], poll } = options;
+  const { evaluator } = model;
+  const plan = planFor(narrowed(model, []));
   plan.dynamics.fill(fillings);
   const explorer = new Explorer(plan, soundSymmetry(plan.model, fillings, keysOf(places)));
   const { store } = explorer;
-  model.evaluator.host = hostOf(false, explorer);
-  const unsafe = new Set<number>();
+  evaluator.host = hostOf(false, explorer);
+  const tests = within.map((predicate) => evaluator.compile(predicate));
+  const variables = [...new Set(places.map(({ variable }) => variable))];
+  const values = new Map(variables.map(({ name }) => [name, new Set<Value>()]));
   explorer.start(() => poll(store.size));
-  let explored = 0;
-  for (; explored < Math.min(store.size, budget); explored++) {
-    if (explored % 256 === 0) poll(store.size);
-    if (!unsafe.has(explored) && explorer.explore(explored)?.kind === "invariant") unsafe.add(store.size - 1);
+  for (let state = 0; state < store.size; state++) {
+    if (state % 256 === 0) poll(store.size);
+    store.load(state, evaluator.current);
+    if (!tests.every((test) => orFailed(test, []) === TRUE)) continue;
+    for (const { name, index } of variables) values.get(name)?.add(evaluator.current[index]);
+    if (state < budget) explorer.explore(state);
   }
-  const values = new Map<string, Set<Value>>();
-  const state = new Int32Array(model.variables.length);
-  for (const { name, index } of new Set(places.map(({ variable }) => variable))) {
-    const seen = new Set<Value>();
-    for (let i = 0; i < store.size; i++) {
-      if (unsafe.has(i)) continue;
-      store.load(i, state);
-      seen.add(state[index]);
-    }
-    values.set(name, seen);
-  }
-  return { values, complete: explored === store.size };
+  return { values, complete: store.size <= budget };
 }
 
 /** The indices of the places, which a symmetry must leave alone. */

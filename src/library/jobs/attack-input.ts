@@ -37,7 +37,13 @@ export async function underAttack(
   const models = [config, ...extraChecksOf(holes, options)].map((it) => withOpenHoles(modules, it));
   const channelsIn = (model: Model, budget: number, fillings?: readonly Definition[]) => {
     const places = placesIn(model, options);
-    const seen = survey(model, places, { budget, fillings, poll: pollerOf(new EmbeddedVerifier(model), context) });
+    const within = budget === 0 ? [] : model.invariants.map(({ expr }) => expr);
+    const seen = survey(model, places, {
+      budget,
+      fillings,
+      within,
+      poll: pollerOf(new EmbeddedVerifier(model), context),
+    });
     if (budget === 0 || seen.complete) return channelsAt(places, seen, model, budget > 0 && models.length === 1);
     const message = `The spec has over ${budget} states, so it is not known how long its channels get.`;
     throw new InputError("bad-option", message, undefined, "Say with --capacity how long the attacker may make them.");

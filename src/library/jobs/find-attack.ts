@@ -50,7 +50,7 @@ async function attack(model: Model, run: AttackRun): Promise<Result> {
   const channelsAfter = (budget: number) =>
     channelsAt(places, survey(model, places, { budget, poll }), model, needsLengths(options));
   // What the initial states show to be no channel is refused before any search.
-  const absent = { ...attackerOf(channelsAfter(0), options), channels: [], faults: [] };
+  const absent = { ...attackerOf(channelsAfter(0), { ...options, faults: [] }), channels: [], faults: [] };
   const isMatrix = (options.faults ?? []).length === 0;
   if (isMatrix) requireClaims(model);
 

@@ -1,0 +1,17 @@
+/** Runs the jobs of the library in this thread, on specs that are given as text. */
+import { haltOf } from "../../src/library/halts.js";
+import { findAttackJob } from "../../src/library/jobs/find-attack.js";
+import { synthesizeJob } from "../../src/library/jobs/synthesize.js";
+import { inputsOf } from "./forms.js";
+
+const context = {
+  signal: new AbortController().signal,
+  poll() {},
+  emit() {},
+  guard: async (work) => work(),
+  usage: () => ({ seconds: 0, peakMegabytes: 0 }),
+};
+
+export const attack = (form) => findAttackJob(inputsOf(form), context).catch(haltOf);
+export const synthesize = (form) => synthesizeJob(inputsOf(form), context).catch(haltOf);
+export const labelsOf = ({ states }) => states.slice(1).map((state) => state["#meta"].label);
