@@ -60,6 +60,11 @@ export const SAMPLE_FILES = {
   "All.cfg": `${NODES} INVARIANTS Exclusive Bounded PROPERTY Served`,
   "Safe.cfg": `${NODES} INVARIANT Bounded`,
   "guard.json": JSON.stringify({ holes: { MayEnter: { at: { action: "Enter" } } } }),
+  "enter.json": JSON.stringify({
+    holes: {
+      MayEnter: { at: { action: "Enter" }, grammar: { B: ["holders = {}", "Len(waiting) = 1", "B /\\ B", "~B"] } },
+    },
+  }),
   "Wire.tla": moduleOf("Wire", WIRE),
   "Wire.cfg": "SPECIFICATION Spec INVARIANT NotInvented PROPERTIES InOrder Delivered CHECK_DEADLOCK FALSE",
   "Long.tla": moduleOf("Long", LONG),
@@ -88,7 +93,7 @@ export const SAMPLES: Record<string, readonly [args: string[], headline: string]
   error: [words("check Failing.tla"), "Bad input."],
   limit: [words("check Long.tla --config Endless.cfg --timeout 0.5"), "Stopped."],
   solved: [sketch("599"), "Solved."],
-  explained: [[...sketch("599"), "--explain", "--solutions", "2"], "Solved."],
+  explained: [words("synth Lock.tla --holes enter.json --explain --solutions 2"), "Solved."],
   unrealizable: [[...sketch("unrealizable-no-free"), "--explain"], "Unrealizable."],
   grammar: [words("grammar Lock.tla --holes guard.json"), "Every hole has a grammar."],
   repair: [words("repair Lock.tla --solutions 2"), "Repaired."],

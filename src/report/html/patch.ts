@@ -6,7 +6,8 @@ import { type Content, html } from "./markup.js";
 const MAX_WORD_EDITS = 200;
 
 export function patchView(diff: string | undefined): Content {
-  if (!diff) return undefined;
+  if (diff === undefined) return undefined;
+  if (diff === "") return html`<p class="card line">The spec has this text already.</p>`;
   return parsePatch(diff).map(
     ({ newFileName, hunks }) => html`<figure class="card patch">
       <figcaption>${newFileName?.replace(/^b\//, "")}</figcaption>

@@ -15,11 +15,11 @@ function solvedStory(answer: Solved): Story {
   const { least, passedOver, solutions = [], allSolutions, guards = [] } = answer;
   const idle = `A smaller completion passes too, but in it ${passedOver?.idleActions.join(", ")} would do nothing.`;
   const unsure = passedOver ? idle : "This completion is not known to be the smallest.";
-  const complete = allSolutions && ` Every right completion has the state graph of one on this page.`;
+  const complete = allSolutions && " Every right completion has the state graph of one on this page.";
   return {
     tone: "good",
     headline: "Solved.",
-    summary: [least ? "No smaller completion is right." : unsure, complete],
+    summary: [least ? "The grammars have no smaller completion that is right." : unsure, complete],
     sections: [
       section("Completion", [definitions(answer.holes), patchView(answer.diff)]),
       evidenceSections(answer),
