@@ -134,6 +134,8 @@ class Judge {
     const stoppers = open.filter((question) => !watched.some((it) => it.question === question));
     const verifier = await verifierOf(narrowed(this.model, stoppers));
     const predicates = [...watched.map(({ broken }) => broken), ...sought.map((i) => reach[i])];
+    // What TLCSet stored belongs to the search before.
+    this.model.evaluator.registers.clear();
     const verdict = await verifier.verify(this.candidate, { reach: predicates, poll });
     this.record(verdict, open, watched, sought);
     return verdict;

@@ -11,7 +11,7 @@ const judge = (model, options) => judgeClaims(new EmbeddedVerifier(model), asWri
 const brief = ({ status, trace }) => (status === "violated" && !trace.loop ? trace.steps.length - 1 : status);
 const tableOf = ({ rulings }) => Object.fromEntries(rulings.map((it) => [it.name ?? it.kind, brief(it)]));
 
-const COUNTER = `EXTENDS Integers, TLC
+const COUNTER = `EXTENDS Integers, TLC, TLCExt
 VARIABLE x
 Init == x = 0
 Up == x' = x + 1
@@ -28,7 +28,8 @@ Falls == [][x' < x]_x
 Ends == <>(x = 4)
 Returns == []<>(x = 0)
 Checked == Next /\\ Assert(x < 2, "too large")
-Broken == Next /\\ Divides`;
+Broken == Next /\\ Divides
+Few == TLCSet(1, TLCGetOrDefault(1, 0) + 1) /\\ TLCGet(1) <= 5`;
 const ENDLESS = "INIT Init NEXT Up CHECK_DEADLOCK FALSE";
 
 describe.each([
@@ -65,6 +66,11 @@ describe.each([
       "an invariant without a value costs the others nothing",
       "SPECIFICATION Spec INVARIANTS Below1 Divides Natural Below3",
       { Below1: 1, Divides: "unknown", Natural: "ok", Below3: 3, deadlock: 4 },
+    ],
+    [
+      "a search does not see the registers of the one before",
+      "SPECIFICATION Spec INVARIANTS Few Below2 Below3",
+      { Few: "ok", Below2: 2, Below3: 3, deadlock: 4 },
     ],
     [
       "a failed Assert leaves open what was not violated before it",

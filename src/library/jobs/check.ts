@@ -84,25 +84,21 @@ async function checkAll({ verifier, candidate, reach, options, context }: Run): 
     const distinct = new Map(warnings.map((warning) => [JSON.stringify(warning), warning]));
     return { ...answer, claims: claimsOf(judgement, model), warnings: [...distinct.values()] };
   };
-  let sofar: Judgement | undefined;
-  const judge = async () => {
-    try {
-      return await judgeClaims(verifier, candidate, {
-        reach,
-        poll: pollerOf(verifier, context),
-        verifierOf: (fewer) => verifierFor(fewer, options, context),
-        onPartial: (partial) => {
-          sofar = partial;
-        },
-      });
-    } catch (error) {
-      // The violations that were found before a limit stand.
-      const answer = sofar && error instanceof LimitError ? report(sofar) : undefined;
-      if (answer && answer.status !== "error") context.emit({ kind: "answer", answer });
-      throw error;
-    }
+  // The guard keeps the thread alive at a limit, so that the violations found before it can be reported.
+  const verifierOf = async (fewer: Model): Promise<Verifier> => {
+    const later = await verifierFor(fewer, options, context);
+    return { name: later.name, model: fewer, verify: (...args) => context.guard(() => later.verify(...args)) };
   };
-  const judgement = await context.guard(judge);
+  let sofar: Judgement | undefined;
+  const onPartial = (partial: Judgement) => {
+    sofar = partial;
+  };
+  const poll = pollerOf(verifier, context);
+  const judgement = await judgeClaims(verifier, candidate, { reach, poll, verifierOf, onPartial }).catch((error) => {
+    const answer = sofar && error instanceof LimitError ? report(sofar) : undefined;
+    if (answer && answer.status !== "error") context.emit({ kind: "answer", answer });
+    throw error;
+  });
   const findings = evidenceOf(judgement, model).map((finding) => ({ ...finding, candidate, checker }));
   return { answer: report(judgement), findings };
 }
