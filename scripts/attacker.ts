@@ -27,6 +27,7 @@ const CASES: readonly Case[] = [
   [NEEDHAM, "HonestPeers", ""],
   [NEEDHAM, "Original", "NbSecret AliceAuthentic"],
   [NEEDHAM, "Lowe", ""],
+  [NEEDHAM, "MoreSessions", ""],
   [DIFFIE, "Passive", ""],
   [DIFFIE, "Bare", "MSecret CAuthentic"],
   [DIFFIE, "Signed", ""],
@@ -67,11 +68,7 @@ for (const [spec, name, attacks] of CASES.filter(([spec, name]) => `${spec} ${na
 if ("needham-schroeder/Sketch".includes(filter)) {
   const result = await synthesize({ spec: pathOf("needham-schroeder/Sketch.tla"), reach, confirm });
   const { Carried = result.status, Checked = "" } = result.status === "solved" ? result.holes : {};
-  // Bob's name and Alice's nonce may change places.
-  const fields = Carried.slice(2, -2).split(", ");
-  const checks = (carried: string, expected: string) =>
-    Checked.includes(`${["first", "second", "third"][fields.indexOf(carried)]} = ${expected}`);
-  const isLowes = fields[1] === "Nb(b)" && checks("na", "Na(a)") && checks('Public("Bob")', "Public(Peer(a))");
+  const isLowes = Carried === 'Public("Bob")' && Checked === "field = Public(Peer(a))";
   tally.record("Sketch", isLowes ? undefined : `this is not Lowe's fix: ${Carried} ${Checked}`);
   console.log(`${"Sketch".padEnd(24)}${Carried} with ${Checked}`);
 }
