@@ -4,6 +4,7 @@ import type { Definition, Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
+import { junctionSymbolOf } from "../../tla/syntax/tree.js";
 import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import { keysOf, meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
 import type { Admission, Admitted } from "./admission.js";
@@ -66,19 +67,32 @@ export class Blocks {
     const operands = [...this.all, ...(outer?.all ?? [])].filter(
       ({ cost, expr }) => cost === 0 && expr.kind !== "number",
     );
+    this.addMemberships(this.arguments);
     for (const name of definitions) this.addCalls(name, operands);
     for (const fragment of stock.fragments) if (this.all.length < MAX_BLOCKS) this.addInstances(fragment);
+    this.addMemberships([...this.all, ...(outer?.all ?? [])].filter(isMessage));
   }
 
-  private add(expr: ast.Expr, cost: number, place?: Block["place"]): Block | undefined {
+  private add(expr: ast.Expr, cost: number): Block | undefined {
     const text = printExpression(expr);
-    if (this.texts.has(text)) return undefined;
+    const mirror =
+      expr.kind === "operator" && expr.symbol === "=" && printExpression(op("=", ...expr.operands.toReversed()));
+    if (this.texts.has(text) || (mirror && this.texts.has(mirror))) return undefined;
     this.texts.add(text);
     const admitted = this.stock.admission.admit(expr, this.scope);
     if (admitted === undefined || (this.outer && !this.usesBound(admitted))) return undefined;
-    const block = { ...admitted, cost, place };
+    const block = { ...admitted, cost, place: this.placeOf(expr) };
     this.all.push(block);
     return block;
+  }
+
+  private placeOf(expr: ast.Expr): Block["place"] {
+    const meaning = expr.kind === "name" ? this.scope.lookup(expr.name) : undefined;
+    if (meaning?.kind === "variable") return { variable: meaning.variable, path: [] };
+    if (expr.kind !== "field" && expr.kind !== "apply") return undefined;
+    const outer = this.placeOf(expr.target);
+    const step = expr.kind === "field" ? { field: expr.field } : { indices: expr.args };
+    return outer && { ...outer, path: [...outer.path, step] };
   }
 
   private usesBound({ facts }: Admitted): boolean {
@@ -87,7 +101,7 @@ export class Blocks {
 
   private addName(name: string): Block | undefined {
     const meaning = this.scope.lookup(name);
-    if (meaning?.kind === "variable") return this.add(named(name), 0, { variable: meaning.variable, path: [] });
+    if (meaning?.kind === "variable") return this.add(named(name), 0);
     if (meaning?.kind !== "definition" || meaning.definition.params.length > 0) return undefined;
     const { body } = meaning.definition;
     const listsVariables =
@@ -98,14 +112,13 @@ export class Blocks {
   /** Its fields, its items, and its values at the keys. Under a binder, the outer parts are passed through. */
   private addParts(block: Block | undefined, keys: readonly Block[], depth: number): void {
     if (block === undefined || depth === MAX_PATH || this.all.length > MAX_READS) return;
-    const { expr, sort, cost, place } = block;
-    const descend = (part: ast.Expr, extra: number, step?: ast.PathStep) => {
-      const inner = place && step && { ...place, path: [...place.path, step] };
+    const { expr, sort, cost } = block;
+    const descend = (part: ast.Expr, extra: number) => {
       const text = printExpression(part);
       const known = () => this.outer?.all.find((it) => it.cost === 0 && printExpression(it.expr) === text);
-      this.addParts(this.add(part, cost + extra, inner) ?? known(), keys, depth + 1);
+      this.addParts(this.add(part, cost + extra) ?? known(), keys, depth + 1);
     };
-    const follow = (step: ast.PathStep, extra = 0) => descend(select(expr, step), extra, step);
+    const follow = (step: ast.PathStep, extra = 0) => descend(select(expr, step), extra);
     for (const { fields, parts } of sort.rows) {
       for (const i of parts.keys()) follow(fields ? fieldStep(fields[i]) : { indices: [number(i + 1)] });
     }
@@ -141,10 +154,20 @@ export class Blocks {
   private addInstances({ expr, free, size }: Fragment): void {
     if (expr.kind === "string") return;
     const isTaken = (name: string) => name === this.stock.bound || this.scope.find(name) !== undefined;
-    const cost = expr.kind === "number" || isRead(expr) ? 0 : size > LARGE_FRAGMENT ? 2 : 1;
+    const cost = expr.kind === "number" || isRead(expr) ? 0 : costOf(expr, size);
     this.addSome(choices([...free.values()], this.arguments), cost, (args) =>
       positive(substitute(expr, new Map([...free.keys()].map((name, i) => [name, args[i]])), isTaken)),
     );
+  }
+
+  /** That a parameter or a message is in a set is the commonest guard of all. */
+  private addMemberships(members: readonly Block[]): void {
+    for (const { expr, sort, place, cost } of [...this.all, ...(this.outer?.all ?? [])]) {
+      const { element } = sort;
+      if (element === undefined || place === undefined || cost > 0) continue;
+      const tuples = members.filter((member) => meets(member.sort, element)).map((member) => [member]);
+      this.addSome(tuples, 1, ([member]) => op("\\in", member, expr));
+    }
   }
 
   private addSome(tuples: readonly Block[][], cost: number, build: (args: ast.Expr[]) => ast.Expr): void {
@@ -169,6 +192,17 @@ function choices(sorts: readonly Sort[], blocks: readonly Block[]): Block[][] {
       .slice(0, MAX_TRIALS);
   }
   return tuples.map(({ chosen }) => chosen);
+}
+
+/** A junction is the less likely to fit another place, and so is whatever is large. */
+function costOf(expr: ast.Expr, size: number): number {
+  const whole = positive(expr);
+  const isJunction = junctionSymbolOf(whole) !== undefined || (whole.kind === "operator" && whole.symbol === "=>");
+  return 1 + Number(isJunction) + Number(size > LARGE_FRAGMENT);
+}
+
+function isMessage({ expr, cost }: Block): boolean {
+  return cost === 1 && (expr.kind === "tuple" || expr.kind === "record");
 }
 
 function isRead(expr: ast.Expr): boolean {

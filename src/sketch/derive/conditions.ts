@@ -25,88 +25,66 @@ export class Conditions {
   }
 
   guard(): ast.Expr {
-    return this.table.slot(
-      "guard",
-      () => "Guard",
-      (add) => {
-        add(named("TRUE"));
-        add(this.condition());
-      },
-    );
+    return this.table.slot("guard", "Guard", (add) => {
+      add(named("TRUE"));
+      add(this.condition());
+    });
   }
 
   condition(): ast.Expr {
-    return this.table.slot(
-      "condition",
-      () => "Condition",
-      (add) => {
-        add(this.test());
-        for (const symbol of ["/\\", "\\/"]) add(op(symbol, this.condition(), this.condition()));
-        const sets = this.vocabulary.blocks.filter(
-          ({ sort, cost }) => cost < 2 && (sort.element ?? NOTHING) !== NOTHING,
-        );
-        for (const sort of widest(sets.map((block) => block.sort)).slice(0, MAX_QUANTIFIED)) {
-          for (const form of ["\\A", "\\E"] as const) {
-            add(binding(form, this.vocabulary.bound, this.values.plain(sort), this.about(sort.element ?? NOTHING)));
-          }
+    return this.table.slot("condition", "Condition", (add) => {
+      add(this.test());
+      for (const symbol of ["/\\", "\\/"]) add(op(symbol, this.condition(), this.condition()));
+      const sets = this.vocabulary.blocks.filter(({ sort, cost }) => cost < 2 && (sort.element ?? NOTHING) !== NOTHING);
+      for (const sort of widest(sets.map((block) => block.sort)).slice(0, MAX_QUANTIFIED)) {
+        for (const form of ["\\A", "\\E"] as const) {
+          add(binding(form, this.vocabulary.bound, this.values.plain(sort), this.about(sort.element ?? NOTHING)));
         }
-      },
-    );
+      }
+    });
   }
 
   /** One condition of the spec, or one comparison. */
   test(): ast.Expr {
-    return this.table.slot(
-      "test",
-      () => "Test",
-      (add) => {
-        const { blocks } = this.vocabulary;
-        const value: Operand = (sort) => this.values.of(sort);
-        this.addFacts(add, blocks, "Fact");
-        this.addComparisons(add, blocks, value, value);
-      },
-    );
+    return this.table.slot("test", "Test", (add) => {
+      const { blocks } = this.vocabulary;
+      const value: Operand = (sort) => this.values.of(sort);
+      this.addFacts(add, blocks, "Fact");
+      this.addComparisons(add, blocks, value, value);
+    });
   }
 
   /** A condition on the bound name, where that has this sort. */
   about(element: Sort): ast.Expr {
     const { table, vocabulary } = this;
-    const suffix = () => `On${vocabulary.describe(element)}`;
-    return table.slot(
-      `about ${element.id}`,
-      () => `Condition${suffix()}`,
-      (add) => {
-        const blocks = vocabulary.under(element);
-        const value: Operand = (sort) => this.values.of(sort);
-        const bound: Operand = (sort) =>
-          table.slot(
-            `bound ${element.id} ${sort.id}`,
-            () => vocabulary.describe(sort) + suffix(),
-            (add) => {
-              for (const block of blocks)
-                if (suits(block, sort)) add(block.expr, block.cost + vocabulary.distance(block));
-            },
-          );
-        this.addFacts(add, blocks, `Fact${suffix()}`);
-        this.addComparisons(add, [...blocks, ...vocabulary.blocks], bound, value);
-        for (const symbol of ["/\\", "\\/"]) add(op(symbol, this.about(element), this.about(element)));
-      },
-    );
+    const suffix = `On${vocabulary.describe(element)}`;
+    return table.slot(`about ${element.id}`, `Condition${suffix}`, (add) => {
+      const blocks = vocabulary.under(element);
+      const value: Operand = (sort) => this.values.of(sort);
+      const bound: Operand = (sort) =>
+        table.slot(`bound ${element.id} ${sort.id}`, vocabulary.describe(sort) + suffix, (add) => {
+          for (const block of blocks) if (suits(block, sort)) add(block.expr, block.cost + vocabulary.distance(block));
+        });
+      this.addFacts(add, blocks, `Fact${suffix}`);
+      this.addComparisons(add, [...blocks, ...vocabulary.blocks], bound, value);
+      for (const symbol of ["/\\", "\\/"]) add(op(symbol, this.about(element), this.about(element)));
+    });
   }
 
   private addFacts(add: Add, blocks: readonly Block[], name: string): void {
+    // Among equals the first is the answer, so those about the action's parameters go first, and negations last.
+    const isGeneral = ({ facts }: Block) => Number(facts.locals.size === 0);
+    const facts = blocks
+      .filter((it) => meets(it.sort, TRUTH) && varies(it))
+      .sort((a, b) => isGeneral(a) - isGeneral(b));
     const fact = () =>
-      this.table.slot(
-        blocks,
-        () => name,
-        (add) => {
-          for (const block of blocks.filter((it) => meets(it.sort, TRUTH) && varies(it))) {
-            add(block.expr, Math.max(0, block.cost - 1) + this.vocabulary.distance(block));
-          }
-        },
-      );
+      this.table.slot(blocks, name, (add) => {
+        for (const block of facts) {
+          add(block.expr, Math.max(0, block.cost - 1) + this.vocabulary.distance(block));
+        }
+      });
     add(fact(), 1);
-    add(op("~", fact()));
+    add(this.table.slot(facts, `Not${name}`, (add) => add(op("~", fact()))));
   }
 
   /** Compares values of the sorts that the blocks have. `subject` may be on either side. */

@@ -1,9 +1,8 @@
 /** Gives each hole that has no grammar one that is derived from the spec. See docs/sketches.md. */
 import { InputError } from "../../tla/diagnostic.js";
-import { buildModel, type Model } from "../../tla/model/model.js";
+import { buildModel } from "../../tla/model/model.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
-import { NOTHING } from "../../tla/types/sorts/sort.js";
 import type { Cut } from "../at.js";
 import type { HoleRequest, RuledRequest } from "../holes-file.js";
 import { Placement } from "../placement.js";
@@ -18,7 +17,8 @@ import { Locality } from "./locality.js";
 import { freshName } from "./syntax.js";
 import { Table } from "./table.js";
 import { Updates } from "./updates.js";
-import { Vocabulary, type Words } from "./vocabulary.js";
+import { Vocabulary } from "./vocabulary.js";
+import { wordsOf } from "./words.js";
 
 const BOUND_NAMES = [..."xyzuwk"];
 
@@ -41,11 +41,11 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec, c
     ...cuts.flatMap(({ kind, node }) => (kind === "replace" ? [node] : [])),
     ...sites.map(({ written }) => written),
   ]);
-  const fragments = fragmentsOf(spec.modules, sorts, removed);
   const setting = { sorts, placement, nodes: nodesReached(model.behaviours ? [model.behaviours.next] : []) };
   const words = wordsOf(model, sorts);
   const { init, invariants } = spec.config;
   const ignored = new Set([init?.name ?? "Init", ...invariants.map(({ name }) => name)]);
+  const fragments = fragmentsOf(spec.modules, sorts, removed, ignored);
   const known: { site: Site; vocabulary: Vocabulary }[] = [];
   const vocabularyAt = (site: Site, locality: Locality): Vocabulary => {
     const { scope } = site;
@@ -74,14 +74,6 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec, c
     const rules: Rules = { key, derived: true, list: () => list };
     return { ...request, rules };
   });
-}
-
-function wordsOf({ spec }: Model, sorts: ModelSorts): Words {
-  const constants = spec.constants.filter(({ params }) => params.length === 0);
-  return {
-    written: new Set([...spec.modules.byName.values()].flatMap(({ identifiers }) => identifiers)),
-    members: new Set(constants.flatMap(({ body }) => (sorts.assess(body)?.element ?? NOTHING).atoms)),
-  };
 }
 
 function nothingFits({ name, span }: HoleRequest): InputError {

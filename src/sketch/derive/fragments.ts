@@ -3,7 +3,7 @@ import type { Modules } from "../../tla/semantics/modules.js";
 import type { Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import { childrenOf, mapChildren, unwrap } from "../../tla/syntax/tree.js";
+import { childrenOf, junctionSymbolOf, mapChildren, unwrap } from "../../tla/syntax/tree.js";
 import { type ModelSorts, TYPE_INVARIANT } from "../../tla/types/sorts/model-sorts.js";
 import { join, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
 import { unitsOf } from "../at.js";
@@ -26,12 +26,18 @@ export interface Fragment {
 /** What the names around a node stand for: a parameter or bound name for its sort, `@` and a LET name for a fragment. */
 type Names = ReadonlyMap<string, Sort | Fragment | undefined>;
 
-/** Smallest first. Nothing comes from the nodes that are `cut` out. */
-export function fragmentsOf(modules: Modules, sorts: ModelSorts, cut: ReadonlySet<ast.Expr>): Fragment[] {
-  const harvest = new Harvest(sorts, cut);
-  for (const unit of [...modules.byName.values()].flatMap(unitsOf)) {
-    if (unit.kind !== "definition" || TYPE_INVARIANT.test(unit.name.name)) continue;
-    harvest.visit(unit.body, harvest.declare(new Map(), unit.params), 0);
+/** Smallest first. Nothing comes from the nodes that are `cut` out, and only parts from the definitions that are `ignored`. */
+export function fragmentsOf(
+  modules: Modules,
+  sorts: ModelSorts,
+  cut: ReadonlySet<ast.Expr>,
+  ignored: ReadonlySet<string>,
+): Fragment[] {
+  const units = [...modules.byName.values()].flatMap(unitsOf).filter((unit) => unit.kind === "definition");
+  const claims = units.flatMap(({ name, body }) => (ignored.has(name.name) ? claimsIn(body) : []));
+  const harvest = new Harvest(sorts, cut, new Set(claims));
+  for (const { name, params, body } of units) {
+    if (!TYPE_INVARIANT.test(name.name)) harvest.visit(body, harvest.declare(new Map(), params), 0);
   }
   return [...harvest.found.values()].sort((a, b) => a.size - b.size);
 }
@@ -44,6 +50,7 @@ class Harvest {
   constructor(
     sorts: ModelSorts,
     private readonly cut: ReadonlySet<ast.Expr>,
+    private readonly claims: ReadonlySet<ast.Expr>,
   ) {
     for (const [{ name, span }, sort] of sorts.locals) {
       this.byPlace.set(placeOf(name, span), join(sort, this.byPlace.get(placeOf(name, span)) ?? NOTHING));
@@ -79,7 +86,7 @@ class Harvest {
     const free = new Map(parts.flatMap((part, i) => [...part.free].filter(([name]) => !around[i].includes(name))));
     let position = 0;
     const fragment = { expr: mapChildren(node, () => parts[position++].expr), free, size };
-    if (node.kind !== "name" || node.args.length > 0) this.keep(fragment);
+    if (!this.claims.has(node) && (node.kind !== "name" || node.args.length > 0)) this.keep(fragment);
     return fragment;
   }
 
@@ -110,6 +117,16 @@ class Harvest {
       ]),
     );
   }
+}
+
+/** A formula, with the conjuncts and instances that hold wherever it does. */
+function claimsIn(formula: ast.Expr): ast.Expr[] {
+  const claims = [unwrap(formula)];
+  for (const claim of claims) {
+    if (junctionSymbolOf(claim) === "/\\") claims.push(...childrenOf(claim).map(unwrap));
+    if (claim.kind === "quantifier") claims.push(unwrap(claim.body));
+  }
+  return claims;
 }
 
 function placeOf(name: string, { source, start }: Span): string {

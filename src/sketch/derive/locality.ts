@@ -18,7 +18,7 @@ export class Locality {
   readonly updated?: Variable;
   /** The action's own text already reads other nodes, as in an algorithm with shared memory. */
   readonly isShared: boolean;
-  private readonly perNode: ReadonlySet<Variable>;
+  readonly perNode: ReadonlySet<Variable>;
   private readonly outer: ReadonlySet<Local>;
   /** The names of the action's node. There are several where nothing tells which it is. */
   private readonly own: readonly string[];
@@ -64,9 +64,13 @@ export class Locality {
       accesses.some(
         (it) => it.write && it.variable === variable && keys.length > 0 && `${it.keys[0]}` === `${keys[0]}`,
       );
-    const reads = accesses.filter((access) => !access.write && !isKept(access));
-    const byNode = this.own.map((own) => reads.filter(({ keys }) => !keys.flat().includes(own)));
-    const [fewest = reads] = byNode.sort((a, b) => a.length - b.length);
+    return this.elsewhere(accesses.filter((access) => !access.write && !isKept(access)));
+  }
+
+  /** The variables of those accesses that are not at the action's own node. */
+  elsewhere(accesses: readonly Access[]): Variable[] {
+    const byNode = this.own.map((own) => accesses.filter(({ keys }) => !keys.flat().includes(own)));
+    const [fewest = accesses] = byNode.sort((a, b) => a.length - b.length);
     return [...new Set(fewest.map(({ variable }) => variable))];
   }
 

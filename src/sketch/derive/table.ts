@@ -15,10 +15,10 @@ export class Table {
   constructor(private readonly isTaken: (name: string) => boolean) {}
 
   /** A slot for the non-terminal with this key. On first use it is named and filled. */
-  slot(key: unknown, wanted: () => string, fill: (add: Add) => void): ast.Expr {
+  slot(key: unknown, wanted: string, fill: (add: Add) => void): ast.Expr {
     const known = this.names.get(key);
     if (known !== undefined) return named(known);
-    const [name, own] = this.open(wanted(), 0);
+    const [name, own] = this.open(wanted, 0);
     this.names.set(key, name);
     const tiers = new Map([[0, own]]);
     fill((production, weight = 0) => {

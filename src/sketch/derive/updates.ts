@@ -2,16 +2,19 @@
 import { isStateless } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { printExpression } from "../../tla/syntax/print.js";
 import { NOTHING, NUMBER, type Sort, setOf } from "../../tla/types/sorts/sort.js";
 import type { Block } from "./blocks.js";
 import type { Conditions } from "./conditions.js";
 import { binding, conditional, except, named, number, op, select, set } from "./syntax.js";
 import type { Add, Table } from "./table.js";
+import { isLiteral } from "./values.js";
 import { suits, type Vocabulary } from "./vocabulary.js";
 
 /** How many parts of a variable an EXCEPT may change, and how many of them it may change in pairs. */
 const MAX_PARTS = 24;
 const MAX_PAIRED = 6;
+const LABEL_WEIGHT = 3;
 
 interface Part {
   readonly block: Block;
@@ -31,43 +34,47 @@ export class Updates {
     const { vocabulary, conditions } = this;
     const old = vocabulary.blocks.find(({ place }) => place && place.variable === variable && place.path.length === 0);
     const value = () =>
-      this.table.slot(
-        "new",
-        () => "NewValue",
-        (add) => {
-          if (old && variable) this.addUpdates(add, old, variable, sort);
-          else add(conditions.values.of(sort));
-          if (sort.boolean) add(conditions.condition(), 2);
-        },
-      );
-    return this.table.slot(
-      "start",
-      () => "Update",
-      (add) => {
-        add(value());
-        if (!sort.boolean) add(conditional(conditions.test(), value(), value()), 1);
-      },
-    );
+      this.table.slot("new", "NewValue", (add) => {
+        if (old && variable) this.addUpdates(add, old, variable, sort);
+        else add(conditions.values.of(sort));
+        if (sort.boolean) add(conditions.condition(), 2);
+      });
+    return this.table.slot("start", "Update", (add) => {
+      add(value());
+      if (!sort.boolean) add(conditional(conditions.test(), value(), value()), 1);
+    });
   }
 
   private addUpdates(add: Add, old: Block, variable: Variable, sort: Sort): void {
     const { vocabulary } = this;
     const { values } = this.conditions;
     add(old.expr);
-    this.addChanges(add, old.expr, sort);
     this.addExcepts(add, old, variable);
-    if (sort.map) this.addMaps(add, old.expr, sort.map.key, sort.map.value);
     if (!sort.map && !sort.element && !sort.item) {
-      add(values.of(sort), 1);
+      this.addReplacements(add, old.expr, sort, variable, 1);
       return;
     }
+    this.addChanges(add, old.expr, sort);
+    const spread = vocabulary.spread(variable);
+    if (sort.map) this.addMaps((it) => add(it, 2 + spread), old.expr, sort.map.key, sort.map.value);
     // Another variable's value is seldom the new value of a collection, so it comes after changes and constants.
     for (const literal of values.literals(sort)) add(literal, 1);
-    for (const block of vocabulary.blocks.filter((it) => it !== old && suits(it, sort))) {
+    for (const block of vocabulary.blocks.filter((it) => it !== old && !isLiteral(it.expr) && suits(it, sort))) {
       const isOwn = (block.facts.reads & old.facts.reads) !== 0n || isStateless(block.facts);
-      if (isOwn) add(block.expr, Math.max(1, block.cost) + vocabulary.distance(block, variable));
+      const writes = { ...block, accesses: block.accesses.filter(({ write }) => write) };
+      const distance = block.expr.kind === "function" ? spread : vocabulary.writeDistance(writes);
+      if (isOwn) add(block.expr, Math.max(1, block.cost) + Math.max(distance, vocabulary.distance(block, variable)));
     }
-    add(values.of(sort), 2);
+    add(values.of(sort), 2 + spread);
+  }
+
+  /** Arithmetic on a label comes late, as it mostly makes the states endless, and such candidates are slow to check. */
+  private addReplacements(add: Add, old: ast.Expr, sort: Sort, variable: Variable, weight: number): void {
+    const { values } = this.conditions;
+    const late = sort.integer && this.vocabulary.isLabel(variable) ? LABEL_WEIGHT : 0;
+    if (late > 0) add(values.plain(sort), weight);
+    add(values.of(sort), weight + late);
+    this.addChanges((change, own = 0) => add(change, own + late), old, sort);
   }
 
   private addChanges(add: Add, old: ast.Expr, sort: Sort): void {
@@ -96,22 +103,20 @@ export class Updates {
     }
   }
 
-  /** A write to another node adds only 1, as that is how messages are sent. */
   private addExcepts(add: Add, old: Block, variable: Variable): void {
     const parts = this.vocabulary.blocks
       .flatMap((block): Part[] => {
         const { place, cost } = block;
-        const weight = cost + Math.min(1, this.vocabulary.distance(block));
+        const weight = cost + this.vocabulary.writeDistance(block);
         return place?.variable === variable && place.path.length > 0 ? [{ block, path: place.path, weight }] : [];
       })
       .sort((a, b) => a.weight - b.weight)
       .slice(0, MAX_PARTS);
-    const clause = ({ block, path }: Part) => ({ path, value: this.change(block) });
+    const clause = ({ block, path }: Part) => ({ path, value: this.change(block, variable) });
     for (const part of parts) add(except(old.expr, clause(part)), part.weight);
-    const leaves = parts.filter(
-      ({ path }) =>
-        !parts.some((other) => other.path.length > path.length && other.path.includes(path[path.length - 1])),
-    );
+    const texts = parts.map(({ block }) => printExpression(block.expr));
+    const holds = (outer: string, inner: string) => inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
+    const leaves = parts.filter((_, i) => !texts.some((text) => holds(texts[i], text)));
     const paired = leaves.slice(0, MAX_PAIRED);
     paired.forEach((first, i) => {
       for (const second of paired.slice(i + 1)) {
@@ -123,12 +128,9 @@ export class Updates {
     add(except(old.expr, ...paired.map(clause)));
   }
 
-  private change({ expr, sort, place }: Block): ast.Expr {
-    const name = () => `New${this.vocabulary.describe(sort)}`;
-    return this.table.slot(place, name, (add) => {
-      add(this.conditions.values.of(sort));
-      this.addChanges(add, expr, sort);
-    });
+  private change({ expr, sort, place }: Block, variable: Variable): ast.Expr {
+    const name = `New${this.vocabulary.describe(sort)}`;
+    return this.table.slot(place, name, (add) => this.addReplacements(add, expr, sort, variable, 0));
   }
 
   /** Changes at many keys at once, such as a broadcast. */
@@ -145,7 +147,7 @@ export class Updates {
     ];
     for (const change of changes) {
       const some = conditional(op("\\in", named(bound), values.of(setOf(key))), change(), here());
-      for (const body of [change(), some]) add(binding("function", bound, op("DOMAIN", old), body), 2);
+      for (const body of [change(), some]) add(binding("function", bound, op("DOMAIN", old), body));
     }
   }
 }

@@ -14,7 +14,7 @@ export class Values {
   ) {}
 
   of(sort: Sort): ast.Expr {
-    const name = () => `${this.vocabulary.describe(sort)}Expr`;
+    const name = `${this.vocabulary.describe(sort)}Expr`;
     return this.table.slot(`value ${sort.id}`, name, (add) => {
       add(this.plain(sort));
       if (sort.boolean) add(this.test(), 1);
@@ -32,7 +32,7 @@ export class Values {
   /** Blocks and literals. Operators that would make the classes endless take only these. */
   plain(sort: Sort): ast.Expr {
     const { vocabulary } = this;
-    const name = () => `${vocabulary.describe(sort)}Atom`;
+    const name = `${vocabulary.describe(sort)}Atom`;
     return this.table.slot(`plain ${sort.id}`, name, (add) => {
       const blocks = vocabulary.blocks.filter((block) => !block.sort.boolean && suits(block, sort));
       for (const literal of this.literals(sort)) add(literal);
@@ -46,7 +46,7 @@ export class Values {
   literals(sort: Sort): ast.Expr[] {
     return [
       ...(sort.boolean ? [named("TRUE"), named("FALSE")] : []),
-      ...(sort.integer ? [number(0), number(1)] : []),
+      ...(sort.integer ? [0, 1, ...this.vocabulary.numbers()].map(number) : []),
       ...(sort.element ? [set()] : []),
       ...(sort.item ? [tuple()] : []),
       ...this.vocabulary.strings(sort).map(string),
@@ -86,6 +86,6 @@ export class Values {
   }
 }
 
-function isLiteral(expr: ast.Expr): boolean {
-  return expr.kind === "number" ? expr.value === 0 || expr.value === 1 : "items" in expr && expr.items.length === 0;
+export function isLiteral(expr: ast.Expr): boolean {
+  return expr.kind === "number" || ("items" in expr && expr.items.length === 0);
 }

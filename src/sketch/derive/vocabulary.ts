@@ -2,20 +2,23 @@
 import { isStateless } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
-import { includes, isMixed, isStringAtom, join, meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import {
+  includes,
+  isMixed,
+  isStringAtom,
+  join,
+  meets,
+  NOTHING,
+  type Sort,
+  valuesOf,
+} from "../../tla/types/sorts/sort.js";
 import { type Block, Blocks, type Stock } from "./blocks.js";
 import type { Locality } from "./locality.js";
+import type { Words } from "./words.js";
 
 /** What it adds to read another node, and to do so where the action already does, or under a quantifier. */
 const REMOTE_WEIGHT = 3;
 const SHARED_WEIGHT = 1;
-
-export interface Words {
-  /** The identifiers and strings of the modules. */
-  readonly written: ReadonlySet<string>;
-  /** The members of the constant sets. An answer that names one would hold for one instance only. */
-  readonly members: ReadonlySet<string>;
-}
 
 export class Vocabulary {
   readonly blocks: readonly Block[];
@@ -23,6 +26,7 @@ export class Vocabulary {
   readonly bound: string;
   private readonly outer: Blocks;
   private readonly inner = new Map<Sort, readonly Block[]>();
+  private readonly descriptions = new Map<Sort, string>();
 
   constructor(
     private readonly stock: Stock,
@@ -50,6 +54,31 @@ export class Vocabulary {
     return this.locality.isShared || isBound ? SHARED_WEIGHT : REMOTE_WEIGHT;
   }
 
+  /** What it adds to change a variable at these keys. Another node's set or queue is where messages are sent. */
+  writeDistance({ accesses }: Block): number {
+    const { sorts } = this.stock;
+    const weights = this.locality.elsewhere(accesses).map(({ index }) => {
+      const { element, item } = valuesOf(sorts.variable(index));
+      return element || item ? SHARED_WEIGHT : REMOTE_WEIGHT;
+    });
+    return Math.max(0, ...weights);
+  }
+
+  /** What it adds to change a variable at every key. */
+  spread(variable: Variable): number {
+    return this.locality.perNode.has(variable) ? REMOTE_WEIGHT : 0;
+  }
+
+  isLabel(variable: Variable): boolean {
+    return this.words.labels.has(variable);
+  }
+
+  /** Besides 0 and 1: those of the spec, and where integers are labels, one more. */
+  numbers(): number[] {
+    const written = this.blocks.flatMap(({ expr }) => (expr.kind === "number" && expr.value > 1 ? [expr.value] : []));
+    return this.words.labels.size > 0 ? [...written, Math.max(1, ...written) + 1] : written;
+  }
+
   /** Whether these operators of the standard modules are in scope. */
   has(...symbols: string[]): boolean {
     return symbols.every((symbol) => this.scope.lookup(symbol)?.kind === "builtin");
@@ -68,6 +97,12 @@ export class Vocabulary {
 
   /** A word for a sort, to name non-terminals by. */
   describe(sort: Sort): string {
+    const word = this.descriptions.get(sort) ?? this.wordFor(sort);
+    this.descriptions.set(sort, word);
+    return word;
+  }
+
+  private wordFor(sort: Sort): string {
     const { element, item, map, rows, atoms } = sort;
     if (element) return `SetOf${this.describe(element)}`;
     if (item) return `SeqOf${this.describe(item)}`;

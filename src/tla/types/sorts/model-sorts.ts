@@ -14,9 +14,10 @@ export const TYPE_INVARIANT = /Type_?(OK|Inv|Correct)/i;
 
 export class ModelSorts {
   readonly locals = new Map<Local, Sort>();
+  /** All that the sorts are inferred from. */
+  readonly formulas: readonly Expr[];
   private readonly variables: Sort[];
   private readonly holes: Sort[] = [];
-  private readonly formulas: readonly Expr[];
   private changed = false;
   private reader: Interpreter;
 
