@@ -16,6 +16,7 @@ const MAX_PATH = 3;
 const MAX_READS = 300;
 const MAX_BLOCKS = 900;
 const MAX_TRIALS = 400;
+const MAX_REFUSALS = 40;
 const MAX_INSTANCES = 12;
 /** A subexpression with more nodes than this costs more. */
 const LARGE_FRAGMENT = 14;
@@ -41,7 +42,8 @@ export interface Stock {
 export class Blocks {
   /** Plain ones first. */
   readonly all: Block[] = [];
-  private readonly texts: Set<string>;
+  /** By text. Nothing for what was refused. */
+  private readonly tried: Map<string, Block | undefined>;
   /** The locals and their parts, which stand in for the parameters of other actions. */
   private readonly arguments: Block[];
   private readonly names: Block[];
@@ -52,7 +54,7 @@ export class Blocks {
     private readonly scope: Scope,
     private readonly outer?: Blocks,
   ) {
-    this.texts = new Set(outer?.texts);
+    this.tried = new Map(outer?.tried);
     const locals = outer ? [stock.bound] : stock.admission.locals.map(({ name }) => name);
     for (const name of locals) this.addParts(this.add(named(name), 0), [], 0);
     this.arguments = [...this.all, ...(outer?.arguments ?? [])];
@@ -73,16 +75,17 @@ export class Blocks {
     this.addMemberships([...this.all, ...(outer?.all ?? [])].filter(isMessage));
   }
 
+  /** Gives the block, also if it was there before. */
   private add(expr: ast.Expr, cost: number): Block | undefined {
     const text = printExpression(expr);
-    const mirror =
-      expr.kind === "operator" && expr.symbol === "=" && printExpression(op("=", ...expr.operands.toReversed()));
-    if (this.texts.has(text) || (mirror && this.texts.has(mirror))) return undefined;
-    this.texts.add(text);
+    const isEquation = expr.kind === "operator" && expr.symbol === "=";
+    const mirror = isEquation ? printExpression(op("=", ...expr.operands.toReversed())) : text;
+    if (this.tried.has(text) || this.tried.has(mirror)) return this.tried.get(text) ?? this.tried.get(mirror);
     const admitted = this.stock.admission.admit(expr, this.scope);
-    if (admitted === undefined || (this.outer && !this.usesBound(admitted))) return undefined;
-    const block = { ...admitted, cost, place: this.placeOf(expr) };
-    this.all.push(block);
+    const isNew = admitted !== undefined && (!this.outer || this.usesBound(admitted));
+    const block = isNew ? { ...admitted, cost, place: this.placeOf(expr) } : undefined;
+    this.tried.set(text, block);
+    if (block) this.all.push(block);
     return block;
   }
 
@@ -113,11 +116,7 @@ export class Blocks {
   private addParts(block: Block | undefined, keys: readonly Block[], depth: number): void {
     if (block === undefined || depth === MAX_PATH || this.all.length > MAX_READS) return;
     const { expr, sort, cost } = block;
-    const descend = (part: ast.Expr, extra: number) => {
-      const text = printExpression(part);
-      const known = () => this.outer?.all.find((it) => it.cost === 0 && printExpression(it.expr) === text);
-      this.addParts(this.add(part, cost + extra) ?? known(), keys, depth + 1);
-    };
+    const descend = (part: ast.Expr, extra: number) => this.addParts(this.add(part, cost + extra), keys, depth + 1);
     const follow = (step: ast.PathStep, extra = 0) => descend(select(expr, step), extra);
     for (const { fields, parts } of sort.rows) {
       for (const i of parts.keys()) follow(fields ? fieldStep(fields[i]) : { indices: [number(i + 1)] });
@@ -170,11 +169,15 @@ export class Blocks {
     }
   }
 
+  /** What is refused for some arguments mostly is for all of their sorts, so those are not tried again. */
   private addSome(tuples: readonly Block[][], cost: number, build: (args: ast.Expr[]) => ast.Expr): void {
     const limit = this.all.length + MAX_INSTANCES;
+    const refused = new Set<string>();
     for (const tuple of tuples) {
-      if (this.all.length >= limit) return;
-      if (!this.outer || tuple.some((it) => this.usesBound(it))) this.add(build(tuple.map(({ expr }) => expr)), cost);
+      if (this.all.length >= limit || refused.size >= MAX_REFUSALS) return;
+      const sorts = tuple.map(({ sort }) => sort.id).join();
+      if (refused.has(sorts) || (this.outer && !tuple.some((it) => this.usesBound(it)))) continue;
+      if (!this.add(build(tuple.map(({ expr }) => expr)), cost)) refused.add(sorts);
     }
   }
 }

@@ -2,6 +2,7 @@
 import { capturesOf } from "../../semantics/facts.js";
 import type { Binder, Definition, Expr, ExprOf, Local, Variable } from "../../semantics/ir.js";
 import { isModelValue, isString, nameOf } from "../../values/names.js";
+import { isInteger } from "../../values/scalars.js";
 import { FALSE, TRUE, type Value } from "../../values/value.js";
 import { anyOf, applied, elementOf, expect, type Flow, type Inquiry, setWith, unite } from "./flow.js";
 import { mapWith, operatorFlow, selectorOf, tupleWith } from "./operators.js";
@@ -172,8 +173,10 @@ export class Interpreter implements Inquiry {
   }
 }
 
+/** A compound value is an instance of a quantified property, and tells nothing that the actions do not. */
 function literalSort(value: Value): Sort {
   if (value === TRUE || value === FALSE) return TRUTH;
   if (isString(value)) return sortOf({ atoms: [`"${nameOf(value)}`] });
-  return isModelValue(value) ? sortOf({ atoms: [nameOf(value)] }) : NUMBER;
+  if (isModelValue(value)) return sortOf({ atoms: [nameOf(value)] });
+  return isInteger(value) ? NUMBER : NOTHING;
 }
