@@ -1,13 +1,16 @@
 import type { Argv, CommandModule } from "yargs";
 import { repair } from "../library/calls.js";
-import { formatJson } from "../report/text.js";
+import { formatRepair } from "../report/repair-text.js";
 import { ANSWER_OPTIONS, type ArgumentsOf, LIST, SPEC, searchOptionsOf } from "./options.js";
 import { present } from "./present.js";
 
 const builder = (yargs: Argv) =>
   yargs
     .positional("spec", SPEC)
-    .options({ action: { ...LIST, describe: "Edit only these actions" }, ...ANSWER_OPTIONS });
+    .options({ action: { ...LIST, describe: "Edit only these actions" }, ...ANSWER_OPTIONS })
+    .example("$0 repair Lock.tla", "Show the smallest edit that makes Lock.cfg pass")
+    .example("$0 repair Lock.tla --action Grant --write", "Edit only Grant, in the file itself")
+    .example("$0 repair Lock.tla --solutions 3", "List three repairs that behave differently");
 
 export const repairCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
   command: "repair <spec>",
@@ -15,6 +18,6 @@ export const repairCommand: CommandModule<object, ArgumentsOf<typeof builder>> =
   builder,
   handler(argv) {
     const options = { ...searchOptionsOf(argv), spec: argv.spec, actions: argv.action };
-    return present(argv, (controls) => repair({ ...options, ...controls }), formatJson);
+    return present(argv, (controls) => repair({ ...options, ...controls }), formatRepair);
   },
 };

@@ -1,5 +1,14 @@
 /** What `repair` returns. */
-import type { Counterexample, Evidence, Failed, Limited, SearchStats } from "./results.js";
+import type { Diagnostic } from "../tla/diagnostic.js";
+import type {
+  Counterexample,
+  Evidence,
+  Failed,
+  FailedEvaluation,
+  Limited,
+  SearchStats,
+  Verification,
+} from "./results.js";
 
 export interface Edit {
   readonly file: string;
@@ -7,24 +16,81 @@ export interface Edit {
   /** TLA+ text. It is empty before a guard is added, and after one is dropped. */
   readonly before: string;
   readonly after: string;
+  /** Of the place in the file as it was, from 1. */
+  readonly line?: number;
+  /** The PlusCal label that the action is translated from. */
+  readonly label?: string;
+}
+
+/** How much a spec does on the main instance. */
+export interface Behaviour {
+  /** For the failing spec, it is absent if they are too many to count, or an expression has no value among them. */
+  readonly distinctStates?: number;
+  /** The actions that take a step; in the failing spec, before anything has gone wrong. */
+  readonly actions: readonly string[];
+  readonly idleActions: readonly string[];
+}
+
+export interface SuspectPlace {
+  readonly file: string;
+  readonly line: number;
+  readonly action: string;
+  /** TLA+ text. It is empty where a guard may be missing. */
+  readonly text: string;
+  /** From 0 to 1. */
+  readonly suspicion: number;
+}
+
+export interface Tried {
+  /** The places that an edit may change, and those among them that have a part in a counterexample. */
+  readonly places: number;
+  readonly suspects: number;
+  readonly singleEdits: number;
+  readonly pairsOfEdits: number;
+  readonly sketches: number;
+  /** Candidates that pass, but lose an action or a state to reach. */
+  readonly refused: number;
 }
 
 export interface Repair {
   readonly edits: readonly Edit[];
   /** A unified diff that `git apply` takes. */
   readonly diff: string;
+  /** Where to apply it, if that is not the working folder. */
+  readonly diffFolder?: string;
+  readonly after?: Behaviour;
+}
+
+export interface RepairSolution extends Repair {
+  readonly verifiedBy: readonly Verification[];
+  /** Those about this repair. */
+  readonly warnings: readonly Diagnostic[];
 }
 
 export type RepairAnswer = Evidence & {
   readonly stats: SearchStats;
   /** How the spec fails as it stands. */
   readonly original?: Counterexample;
+  /** In the place of `original`, if an expression of the spec has no value. */
+  readonly originalFailure?: FailedEvaluation;
+  readonly before?: Behaviour;
+  readonly tried?: Tried;
   /** With `keepCounterexamples`: some of those that drove the search, in their order. */
   readonly counterexamples?: readonly Counterexample[];
 } & (
-    | ({ readonly status: "repaired" } & Repair)
+    | (Repair & {
+        readonly status: "repaired";
+        /** With `solutions`: each has a state graph of its own. The best is first, and is the one above. */
+        readonly solutions?: readonly RepairSolution[];
+      })
     | { readonly status: "already-correct" }
-    | { readonly status: "not-found" }
+    | {
+        readonly status: "not-found";
+        /** Most suspect first. */
+        readonly suspects?: readonly SuspectPlace[];
+        /** Why nothing was tried: the spec fails before any step, or no text that may be edited has a part in it. */
+        readonly reason?: "before-any-step" | "nothing-to-edit";
+      }
   );
 
 export type RepairResult = RepairAnswer | Limited<RepairAnswer, SearchStats> | Failed<RepairAnswer>;

@@ -6,12 +6,20 @@ import { childPositions, FREE, needsParentheses, type Position } from "./placeme
 import { printExpression } from "./print.js";
 import { type Patch, rewrite } from "./rewrite.js";
 import { type Token, tokenizeModule } from "./tokens.js";
-import { childrenOf, fold, mapChildren, mapUnit, sameTree, type Visit } from "./tree.js";
+import { childrenOf, fold, junctionSymbolOf, mapChildren, mapUnit, sameTree, type Visit } from "./tree.js";
 
 export type Edit =
   | { readonly kind: "replace"; readonly node: Expr; readonly by: Expr }
   /** Adds `guard` as the first conjunct. Several guards of one node keep the order of the edits. */
   | { readonly kind: "conjoin"; readonly node: Expr; readonly guard: Expr }
+  /** Makes `node` the left operand of an infix operator. */
+  | { readonly kind: "extend"; readonly node: Expr; readonly symbol: string; readonly operand: Expr }
+  /** Gives a quantifier, a bulleted list or an infix operator another symbol. */
+  | { readonly kind: "respell"; readonly node: Expr; readonly symbol: string }
+  /** Adds an item, on a line of its own, above `node`, which is an item of a bulleted list. */
+  | { readonly kind: "insert"; readonly node: Expr; readonly item: Expr }
+  /** Takes `node` out of the conjunction or disjunction that it is an item or operand of. Another must stay. */
+  | { readonly kind: "drop"; readonly node: Expr }
   /** Removes a name from its CONSTANT declaration. */
   | { readonly kind: "undeclare"; readonly name: Signature };
 
@@ -105,17 +113,81 @@ class Plan {
       return { children: [], combine: () => result };
     }
     if (node.kind === "junction") this.patch.lists.set(span.start, span.end);
-    const positions = childPositions(
-      node,
-      guards.length > 0 ? this.conjoin(node, guards, guarded(node), position) : position,
-    );
+    const behindGuards = guards.length > 0 ? this.conjoin(node, guards, guarded(node), position) : position;
+    const extension = edits.find((edit) => edit.kind === "extend");
+    const extended = (expr: Expr): Expr =>
+      extension ? { kind: "operator", symbol: extension.symbol, operands: [expr, extension.operand], span } : expr;
+    const positions = childPositions(node, extension ? this.extend(node, extended(node), behindGuards) : behindGuards);
+    const respelling = edits.find((edit) => edit.kind === "respell");
+    if (respelling) this.respell(node, respelling.symbol);
+    const parts = childrenOf(node);
+    const relisted = junctionSymbolOf(node) && this.relist(node, parts);
     return {
-      children: childrenOf(node).map((child, i) => [child, positions[i]]),
+      children: parts.map((child, i) => [child, positions[i]]),
       combine(children) {
         let used = 0;
-        return guarded(mapChildren(node, () => children[used++]));
+        const inner = relisted ? relisted(children) : mapChildren(node, () => children[used++]);
+        return guarded(extended(respelling ? ({ ...inner, symbol: respelling.symbol } as Expr) : inner));
       },
     };
+  }
+
+  /** Returns the position that the node has before the operator. */
+  private extend(node: Expr, whole: Expr, position: Position): Position {
+    const { symbol, operands } = whole as Extract<Expr, { kind: "operator" }>;
+    const { after } = this.patch;
+    const { end } = node.span;
+    this.made++;
+    const [left, right] = childPositions(whole, this.encloseIfNeeded(whole, position));
+    const closing = after.get(end) ?? "";
+    after.delete(end);
+    const inner = this.encloseIfNeeded(node, left);
+    after.set(end, `${after.get(end) ?? ""} ${symbol} ${printExpression(operands[1], right)}${closing}`);
+    return inner;
+  }
+
+  private respell(node: Expr, symbol: string): void {
+    this.made++;
+    const operands = node.kind === "junction" ? node.items : childrenOf(node).slice(1);
+    const starts =
+      node.kind === "quantifier" ? [this.tokenAt(node.span)] : operands.map(({ span }) => this.tokenAt(span) - 1);
+    for (const { start, end } of starts.map((i) => this.tokens[i]))
+      this.patch.replaced.set(start, { end, text: symbol });
+  }
+
+  /** Inserts and drops the items of a conjunction or disjunction. Returns how to make the new one, if there is one. */
+  private relist(list: Expr, items: readonly Expr[]): ((items: readonly Expr[]) => Expr) | undefined {
+    const { patch, tokens } = this;
+    const { made } = this;
+    const plans = items.map(({ span }, i) => {
+      const edits = this.editsAt(span);
+      const added = edits.flatMap((edit) => (edit.kind === "insert" && list.kind === "junction" ? [edit.item] : []));
+      const isDropped = edits.some(({ kind }) => kind === "drop");
+      if (added.length === 0 && !isDropped) return { added, isDropped };
+      this.made += added.length + (isDropped ? 1 : 0);
+      const symbol = tokens[this.tokenAt(items[list.kind === "junction" ? i : 1].span) - 1];
+      if (added.length > 0) {
+        // What is left of a list from one of its bullets on is laid out as a list is.
+        patch.lists.set(symbol.start, list.span.end);
+        patch.bullets.set(
+          symbol.start,
+          added.map((item) => printExpression(item)),
+        );
+      }
+      const own = isDropped ? [symbol, ...tokens.filter(({ start }) => span.start <= start && start < span.end)] : [];
+      for (const { start } of own) patch.deleted.add(start);
+      return { added, isDropped };
+    });
+    if (this.made === made) return undefined;
+    const symbol = junctionSymbolOf(list) as "/\\" | "\\/";
+    return (edited) => {
+      const all = plans.flatMap(({ added, isDropped }, i) => (isDropped ? added : [...added, edited[i]]));
+      return { kind: "junction", symbol, items: all, span: list.span };
+    };
+  }
+
+  private tokenAt({ start }: Span): number {
+    return this.tokens.findIndex((token) => token.start === start);
   }
 
   /** Returns the position that the node has behind its guards. */

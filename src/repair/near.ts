@@ -1,0 +1,111 @@
+/** The slips of one token that an expression may hold: what it would be without each. */
+import type { Expr } from "../tla/syntax/ast.js";
+import { childrenOf, unwrap } from "../tla/syntax/tree.js";
+import type { Type } from "../tla/types/type.js";
+import { fits } from "./fits.js";
+import type { Lexicon } from "./lexicon.js";
+import { named, negation, number } from "./syntax.js";
+
+export interface Variant {
+  readonly by: Expr;
+  readonly cost: number;
+}
+
+/** For each operator, those that it is most often mistaken for, and then others. */
+const CONFUSIONS: Readonly<Record<string, readonly [string, string]>> = {
+  "=": ["#", "<= >= < > \\subseteq"],
+  "#": ["=", "< > <= >="],
+  "<": ["<= > >=", "# ="],
+  "<=": ["< >= >", "= #"],
+  ">": [">= < <=", "# ="],
+  ">=": ["> <= <", "= #"],
+  "\\in": ["\\notin", ""],
+  "\\notin": ["\\in", ""],
+  "\\subseteq": ["=", "#"],
+  "+": ["-", "*"],
+  "-": ["+", ""],
+  "*": ["+", "\\div"],
+  "\\div": ["%", "*"],
+  "%": ["\\div", ""],
+  "\\cup": ["\\cap \\", ""],
+  "\\cap": ["\\cup \\", ""],
+  "\\": ["\\cup \\cap", ""],
+  "/\\": ["\\/", "=>"],
+  "\\/": ["/\\", ""],
+  "=>": ["/\\", "<=> \\/"],
+  "<=>": ["=>", ""],
+};
+const ARITHMETIC = new Set(["<", "<=", ">", ">=", "+", "-", "*", "\\div", "%"]);
+const ONE_WAY = new Set(["-", "\\", "\\subseteq", "=>", "\\o", "@@", "\\div", "%"]);
+
+export function nearVariants(node: Expr, typeOf: (node: Expr) => Type, lexicon: Lexicon): Variant[] {
+  const at = (cost: number, ...all: Expr[]) => all.map((by) => ({ by, cost }));
+  const type = typeOf(node);
+  const swaps = (items: readonly Expr[]) =>
+    items.flatMap((a, i) =>
+      items.flatMap((b, j) => (i < j && fits(typeOf(a), typeOf(b)) ? [items.with(i, b).with(j, a)] : [])),
+    );
+  const omissions = <Item>(items: readonly Item[]) => items.map((_, i) => items.toSpliced(i, 1));
+  const parts = () => at(3, ...childrenOf(node).filter((child) => fits(type, typeOf(child))));
+  const negated = type.kind === "boolean" ? at(3, negation(node)) : [];
+  switch (node.kind) {
+    case "number":
+      return at(2, number(node.value + 1), ...(node.value > 0 || lexicon.has("-.") ? [number(node.value - 1)] : []));
+    case "name": {
+      if (node.name === "TRUE" || node.name === "FALSE") return at(2, named(node.name === "TRUE" ? "FALSE" : "TRUE"));
+      const others = lexicon.operators.filter(
+        ({ name, params, type: result }) =>
+          name !== node.name &&
+          params.length === node.args.length &&
+          fits(type, result) &&
+          params.every((param, i) => fits(param, typeOf(node.args[i]))),
+      );
+      const reordered = swaps(node.args).map((args) => ({ ...node, args }));
+      return [...at(3, ...reordered, ...others.map(({ name }) => ({ ...node, name }))), ...parts(), ...negated];
+    }
+    case "operator": {
+      if (node.symbol === "~") return at(2, node.operands[0]);
+      const operand = typeOf(node.operands[0]);
+      const suits = (symbol: string) =>
+        ARITHMETIC.has(symbol)
+          ? lexicon.has(symbol) && fits(operand, { kind: "integer", parts: [] })
+          : symbol !== "" && (symbol !== "\\subseteq" || operand.kind === "set");
+      const confused = (CONFUSIONS[node.symbol] ?? []).flatMap((symbols, i) =>
+        at(2 + i, ...symbols.split(" ").flatMap((symbol) => (suits(symbol) ? { ...node, symbol } : []))),
+      );
+      const mirrored = ONE_WAY.has(node.symbol) ? at(3, { ...node, operands: node.operands.toReversed() }) : [];
+      return [...confused, ...mirrored, ...parts(), ...negated];
+    }
+    case "junction": {
+      if (node.items.length === 1) return [];
+      const flipped: Expr = { ...node, symbol: node.symbol === "/\\" ? "\\/" : "/\\" };
+      return at(3, flipped, ...omissions(node.items).map((items) => ({ ...node, items })));
+    }
+    case "quantifier":
+      return [...at(2, { ...node, symbol: node.symbol === "\\A" ? "\\E" : "\\A" }), ...negated];
+    case "if":
+      return [
+        ...at(3, { ...node, whenTrue: node.whenFalse, whenFalse: node.whenTrue }),
+        ...at(4, node.whenTrue, node.whenFalse),
+      ];
+    case "set":
+      return at(3, ...omissions(node.items).map((items) => ({ ...node, items })));
+    case "tuple":
+      return at(3, ...swaps(node.items).map((items) => ({ ...node, items })));
+    case "apply":
+      return [...at(3, ...swaps(node.args).map((args) => ({ ...node, args }))), ...negated];
+    case "except": {
+      const fewer = node.updates.length > 1 ? omissions(node.updates).map((updates) => ({ ...node, updates })) : [];
+      return at(3, node.target, ...fewer);
+    }
+    case "filter":
+      return node.bound.domain ? at(4, node.bound.domain) : [];
+    case "field": {
+      const { fields = [], parts } = typeOf(unwrap(node.target));
+      const others = fields.filter((name, i) => name !== node.field.name && fits(type, parts[i + 1]));
+      return [...at(3, ...others.map((name) => ({ ...node, field: { ...node.field, name } }))), ...negated];
+    }
+    default:
+      return negated;
+  }
+}

@@ -1,0 +1,85 @@
+/** What a search for repairs takes and gives. */
+import type { ActionUse, Verdict, Verifier } from "../check/verifier.js";
+import type { Reduction } from "../enumerate/reduction.js";
+import type { Model } from "../tla/model/model.js";
+import type { Expr } from "../tla/semantics/ir.js";
+import type { Modules } from "../tla/semantics/modules.js";
+import type { Source } from "../tla/source.js";
+import type { Module } from "../tla/syntax/ast.js";
+import type { Config } from "../tla/syntax/config.js";
+import type { Change } from "./change.js";
+import type { Place } from "./places.js";
+import type { Loss } from "./traits.js";
+
+export interface Problem {
+  readonly modules: Modules;
+  /** Those of them that are the user's. */
+  readonly editable: readonly Module[];
+  /** The main cfg, then those of the extra checks. */
+  readonly configs: readonly Config[];
+  /** The only definitions to edit, with those that they use. */
+  readonly actions?: readonly string[];
+  /** The most repairs to give. */
+  readonly solutions: number;
+  readonly reduction: Reduction;
+  /** The state predicates that a repair must reach on the main instance. */
+  reach(model: Model): readonly Expr[];
+  /** Who has the last word on the text of a repair. */
+  verifierOf(model: Model, instance: number): Promise<Verifier>;
+  /** Whether time is running out, so that a repair in hand is not to be bettered. */
+  isLate(): boolean;
+  /** Called many times a second. It stops the search by throwing. */
+  poll(progress: RepairProgress): void;
+}
+
+export interface RepairProgress {
+  /** The places that an edit may change. */
+  places: number;
+  /** The greatest cost of the edits so far. */
+  size: number;
+  /** Candidates that were replayed, with one edit and with two. */
+  singles: number;
+  pairs: number;
+  /** Sketches that went to the synthesizer. */
+  sketches: number;
+  modelChecked: number;
+  /** Candidates that passed, but lose an action or a state to reach. */
+  refused: number;
+  /** Candidates whose check was put off, and is still undecided. */
+  postponed: number;
+  /** Which cfg is being checked, and its distinct states so far. */
+  instance: number;
+  states: number;
+}
+
+/** A verdict against the spec with some changes, on one instance. */
+export interface Refutation {
+  readonly changes: readonly Change[];
+  readonly instance: number;
+  readonly model: Model;
+  readonly verdict: Exclude<Verdict, { status: "ok" }>;
+}
+
+/** Changes with which the main instance passes. */
+export interface Passing {
+  readonly changes: readonly Change[];
+  readonly states: number;
+  readonly actions: readonly ActionUse[];
+  readonly loss: Loss;
+  readonly fingerprint?: string;
+}
+
+/** A repair whose text has passed every instance. */
+export interface Certified extends Passing {
+  /** All modules, in the order of `Problem.modules`. */
+  readonly sources: readonly Source[];
+  readonly checks: readonly { readonly verifier: Verifier; readonly verdict: Verdict }[];
+}
+
+export interface Suspect {
+  readonly place: Place;
+  /** From 0 to 1: how much more it has to do with behaviours that go wrong than with others. */
+  readonly suspicion: number;
+  /** It has a part in every known way to go wrong, so one edit there may be enough. */
+  readonly isInAll: boolean;
+}

@@ -1,0 +1,64 @@
+/** The kinds of thing that a spec is seen to do. A repair that does fewer of them may only be hiding the fault. */
+import type { ActionNode } from "../check/dynamics/action-tree.js";
+import type { State } from "../check/verifier.js";
+import { inspect } from "../tla/values/inspect.js";
+import type { Value } from "../tla/values/value.js";
+import type { Move } from "./move.js";
+import type { Place } from "./places.js";
+
+/** How many traits of each kind one spec has and another lacks. Of moves, it is a share. */
+export interface Loss {
+  readonly values: number;
+  readonly updates: number;
+  readonly branches: number;
+  readonly moves: number;
+}
+
+export class Traits {
+  /** For each disjunct of the next-state action that changes a state, the variables that it changes. */
+  readonly updates = new Map<ActionNode, Set<number>>();
+  /** The gaps that are reached. Each arm of an IF has one. */
+  readonly branches = new Set<Place>();
+  /** Each string, model value and truth value that a variable holds, with the way to it. */
+  private readonly values = new Set<string>();
+  /** The arguments with which each disjunct changes a state. */
+  private readonly moves = new Map<ActionNode, Set<string>>();
+  private readonly seen = new Set<Move | string>();
+
+  addState(state: State): void {
+    for (const [variable, value] of state.entries()) this.addValue(`${variable}`, value);
+  }
+
+  addStep(move: Move, from: State, to: State): void {
+    const { node, args } = move;
+    const changed = this.updates.get(node) ?? new Set();
+    for (const [variable, value] of from.entries()) if (to[variable] !== value) changed.add(variable);
+    if (this.seen.has(move)) return;
+    this.seen.add(move);
+    this.updates.set(node, changed);
+    this.moves.set(node, (this.moves.get(node) ?? new Set<string>()).add(args.join()));
+  }
+
+  lostIn(other: Traits): Loss {
+    const missing = <Item>(mine: ReadonlySet<Item>, theirs?: ReadonlySet<Item>) =>
+      [...mine].filter((item) => !theirs?.has(item)).length;
+    const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
+    return {
+      values: missing(this.values, other.values),
+      updates: sum([...this.updates].map(([node, changed]) => missing(changed, other.updates.get(node)))),
+      branches: missing(this.branches, other.branches),
+      moves: sum([...this.moves].map(([node, rows]) => missing(rows, other.moves.get(node)) / rows.size)),
+    };
+  }
+
+  private addValue(way: string, value: Value): void {
+    const key = `${way} ${value}`;
+    if (this.seen.has(key)) return;
+    this.seen.add(key);
+    const seen = inspect(value);
+    if (seen.kind === "record") for (const [field, item] of seen.fields) this.addValue(`${way}.${field}`, item);
+    else if (seen.kind === "function") for (const [, item] of seen.entries) this.addValue(way, item);
+    else if (seen.kind === "set" || seen.kind === "tuple") for (const item of seen.items) this.addValue(way, item);
+    else if (seen.kind !== "integer") this.values.add(key);
+  }
+}

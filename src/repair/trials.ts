@@ -1,0 +1,100 @@
+/** Model checks candidates on the main instance, and refuses those that pass by doing less than the spec did. */
+import { EmbeddedVerifier } from "../check/embedded.js";
+import { StateStore } from "../check/explicit/state-store.js";
+import { Surveyor } from "../check/explicit/surveyor.js";
+import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
+import type { Model } from "../tla/model/model.js";
+import { Census } from "./census.js";
+import { type Change, changedModel } from "./change.js";
+import { isFailure } from "./harness.js";
+import type { Pool } from "./pool.js";
+import type { Passing, Problem, Refutation, RepairProgress } from "./problem.js";
+import type { Loss } from "./traits.js";
+
+export type Result = Passing | "refuted" | "refused" | "undecided";
+
+/** What a check counts as work: to compile its model, between two polls, and for each state. */
+const WORK = { model: 8, poll: 4, state: 0.015 };
+const MAX_REFUTATIONS = 12;
+
+export class OutOfWork extends Error {}
+
+export class Trials {
+  /** What the actions of the failing spec do before anything has gone wrong. */
+  readonly before: readonly ActionUse[];
+  /** The first few. */
+  readonly refutations: Refutation[] = [];
+  work = 0;
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly pool: Pool,
+    private readonly census: Census,
+    private readonly progress: RepairProgress,
+    model: Model,
+  ) {
+    const store = new StateStore(model.evaluator.next);
+    for (const state of census.states) {
+      model.evaluator.next.set(state);
+      store.add(-1);
+    }
+    const surveyor = new Surveyor(model);
+    surveyor.scan(store, () => problem.poll(progress));
+    this.before = surveyor.conclude(0).actions;
+  }
+
+  /** It gives up after `allowance` units of work, or when `mustStop` says so. */
+  async check(changes: readonly Change[], allowance: number, mustStop: () => boolean): Promise<Result> {
+    const { problem, progress } = this;
+    const start = this.work + WORK.model;
+    let polls = 0;
+    const count = (states: number) => {
+      this.work = start + polls++ * WORK.poll + states * WORK.state;
+      problem.poll(Object.assign(progress, { instance: 0, states }));
+    };
+    const poll = (states: number) => {
+      count(states);
+      if (this.work > start + allowance || mustStop()) throw new OutOfWork();
+    };
+    progress.modelChecked++;
+    this.work = start;
+    let model: Model;
+    let verdict: Verdict;
+    try {
+      model = changedModel(problem.modules, problem.configs[0], changes);
+      const survey = problem.solutions > 1 ? "graph" : "actions";
+      const options = { effort: Infinity, reach: problem.reach(model), survey, poll } as const;
+      verdict = await new EmbeddedVerifier(model).verify(asWritten(model), options);
+    } catch (error) {
+      if (error instanceof OutOfWork) return "undecided";
+      if (isFailure(error)) return "refuted";
+      throw error;
+    }
+    count(verdict.distinctStates);
+    if (verdict.status !== "ok") {
+      this.learn({ changes, instance: 0, model, verdict });
+      return "refuted";
+    }
+    const { actions = [], fingerprint } = verdict.survey ?? {};
+    const loss = verdict.witnesses?.includes(undefined) ? undefined : this.lossOf(changes, actions);
+    if (loss) return { changes, states: verdict.distinctStates, actions, loss, fingerprint };
+    progress.refused++;
+    return "refused";
+  }
+
+  learn(refutation: Refutation): void {
+    if (this.refutations.length < MAX_REFUTATIONS) this.refutations.push(refutation);
+    this.pool.learn(refutation);
+  }
+
+  /** What a candidate that passes no longer does. It gives nothing if that is a whole action. */
+  private lossOf(changes: readonly Change[], after: readonly ActionUse[]): Loss | undefined {
+    const survives = (old: ActionUse) =>
+      after.some((use) => use.span === old.span && use.taken && (use.changes || !old.changes));
+    if (this.before.some((old) => old.taken && !survives(old))) return undefined;
+    const { harness } = this.pool.player(0);
+    harness.wear(changes);
+    const { loss, cheats } = new Census(harness, () => this.problem.poll(this.progress)).compareWith(this.census);
+    return cheats ? undefined : loss;
+  }
+}
