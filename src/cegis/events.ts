@@ -12,7 +12,7 @@ export interface SearchProgress {
   readonly generated: number;
   /** Candidates given to a verifier. */
   readonly modelChecked: number;
-  /** Candidates that were put off at a budget, and are still undecided. */
+  /** Candidates whose check was put off at its budget, and is still undecided. */
   readonly postponed: number;
   /** Which of the sketch's models is being checked, and its distinct states so far. */
   readonly instance: number;

@@ -28,7 +28,7 @@ export class Examiner {
     };
     if (instance === 0) this.progress.modelChecked++;
     const verdict = await verifier.verify(candidate, { ...questions, poll });
-    this.work.addCheck(verdict.distinctStates);
+    this.work.addCheck(verdict);
     poll(verdict.distinctStates);
     const { survey } = questions;
     if (verdict.status !== "ok" || survey === undefined || verifier.name === "embedded") return verdict;

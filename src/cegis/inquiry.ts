@@ -51,7 +51,7 @@ export class Inquiry {
 
   private readonly poll = (): void => {
     const { size, generated } = this.learner.stats;
-    this.options.poll({ ...this.examiner.progress, postponed: this.postponements.count, size, generated });
+    this.options.poll({ ...this.examiner.progress, postponed: this.postponements.undecided, size, generated });
   };
 
   /** "exhausted" is a proof. "settled" gives up looking for a better completion than the one that was held. */
@@ -69,7 +69,8 @@ export class Inquiry {
     }
     if (preference.held !== undefined && !preference.isOver) return this.nextStage();
     if (this.overflow === undefined) return { kind: "exhausted" };
-    throw new LimitError("search", `No completion is right within the checker's integers. ${this.overflow.message}`);
+    const subject = this.smallest === Infinity ? "No completion" : "No other completion";
+    throw new LimitError("search", `${subject} is right within the checker's integers. ${this.overflow.message}`);
   }
 
   private nextStage(): ReturnType<Inquiry["guess"]> {
@@ -108,7 +109,7 @@ export class Inquiry {
   completionOf({ terms, least }: Guess, verdicts: readonly Verdict[]): Accepted {
     const size = totalSize({ terms });
     this.smallest = Math.min(this.smallest, size);
-    const isLeast = least && size === this.smallest && this.postponements.count === 0 && !this.overflow;
+    const isLeast = least && size === this.smallest && this.overflow === undefined;
     return { status: "solved", terms, least: isLeast, verdicts, idle: idleIn(verdicts) };
   }
 
@@ -119,6 +120,7 @@ export class Inquiry {
     const condition = this.generalizers[instance].sharing(verdict, this.sketch.candidate(terms, instance));
     if (verdict.status === "error" && verdict.diagnostic.code === "integer-overflow")
       this.overflow = verdict.diagnostic;
+    if (verdict.status === "undecided") this.postponements.undecided++;
     const constraint = this.avoid({ condition, exact: verdict.status !== "undecided" });
     return constraint && { terms, instance, verdict, constraint };
   }

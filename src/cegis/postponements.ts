@@ -14,6 +14,8 @@ export class Postponements {
   effort = 1;
   /** What keeps away the candidates that this round has put off. */
   assumptions: Constraint[] = [];
+  /** How many of them have no verdict. The others are unwanted, and have runs too large to learn from exactly. */
+  undecided = 0;
   private proposals = 0;
   /** How many of them came before the last success. */
   private excused = 0;
@@ -42,6 +44,7 @@ export class Postponements {
   nextRound(): void {
     this.effort *= EFFORT_GROWTH;
     this.assumptions = [];
+    this.undecided = 0;
     this.renew();
   }
 }

@@ -16,7 +16,7 @@ import { Vacuity } from "./explicit/vacuity.js";
 import { type Watch, Watches } from "./explicit/watches.js";
 import { conclude } from "./schedule.js";
 import { surveyOf } from "./survey.js";
-import { symmetryFor } from "./symmetry/choose.js";
+import { symmetryDropped, symmetryFor } from "./symmetry/choose.js";
 import type { Candidate, Outcome, Trace, Verdict, Verifier, VerifyOptions } from "./verifier.js";
 
 const NO_TRACE: Trace = { steps: [] };
@@ -117,11 +117,4 @@ function requireEvaluable(sought: readonly Watch[]): void {
 function failure(problem: Diagnostic, trace: Trace): Outcome {
   if (problem.code !== ASSERTION_FAILED) return { status: "error", diagnostic: problem, trace };
   return { status: "violated", violation: { kind: "assert", detail: problem }, trace };
-}
-
-function symmetryDropped({ span }: Expr): Diagnostic {
-  const message =
-    "SYMMETRY was not used: a fairness condition, a temporal property, a filled hole or a predicate to reach may tell " +
-    "the model values apart. The count is of all states.";
-  return diagnostic("symmetry-dropped", message, span);
 }

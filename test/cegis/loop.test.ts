@@ -1,19 +1,34 @@
 import { describe, expect, test } from "vitest";
-import { satisfies } from "../../src/cegis/constraint.js";
+import { not, satisfies } from "../../src/cegis/constraint.js";
+import { shrinkingCores } from "../../src/cegis/core.js";
 import { Generalizer } from "../../src/cegis/generalizer.js";
-import { search } from "../../src/cegis/loop.js";
+import { completions as allCompletions, search } from "../../src/cegis/loop.js";
 import { EmbeddedVerifier } from "../../src/check/embedded.js";
 import { evaluateTerm } from "../../src/enumerate/evaluate.js";
 import { REDUCTIONS } from "../../src/enumerate/reduction.js";
 import { LimitError } from "../../src/tla/diagnostic.js";
-import { refusal } from "../models.js";
+import { expressionIn, refusal } from "../models.js";
 import { bruteForce, passes, randomSketch, sketchOf, totalSize } from "./random-sketch.js";
 
-const SKETCHES = Number(process.env.SCYTHE_RANDOM_SKETCHES ?? 60);
+const SKETCHES = Number(process.env.SCYTHE_RANDOM_SKETCHES ?? 40);
 
 function solve(sketch, reduction = "interpretation", poll = () => {}) {
   const verifiers = sketch.models.map((model) => new EmbeddedVerifier(model));
   return search(sketch, verifiers, { reduction, poll, acceptIdle: true });
+}
+
+/** Runs the search to its end. */
+async function eventsOf(sketch, options) {
+  const verifiers = sketch.models.map((model) => new EmbeddedVerifier(model));
+  const events = [];
+  for await (const event of allCompletions(sketch, verifiers, { reduction: "interpretation", poll() {}, ...options }))
+    events.push(event);
+  const accepted = events.filter(({ kind }) => kind === "accepted").map(({ completion }) => completion);
+  return {
+    accepted,
+    refutations: events.flatMap(({ refutation }) => refutation ?? []),
+    work: events.at(-1)?.work ?? 0,
+  };
 }
 
 async function answer(sketch) {
@@ -83,6 +98,88 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
     }
     expect(statuses.size).toBe(2);
   });
+
+  const solvable = cases
+    .map((it) => ({ ...it, right: it.completions.filter(({ right }) => right) }))
+    .filter(({ right }) => right.length > 0);
+  const leastOf = (completions) => Math.min(...completions.map(({ terms }) => totalSize(terms)));
+  const known = ({ sketch, right }, { terms }) => {
+    const textOf = (it) => `${sketch.complete(it, []).expressions}`;
+    return right.find((other) => textOf(other.terms) === textOf(terms));
+  };
+
+  test("the answer has the fewest idle holes, and is called least only if no right completion is smaller", async () => {
+    let passedOver = 0;
+    for (const drawn of solvable) {
+      const { sketch, right, shown } = drawn;
+      const verifier = new EmbeddedVerifier(sketch.models[0]);
+      const idle = [];
+      for (const { terms, moves } of right) {
+        const { survey } = await verifier.verify(sketch.candidate(terms, 0), { effort: 1, survey: "actions" });
+        expect(survey.actions.find(({ name }) => name === "A").changes, shown).toBe(moves);
+        expect(moves || survey.idle.length > 0, shown).toBe(true);
+        idle.push(survey.idle.length);
+      }
+      const best = right.filter((_, i) => idle[i] === Math.min(...idle));
+      const [found] = (await eventsOf(sketch)).accepted;
+      expect([found.idle.length, totalSize(found.terms), found.least], shown).toEqual([
+        Math.min(...idle),
+        leastOf(best),
+        leastOf(best) === leastOf(right),
+      ]);
+      if (!found.least) passedOver++;
+    }
+    expect(passedOver).toBeGreaterThan(0);
+  });
+
+  test("a state to reach is reached by the least completion that can, or by none", async () => {
+    const outcomes = new Set();
+    for (const drawn of solvable) {
+      for (const [x, y] of [
+        [1, 0],
+        [2, 1],
+        [0, 2],
+      ]) {
+        const reach = [expressionIn(drawn.sketch.models[0], `x = ${x} /\\ y = ${y}`)];
+        const reaching = drawn.right.filter(({ states }) => states.includes(`${x},${y}`));
+        const [found] = (await eventsOf(drawn.sketch, { reach, acceptIdle: true })).accepted;
+        expect(found ? totalSize(found.terms) : Infinity, drawn.shown).toBe(leastOf(reaching));
+        if (found) expect(reaching, drawn.shown).toContain(known(drawn, found));
+        outcomes.add(found ? leastOf(reaching) > leastOf(drawn.right) : "none");
+      }
+    }
+    expect(outcomes.size).toBe(3);
+  });
+
+  test("each state graph is listed once, the busy ones first", async () => {
+    let most = 0;
+    for (const [i, drawn] of solvable.entries()) {
+      const reduction = REDUCTIONS[i % REDUCTIONS.length];
+      const { accepted } = await eventsOf(drawn.sketch, { several: true, reduction });
+      const graphs = accepted.map((completion) => known(drawn, completion).graph);
+      expect(graphs.sort(), drawn.shown).toEqual([...new Set(drawn.right.map(({ graph }) => graph))].sort());
+      const degenerate = accepted.map(({ idle }) => idle.length > 0);
+      expect(degenerate, drawn.shown).toEqual([...degenerate].sort());
+      most = Math.max(most, graphs.length);
+    }
+    expect(most).toBeGreaterThan(3);
+  });
+
+  test("no completion escapes a core, and some escapes it without any one member", async () => {
+    let dropped = 0;
+    for (const { sketch, completions, shown } of cases) {
+      if (completions.some(({ right }) => right)) continue;
+      const { refutations, work } = await eventsOf(sketch);
+      if (refutations.length === 0) continue;
+      const core = [...shrinkingCores(sketch, refutations, { reduction: "interpretation", work, poll() {} })].at(-1);
+      const conditions = core.refutations.map(({ constraint }) => not(constraint));
+      const isEscaped = (some) => completions.some(({ terms }) => !sharesAny(some, terms));
+      expect([isEscaped(conditions), core.minimal], shown).toEqual([false, true]);
+      for (const left of conditions) expect(isEscaped(conditions.filter((it) => it !== left)), shown).toBe(true);
+      dropped += refutations.length - conditions.length;
+    }
+    expect(dropped).toBeGreaterThan(0);
+  });
 });
 
 const counter = (next, rest = "") =>
@@ -108,6 +205,26 @@ describe("a candidate with an endless state space", () => {
     await expect(solve(sketchOf(counter("x' = H"), CFG, hole(production)), "interpretation", stop)).rejects.toThrow(
       /still searching|integer/,
     );
+  });
+});
+
+describe("a run too large to learn from at once", () => {
+  const sketch = () =>
+    sketchOf(counter("x < 700 /\\ H /\\ x' = x + 1"), CFG, {
+      H: { grammar: { E: ["x < F"], F: ["650", "600 + 50", "660"] } },
+    });
+  const statesOf = ({ accepted }) => accepted.map(({ verdicts }) => verdicts[0].distinctStates);
+
+  test("hides no completion that differs only late in it", async () => {
+    expect(statesOf(await eventsOf(sketch(), { several: true })).sort()).toEqual([651, 661]);
+  });
+
+  test.each([
+    [655, [661]],
+    [665, []],
+  ])("is no reason to call x = %d out of reach", async (x, states) => {
+    const drawn = sketch();
+    expect(statesOf(await eventsOf(drawn, { reach: [expressionIn(drawn.models[0], `x = ${x}`)] }))).toEqual(states);
   });
 });
 

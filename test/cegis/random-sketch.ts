@@ -1,4 +1,5 @@
 /** Random small sketches with finite grammars, some of whose productions can fail, and their solutions by brute force. */
+import { dynamicsOf } from "../../src/check/dynamics/dynamics.js";
 import { loadSketch } from "../../src/sketch/load.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { parseConfig } from "../../src/tla/syntax/parse-config.js";
@@ -120,17 +121,38 @@ export function totalSize(terms) {
   return terms.reduce((sum, term) => sum + term.size, 0);
 }
 
+function plainModel(sketch, terms, cfg, shielded) {
+  return modelOf(sketch.complete(terms, shielded).sources[0].text, cfg, { plain: true });
+}
+
 /** Checks the filled text as a spec of its own, in the plain way. */
 export async function passes(sketch, terms, cfg, shielded) {
-  const [{ text }] = sketch.complete(terms, shielded).sources;
-  return (await verify(modelOf(text, cfg, { plain: true }))).status === "ok";
+  return (await verify(plainModel(sketch, terms, cfg, shielded))).status === "ok";
+}
+
+/** The states as "x,y", the steps between them as one text, and whether `A` takes one of those. */
+function behaviourOf(model) {
+  const states = new Map([["0,0", [0, 0]]]);
+  const steps = new Set();
+  let moves = false;
+  for (const [from, state] of states) {
+    for (const { state: next, instance } of dynamicsOf(model).stepsFrom(state)) {
+      if (`${next}` === from) continue;
+      states.set(`${next}`, next);
+      steps.add(`${from}>${next}`);
+      moves ||= instance.node.naming.name === "A";
+    }
+  }
+  return { states: [...states.keys()], graph: [...steps].sort().join(" "), moves };
 }
 
 export async function bruteForce(sketch, cfg) {
   const guards = sketch.holes.flatMap(({ kind }, i) => (kind === "pre" ? [i] : []));
   const completions = [];
   for (const terms of product(sketch.holes.map(({ grammar }) => termsOf(grammar.nonTerminals[0])))) {
-    completions.push({ terms, right: await passes(sketch, terms, cfg, guards) });
+    const model = plainModel(sketch, terms, cfg, guards);
+    const right = (await verify(model)).status === "ok";
+    completions.push({ terms, right, ...(right && behaviourOf(model)) });
   }
   return completions;
 }

@@ -1,6 +1,6 @@
 /** Decides which symmetry a search uses: the cfg's, where that is sound, or else one that can be proved. */
 import { cached } from "../../tla/cached.js";
-import { InputError } from "../../tla/diagnostic.js";
+import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
@@ -48,6 +48,14 @@ export function symmetryFor(
 ): Symmetry | undefined {
   const further = [...fillings.map(({ body }) => body), ...sought];
   return symmetriesOf(model).declared(further) ?? (infer ? symmetriesOf(model).inferred(further) : undefined);
+}
+
+/** The warning of a check that goes without the cfg's SYMMETRY. */
+export function symmetryDropped({ span }: Expr): Diagnostic {
+  const message =
+    "SYMMETRY was not used: a fairness condition, a temporal property, a filled hole or a predicate to reach may tell " +
+    "the model values apart. The count is of all states.";
+  return diagnostic("symmetry-dropped", message, span);
 }
 
 class Symmetries {

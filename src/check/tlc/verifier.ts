@@ -1,6 +1,6 @@
 /** Stock TLC as a verifier. */
 import { hostname } from "node:os";
-import { diagnostic, InputError } from "../../tla/diagnostic.js";
+import { InputError } from "../../tla/diagnostic.js";
 import { hasAlternatives } from "../../tla/eval/usage.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
@@ -10,7 +10,7 @@ import { printExpression } from "../../tla/syntax/print.js";
 import { dynamicsOf, sameState } from "../dynamics/dynamics.js";
 import { EmbeddedVerifier } from "../embedded.js";
 import { constraintWarnings } from "../explicit/vacuity.js";
-import { soundSymmetry } from "../symmetry/choose.js";
+import { soundSymmetry, symmetryDropped } from "../symmetry/choose.js";
 import type { Candidate, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
 import { Budget } from "./budget.js";
 import { DEFAULT_PORT, localCommand, serverCommand, workerCommand } from "./command.js";
@@ -226,11 +226,4 @@ function refuseWhatServerSkips({ temporalProperties, postconditions }: Model): v
   const message = `Distributed TLC checks no ${kind}, so it cannot check ${claim.name}.`;
   const hint = `Check ${claim.name} on one machine, and give distributed TLC a cfg without it.`;
   throw new InputError("unsupported", message, claim.expr.span, hint);
-}
-
-function symmetryDropped({ span }: Expr) {
-  const message =
-    "SYMMETRY was not given to TLC: a fairness condition, a temporal property or a filled hole may tell the model " +
-    "values apart. The count is of all states.";
-  return diagnostic("symmetry-dropped", message, span);
 }
