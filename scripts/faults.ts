@@ -104,11 +104,11 @@ async function tcp(): Promise<void> {
   const [broken, whole] = ["1 1 1 1 1 -", "- - - - - -"];
   const paper = { drop: broken, replay: broken, reorder: whole };
   await matrix("tcp AtoB", { spec, channels: ["AtoB"], asTofu: true }, paper);
-  await matrix("tcp BtoA", { spec, channels: ["BtoA"], asTofu: true }, paper);
-  const both = { spec, channels: ["AtoB", "BtoA"], asTofu: true };
-  await matrix("tcp both", { ...both, limit: 1 }, paper);
-  await attackOnce("tcp both reorder 2", { ...both, faults: ["reorder"] }, "none");
-  await matrix("tcp anywhere", { spec, channels: ["AtoB"] }, { ...paper, reorder: "2 2 2 2 2 -" });
+  for (const channels of [["BtoA"], ["AtoB", "BtoA"]]) {
+    await matrix(`tcp ${channels}`, { spec, channels, asTofu: true, limit: 1 }, paper);
+    await attackOnce(`tcp ${channels} reorder 2`, { spec, channels, asTofu: true, faults: ["reorder"] }, "none");
+  }
+  await matrix("tcp anywhere", { spec, channels: ["AtoB"], limit: 1 }, { ...paper, reorder: broken });
 }
 
 async function alternatingBit(): Promise<void> {

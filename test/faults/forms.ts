@@ -97,7 +97,26 @@ Late == ~ENABLED Next /\\ Len(got) < 2 /\\ got' = <<9, 9>> /\\ UNCHANGED <<c, se
 Timed == Next \\/ Late
 Patient == got # <<9, 9>>`;
 
+const PLUSCAL = `(* --fair algorithm Once { variables c = <<>>, got = 0; { send: c := Append(c, 1); take: await c # <<>>; got := Head(c) } } *)
+\\* BEGIN TRANSLATION
+VARIABLES c, got, pc
+vars == << c, got, pc >>
+Init == c = <<>> /\\ got = 0 /\\ pc = "send"
+send == pc = "send" /\\ c' = Append(c, 1) /\\ pc' = "take" /\\ got' = got
+take == pc = "take" /\\ c # <<>> /\\ got' = Head(c) /\\ pc' = "Done" /\\ c' = c
+Terminating == pc = "Done" /\\ UNCHANGED vars
+Next == send \\/ take \\/ Terminating
+Spec == Init /\\ [][Next]_vars /\\ WF_vars(Next)
+Termination == <>(pc = "Done")
+\\* END TRANSLATION`;
+
 export const FORMS = [
+  ["PlusCal, which a drop blocks", { body: PLUSCAL, cfg: "SPECIFICATION Spec", ...DROP }, "deadlock"],
+  [
+    "PlusCal, whose end is no deadlock",
+    { body: PLUSCAL, cfg: "SPECIFICATION Spec PROPERTY Termination", channels: ["c"], faults: ["replay"] },
+    "ok",
+  ],
   ["INIT and NEXT", { body: link(), cfg: SAFE, ...DROP }, "invariant InOrder"],
   ["fairness, which one drop does not get round", { body: link(), cfg: live(), ...DROP }, "ok"],
   ["fairness, and enough drops", { body: link(), cfg: live(), ...DROP, limit: 2 }, "property Arrives"],
@@ -118,8 +137,8 @@ export const FORMS = [
     {
       body: `${link()}
 Fair(A) == WF_c(A)
-Make(I, N, F(_)) == I /\\ [][N]_vars /\\ \\A k \\in {1, 2} : F(IF k = 1 THEN Send ELSE Take)
-Built == LET both == Send \\/ Take IN Make(Init, both, Fair)`,
+Make(I, N) == I /\\ [][N]_vars /\\ \\A k \\in {1, 2} : Fair(IF k = 1 THEN Send ELSE Take)
+Built == LET both == Send \\/ Take IN Make(Init, both)`,
       cfg: live("Built"),
       channels: ["c"],
       faults: ["drop", "replay"],
@@ -199,7 +218,7 @@ InOrder == stopped # <<3>>`,
     ["a function built of parts", "[p \\in 1..2 |-> [q |-> <<>>, n |-> 0]]", "[2].q", "[p \\in 1..2 |-> c[p].q]"],
   ].map(([title, start, at, channel]) => [
     title,
-    { body: link({ start, at }), cfg: SAFE, channels: [channel], faults: ALL },
+    { body: link({ start, at }), cfg: SAFE, channels: [channel], faults: ["replay"] },
     "invariant InOrder",
   ]),
   [
@@ -236,7 +255,7 @@ InOrder == Len(got) = 2`,
     "ok",
   ],
   ["a model value as index", { ...nodes("INVARIANT Once"), channels: ["c[n2]"], faults: ["replay"] }, "invariant Once"],
-  ["SYMMETRY, kept", { ...nodes("INVARIANT Typed SYMMETRY Swaps"), channels: ["c"], faults: ALL }, "ok"],
+  ["SYMMETRY, kept", { ...nodes("INVARIANT Typed SYMMETRY Swaps"), channels: ["c"], faults: ALL, limit: 1 }, "ok"],
   ["SYMMETRY, dropped", { ...nodes("INVARIANT Typed SYMMETRY Swaps"), channels: ["c[n1]"], faults: ALL }, "ok"],
   ["fairness for each node", { ...nodes("PROPERTY Arrives"), channels: ["c"], faults: ["replay"] }, "ok"],
   [

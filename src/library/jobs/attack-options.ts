@@ -43,7 +43,7 @@ export function attackerOf(channels: readonly Channel[], options: AttackerOption
   return {
     channels: channels.map((channel) => ({ ...channel, capacity: capacity ?? Math.max(1, channel.longest) })),
     faults,
-    // It takes two messages to swap them.
+    // With one message, a reorder can only move the head behind what is in the channel already.
     limit: options.limit ?? (named.length === 0 || faults.includes("reorder") ? 2 : 1),
     asTofu,
   };
