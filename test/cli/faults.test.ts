@@ -18,5 +18,5 @@ test("no attack says what was covered", async () => {
 
 test("without a fault there is a matrix", async () => {
   const { stdout } = await run("--channel acks --limit 1");
-  expect(stdout).toMatch(/drop +replay +reorder\nOnceAndInOrder +- +1 +1\n/);
+  expect(stdout).toMatch(/drop +replay +reorder\nOnceAndInOrder +- +- +-\nAllDelivered +- +1 +1\n/);
 });
