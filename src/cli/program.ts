@@ -7,6 +7,7 @@ import { checkCommand } from "./check.js";
 import { completeWord, completionCommand, WORD_REQUEST } from "./completion.js";
 import { faultsCommand } from "./faults.js";
 import { grammarCommand } from "./grammar.js";
+import { RUN_OPTIONS } from "./options.js";
 import { repairCommand } from "./repair.js";
 import { synthCommand } from "./synth.js";
 import { Terminal } from "./terminal.js";
@@ -56,6 +57,7 @@ export async function runProgram(words: readonly string[]): Promise<void> {
     .example("$0 check --help", "Show the options and examples of a command")
     .epilogue(EPILOGUE)
     .version(VERSION)
+    .option("report", RUN_OPTIONS.report)
     .alias({ help: "h", version: "v" })
     // yargs lays out its help on every run, and wrapping it takes as long as checking a small model.
     .wrap(args.some((arg) => HELP.has(arg)) ? Math.min(120, process.stdout.columns || 120) : null)

@@ -5,12 +5,13 @@ import { type Content, html } from "./markup.js";
 /** Lines that differ in more words than this are shown without marks, as finding them is quadratic. */
 const MAX_WORD_EDITS = 200;
 
-export function patchView(diff: string | undefined): Content {
+/** `folder` is where the paths of the diff start, if not in the working folder. */
+export function patchView(diff: string | undefined, folder?: string): Content {
   if (diff === undefined) return undefined;
   if (diff === "") return html`<p class="card line">The spec has this text already.</p>`;
   return parsePatch(diff).map(
     ({ newFileName, hunks }) => html`<figure class="card patch">
-      <figcaption>${newFileName?.replace(/^b\//, "")}</figcaption>
+      <figcaption>${newFileName?.replace(/^b\//, "")}${folder && html` <small>in ${folder}</small>`}</figcaption>
       <div class="scrolls" tabindex="0"><table>${hunks.map(hunkView)}</table></div>
     </figure>`,
   );

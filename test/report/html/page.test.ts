@@ -45,6 +45,9 @@ function cases(name) {
     { kind: "deadlock", holds: true },
   ];
   const edits = [{ file: name, action: "Vote", before: "", after: name }];
+  const before = { actions: [name], idleActions: [] };
+  const repair = { ...EVIDENCE, edits, diff, diffFolder: name, after: { ...before, distinctStates: 7 } };
+  const suspects = [{ file: name, line: 1, action: name, text: name, suspicion: 0.5 }];
   return [
     ["check", ok, /No violation\..*no proof for other constants.*Spec\.cfg Max = 2 the embedded checker 1,234/],
     ["check", violated, /Invariant .* is violated\. The counterexample has 2 steps\./],
@@ -63,8 +66,18 @@ function cases(name) {
     ["synth", { ...solved, least: false, passedOver: { ...solved, idleActions: [name] } }, /would do nothing/],
     ["synth", { ...search, status: "unrealizable", ...explained }, /and reach .*derived for.*Fewer may do.* 2\. An/],
     ["synth", { ...search, status: "unrealizable", regardless: failure }, /Unrealizable\. Whatever fills the holes/],
-    ["repair", { ...search, status: "repaired", edits, diff, original: failure }, /Vote nothing.*as it stands/],
-    ["repair", { ...search, status: "not-found" }, /No repair found\./],
+    ["repair", { ...search, status: "repaired", ...repair, original: failure }, /Vote no guard.*How the spec failed/],
+    [
+      "repair",
+      { ...search, status: "repaired", ...repair, before, solutions: [repair, repair] },
+      /After .* 7 .*Repair 2/,
+    ],
+    ["repair", { ...search, status: "not-found", suspects, originalFailure: valueless }, /0\.50.*has no value/],
+    [
+      "repair",
+      { ...search, status: "not-found", reason: "before-any-step" },
+      /No repair found\. The spec fails before/,
+    ],
     ["repair", { ...search, status: "already-correct" }, /Already correct\./],
     ["grammar", { ...EVIDENCE, status: "ok", holesFile: name }, /holes\.json/],
     ["bench", benchOf([{ name, status: "solved", seconds: 0 }]), /1 of 1 problem answered\./],
