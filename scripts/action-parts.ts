@@ -1,4 +1,6 @@
 /** Finds the guards and updates in the text of an action, so that a script can name one by its position. */
+import { unitsOf } from "../src/sketch/at.js";
+import type { Modules } from "../src/tla/semantics/modules.js";
 import type * as ast from "../src/tla/syntax/ast.js";
 import { printExpression } from "../src/tla/syntax/print.js";
 import { childrenOf, junctionSymbolOf, unwrap } from "../src/tla/syntax/tree.js";
@@ -8,6 +10,13 @@ export interface ActionParts {
   readonly guards: readonly string[];
   /** The variables that have a `v' = ...`. */
   readonly updates: readonly string[];
+}
+
+/** By name, the definitions that update some variable. */
+export function actionsOf({ byName }: Modules): Map<string, ActionParts> {
+  const definitions = [...byName.values()].flatMap(unitsOf).filter((unit) => unit.kind === "definition");
+  const actions = definitions.map(({ name, body }) => [name.name, partsOf(body)] as const);
+  return new Map(actions.filter(([, { updates }]) => updates.length > 0));
 }
 
 export function partsOf(body: ast.Expr): ActionParts {

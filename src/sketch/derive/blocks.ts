@@ -16,7 +16,7 @@ const MAX_PATH = 3;
 const MAX_READS = 300;
 const MAX_BLOCKS = 900;
 const MAX_TRIALS = 400;
-const MAX_REFUSALS = 40;
+const MAX_REFUSALS = 12;
 const MAX_INSTANCES = 12;
 /** A subexpression with more nodes than this costs more. */
 const LARGE_FRAGMENT = 14;
@@ -129,7 +129,7 @@ export class Blocks {
     if (!sort.map && !sort.item) return;
     const key = keysOf(sort);
     for (const components of [[key], ...key.rows.flatMap(({ fields, parts }) => (fields ? [] : [parts]))]) {
-      for (const chosen of choices(components, keys).slice(0, MAX_INSTANCES)) {
+      for (const chosen of choices(components.map((it) => fitting(keys, it))).slice(0, MAX_INSTANCES)) {
         const isPicked = chosen.every((it) => this.arguments.includes(it));
         follow({ indices: chosen.map((it) => it.expr) }, isPicked && !sort.item ? 0 : 1);
       }
@@ -139,8 +139,16 @@ export class Blocks {
   private addCalls(name: string, operands: readonly Block[]): void {
     const meaning = this.scope.lookup(name);
     if (meaning?.kind !== "definition" || !this.isApplicable(meaning.definition)) return;
-    const sorts = meaning.definition.params.map((param) => this.stock.sorts.locals.get(param) ?? NOTHING);
-    this.addSome(choices(sorts, operands), 1, (args) => named(name, ...args));
+    const { definition } = meaning;
+    const { sorts } = this.stock;
+    const candidates = definition.params.map((param, position) => {
+      const known = sorts.locals.get(param) ?? NOTHING;
+      if (known !== NOTHING) return fitting(operands, known);
+      // The model never calls the operator, so only its body tells what it takes.
+      const misfits = operands.map(({ sort }) => sorts.misfitsOf(definition, position, sort));
+      return operands.filter((_, i) => misfits[i] === Math.min(...misfits));
+    });
+    this.addSome(choices(candidates), 1, (args) => named(name, ...args));
   }
 
   /** A recursion may not end on arguments that the spec never gives it. */
@@ -154,7 +162,7 @@ export class Blocks {
     if (expr.kind === "string") return;
     const isTaken = (name: string) => name === this.stock.bound || this.scope.find(name) !== undefined;
     const cost = expr.kind === "number" || isRead(expr) ? 0 : costOf(expr, size);
-    this.addSome(choices([...free.values()], this.arguments), cost, (args) =>
+    this.addSome(choices([...free.values()].map((sort) => fitting(this.arguments, sort))), cost, (args) =>
       positive(substitute(expr, new Map([...free.keys()].map((name, i) => [name, args[i]])), isTaken)),
     );
   }
@@ -164,7 +172,7 @@ export class Blocks {
     for (const { expr, sort, place, cost } of [...this.all, ...(this.outer?.all ?? [])]) {
       const { element } = sort;
       if (element === undefined || place === undefined || cost > 0) continue;
-      const tuples = members.filter((member) => meets(member.sort, element)).map((member) => [member]);
+      const tuples = fitting(members, element).map((member) => [member]);
       this.addSome(tuples, 1, ([member]) => op("\\in", member, expr));
     }
   }
@@ -182,14 +190,17 @@ export class Blocks {
   }
 }
 
-/** Ways to pick a different block for each sort, those of the earliest blocks first. */
-function choices(sorts: readonly Sort[], blocks: readonly Block[]): Block[][] {
+function fitting(blocks: readonly Block[], sort: Sort): Block[] {
+  return blocks.filter((block) => meets(block.sort, sort));
+}
+
+/** Ways to pick a different block from each list, those of the earliest blocks first. */
+function choices(lists: readonly (readonly Block[])[]): Block[][] {
   let tuples: { chosen: Block[]; rank: number }[] = [{ chosen: [], rank: 0 }];
-  for (const sort of sorts) {
-    const fitting = blocks.filter((block) => meets(block.sort, sort));
+  for (const list of lists) {
     tuples = tuples
       .flatMap(({ chosen, rank }) =>
-        fitting.flatMap((block, i) => (chosen.includes(block) ? [] : [{ chosen: [...chosen, block], rank: rank + i }])),
+        list.flatMap((block, i) => (chosen.includes(block) ? [] : [{ chosen: [...chosen, block], rank: rank + i }])),
       )
       .sort((a, b) => a.rank - b.rank)
       .slice(0, MAX_TRIALS);

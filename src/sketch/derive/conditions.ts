@@ -35,6 +35,12 @@ export class Conditions {
     return this.table.slot("condition", "Condition", (add) => {
       add(this.test());
       for (const symbol of ["/\\", "\\/"]) add(op(symbol, this.condition(), this.condition()));
+      add(this.quantified());
+    });
+  }
+
+  private quantified(): ast.Expr {
+    return this.table.slot("quantified", "Quantified", (add) => {
       const sets = this.vocabulary.blocks.filter(({ sort, cost }) => cost < 2 && (sort.element ?? NOTHING) !== NOTHING);
       for (const sort of widest(sets.map((block) => block.sort)).slice(0, MAX_QUANTIFIED)) {
         for (const form of ["\\A", "\\E"] as const) {

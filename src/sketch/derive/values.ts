@@ -82,7 +82,15 @@ export class Values {
       const isFixed = only !== undefined && part.atoms.length === 1 && !isMixed(part);
       return isFixed ? string(only) : part.integer ? this.of(part) : this.plain(part);
     });
-    add(fields ? record(fields, values) : tuple(...values));
+    const order = fields && this.vocabulary.ordered(fields);
+    add(
+      order
+        ? record(
+            order,
+            order.map((field) => values[fields.indexOf(field)]),
+          )
+        : tuple(...values),
+    );
   }
 }
 

@@ -95,6 +95,14 @@ export class Vocabulary {
     return texts.filter((text) => written.has(text));
   }
 
+  /** The fields of a record in the order that the spec writes them. */
+  ordered(fields: readonly string[]): readonly string[] {
+    const written = this.stock.fragments.flatMap(({ expr }) =>
+      expr.kind === "record" ? [expr.fields.map(({ name }) => name.name)] : [],
+    );
+    return written.find((names) => `${names.toSorted()}` === `${fields}`) ?? fields;
+  }
+
   /** A word for a sort, to name non-terminals by. */
   describe(sort: Sort): string {
     const word = this.descriptions.get(sort) ?? this.wordFor(sort);

@@ -50,10 +50,10 @@ export class Interpreter implements Inquiry {
         return this.flow(expr.value);
       case "local": {
         const binding = this.locals.get(expr.local) ?? { sort: this.surroundings.outer(expr.local) };
-        return binding.operator ? this.call(binding.operator, expr.args) : binding;
+        return binding.operator ? this.apply(binding.operator, this.flows(expr.args)) : binding;
       }
       case "call":
-        return this.call(expr.definition, expr.args);
+        return this.apply(expr.definition, this.flows(expr.args));
       case "connective":
         return this.connective(expr);
       case "builtin":
@@ -86,8 +86,7 @@ export class Interpreter implements Inquiry {
     this.surroundings.bind?.(local, binding.sort);
   }
 
-  private call(definition: Definition, written: readonly Expr[]): Flow {
-    const args = this.flows(written);
+  apply(definition: Definition, args: readonly Binding[]): Flow {
     const open = this.open.get(definition);
     if (open) {
       open.recursive = true;

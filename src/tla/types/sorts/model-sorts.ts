@@ -65,6 +65,16 @@ export class ModelSorts {
     return this.reader.misfits === misfits ? sort : undefined;
   }
 
+  /** How ill a sort suits one parameter of an operator, whatever the others are given. */
+  misfitsOf(definition: Definition, position: number, sort: Sort): number {
+    const { misfits } = this.reader;
+    this.reader.apply(
+      definition,
+      definition.params.map((_, i) => ({ sort: i === position ? sort : NOTHING })),
+    );
+    return this.reader.misfits - misfits;
+  }
+
   /** A name such as NODE stands for the members of a constant that is annotated as Set(NODE), or is called Node or Nodes. */
   ofType(type: Type): Sort {
     const hasMembers = (constant: Definition, name: string) =>
