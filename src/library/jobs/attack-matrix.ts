@@ -28,6 +28,21 @@ export async function attackMatrix(model: Model, attacker: Attacker, run: Attack
   return matrix.result(questionsOf(model));
 }
 
+/**
+ * For speed: looks for a lasso long before all states are known, as in synthesis. Each broken property would otherwise
+ * cost a whole search. Any other violation is found again the plain way, which gives a shortest trace.
+ */
+function hunting(verifier: Verifier): Verifier {
+  const { name, model } = verifier;
+  if (name !== "embedded" || model.temporalProperties.length === 0) return verifier;
+  const verify: Verifier["verify"] = async (candidate, options) => {
+    if (options.reach?.length) return verifier.verify(candidate, options);
+    const verdict = await verifier.verify(candidate, { ...options, effort: Number.POSITIVE_INFINITY });
+    return verdict.status === "ok" || verdict.trace.loop ? verdict : verifier.verify(candidate, options);
+  };
+  return { name, model, verify };
+}
+
 class Matrix {
   readonly cells: MatrixCell[] = [];
   private readonly undecided: OpenCell[] = [];
@@ -42,7 +57,7 @@ class Matrix {
   async judge(model: Model, fault: FaultKind, limit: number): Promise<Question[]> {
     const { options, context } = this.run;
     if (options.out !== undefined) await this.run.stage(model, join(options.out, `${fault}-${limit}`));
-    const verifierOf = (fewer: Model) => verifierFor(fewer, options, context);
+    const verifierOf = async (fewer: Model) => hunting(await verifierFor(fewer, options, context));
     const verifier = await verifierOf(model);
     const judgement = await judgeClaims(verifier, asWritten(model), { verifierOf, poll: pollerOf(verifier, context) });
     this.keepEvidence(judgement, verifier);

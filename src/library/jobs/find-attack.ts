@@ -65,7 +65,9 @@ async function attack(model: Model, run: AttackRun): Promise<Result> {
   if (answer.status === "error") return { answer, findings };
   const idle = needsLengths(options) || alone.answer.distinctStates <= SHAPE_BUDGET ? attacker.channels : [];
   const described = { ...answer, attacker: describe(attacker, options.channels ?? []), stats: context.usage() };
-  return { answer: withWarnings(described, idle.flatMap(emptyChannel)), findings };
+  // The searches of a matrix do not all watch the premises of properties.
+  const vacuous = isMatrix ? alone.answer.warnings.filter(({ code }) => code === "premise-never-true") : [];
+  return { answer: withWarnings(described, [...vacuous, ...idle.flatMap(emptyChannel)]), findings };
 }
 
 async function attackOnce(model: Model, attacker: Attacker, run: AttackRun): Promise<Result> {
