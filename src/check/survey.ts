@@ -18,7 +18,7 @@ export function surveyOf(explorer: Explorer, job: Job, conclusion: Conclusion, w
   /** The set checker leaves no states behind, so a question that the explicit search left open takes another run. */
   const runAgain = (): number => {
     const watches = new Watches(model.evaluator);
-    const open = [...new Set(surveyor.unmet)].map((predicate) => watches.add(predicate, true));
+    const open = surveyor.unmet.map((predicate) => watches.add(predicate, true));
     const again = { fillings, poll, symmetry: symmetry && { ...symmetry, declared: false } };
     const { distinctStates } = conclude(new Explorer(plan, group, watches), again);
     for (const { predicate, settled } of open) if (settled) surveyor.meet(predicate);

@@ -9,6 +9,9 @@ import { type Alternative, alternativesOf } from "../dynamics/alternatives.js";
 import type { Survey } from "../verifier.js";
 import type { StateStore } from "./state-store.js";
 
+const FIRST_BATCH = 256;
+const LARGEST_BATCH = 16_384;
+
 /** State predicates: an alternative has a step, and it has one that changes the state. */
 interface Probe extends Alternative {
   readonly taken: Expr;
@@ -37,30 +40,48 @@ export class Surveyor {
     this.probes = probesOf(model);
   }
 
-  /** The predicates that no state so far has met. */
+  /** The predicates that no state so far has met, and that could still change the survey. */
   get unmet(): Expr[] {
-    return this.probes.flatMap(({ taken, changes }) => [taken, changes ?? taken]).filter((it) => !this.met.has(it));
+    return this.probes.flatMap((probe) => (this.matters(probe) ? this.unmetOf(probe) : []));
   }
 
   meet(predicate: Expr): void {
     this.met.add(predicate);
   }
 
-  /** Looks through states that are all reachable. */
+  /** Looks through states that are all reachable, in ever larger batches, as the first few settle most questions. */
   scan(store: StateStore, poll: () => void): void {
-    for (const { taken, changes } of this.probes) {
-      if (changes && this.holdsIn(store, changes, poll)) this.met.add(changes).add(taken);
-      else if (this.holdsIn(store, taken, poll)) this.met.add(taken);
+    for (let start = 0, end = FIRST_BATCH; start < store.size; start = end, end += Math.min(end, LARGEST_BATCH)) {
+      poll();
+      for (const probe of this.probes) {
+        for (const predicate of this.matters(probe) ? this.unmetOf(probe) : []) {
+          if (!this.holdsIn(store, start, Math.min(end, store.size), predicate)) continue;
+          this.met.add(predicate).add(probe.taken);
+          break;
+        }
+      }
     }
   }
 
+  private unmetOf({ changes, taken }: Probe): Expr[] {
+    return (changes ? [changes, taken] : [taken]).filter((predicate) => !this.met.has(predicate));
+  }
+
+  /** Unless others have shown that each of its definitions and holes changes the state. */
+  private matters({ definitions, action }: Probe): boolean {
+    const moving = this.probes.filter(({ changes }) => changes !== undefined && this.met.has(changes));
+    return (
+      definitions.some((definition) => !moving.some((other) => other.definitions.includes(definition))) ||
+      [...factsOf(action).holes].some((hole) => !moving.some((other) => factsOf(other.action).holes.has(hole)))
+    );
+  }
+
   /** A predicate that cannot be evaluated counts as met, so that no action is called idle in doubt. */
-  private holdsIn(store: StateStore, predicate: Expr, poll: () => void): boolean {
+  private holdsIn(store: StateStore, start: number, end: number, predicate: Expr): boolean {
     const { evaluator } = this.model;
     const value = compiled.get(predicate) ?? evaluator.compile(predicate);
     compiled.set(predicate, value);
-    for (let state = 0; state < store.size; state++) {
-      if ((state & 0xfff) === 0xfff) poll();
+    for (let state = start; state < end; state++) {
       store.load(state, evaluator.current);
       if (orFailed(value, NO_ARGUMENTS) !== FALSE) return true;
     }
