@@ -21,11 +21,13 @@ function solve(sketch, reduction = "interpretation", poll = () => {}) {
 async function eventsOf(sketch, options) {
   const verifiers = sketch.models.map((model) => new EmbeddedVerifier(model));
   const events = [];
-  for await (const event of allCompletions(sketch, verifiers, { reduction: "interpretation", poll() {}, ...options }))
-    events.push(event);
+  const running = allCompletions(sketch, verifiers, { reduction: "interpretation", poll() {}, ...options });
+  let step = await running.next();
+  for (; !step.done; step = await running.next()) events.push(step.value);
   const accepted = events.filter(({ kind }) => kind === "accepted").map(({ completion }) => completion);
   return {
     accepted,
+    regardless: step.value.regardless,
     refutations: events.flatMap(({ refutation }) => refutation ?? []),
     work: events.at(-1)?.work ?? 0,
   };
@@ -169,8 +171,8 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
     let dropped = 0;
     for (const { sketch, completions, shown } of cases) {
       if (completions.some(({ right }) => right)) continue;
-      const { refutations, work } = await eventsOf(sketch);
-      if (refutations.length === 0) continue;
+      const { refutations, regardless, work } = await eventsOf(sketch);
+      if (regardless) continue;
       const core = [...shrinkingCores(sketch, refutations, { reduction: "interpretation", work, poll() {} })].at(-1);
       const conditions = core.refutations.map(({ constraint }) => not(constraint));
       const isEscaped = (some) => completions.some(({ terms }) => !sharesAny(some, terms));

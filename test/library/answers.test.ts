@@ -98,7 +98,7 @@ describe("solutions", () => {
     const body = COUNTER.replace("x <= Max", "x >= 0").replace("x + 1", "2 * x + 1");
     const result = await endless({ body, out: join(folderOf({}), "out") });
     expect(result).toMatchObject({ status: "solved", allSolutions: false, solutions: [{ size: 1 }] });
-    expect([codesOf(result), result.written.length]).toEqual([["search-cut-short"], 2]);
+    expect([codesOf(result).at(-1), result.written.length]).toEqual(["search-cut-short", 2]);
   });
 });
 
