@@ -1,4 +1,5 @@
 /** Runs the search of a sketch with its checkers, and reports its progress. */
+import { availableParallelism } from "node:os";
 import type { Exhausted, Refutation, SearchProgress } from "../../cegis/events.js";
 import { completions } from "../../cegis/loop.js";
 import { Shortlist } from "../../cegis/shortlist.js";
@@ -10,6 +11,7 @@ import { InputError } from "../../tla/diagnostic.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import type { SynthesisOptions } from "../options.js";
 import { NO_SEARCH, searchStats } from "../search-stats.js";
+import { withChecksAhead } from "./ahead.js";
 import type { JobContext } from "./context.js";
 import { addToSample } from "./counterexamples.js";
 import { Overtime } from "./overtime.js";
@@ -17,13 +19,20 @@ import { predicateOf } from "./predicates.js";
 import { configNameOf, verifierFor } from "./verifiers.js";
 
 /** Only the extra checks are distributed: the main instance is checked once for every candidate. */
-export function verifiersOf({ models }: Sketch, options: SynthesisOptions, context: JobContext): Promise<Verifier[]> {
+export async function verifiersOf(
+  { models }: Sketch,
+  options: SynthesisOptions,
+  context: JobContext,
+): Promise<readonly Verifier[]> {
   if (options.distributed && models.length === 1) {
     const message = "Only a sketch's extra checks go to distributed TLC, and this run has none.";
     throw new InputError("bad-option", message, undefined, "Name the cfg of the large instance with --extra-check.");
   }
   const local = { ...options, distributed: undefined };
-  return Promise.all(models.map((model, i) => verifierFor(model, i === 0 ? local : options, context)));
+  const verifiers = await Promise.all(models.map((model, i) => verifierFor(model, i === 0 ? local : options, context)));
+  // A search that goes on after a pass must have made the same checks in this thread, whatever the workers.
+  const goesOn = (options.solutions ?? 1) > 1 || options.explain;
+  return goesOn ? verifiers : withChecksAhead(verifiers, options.workers ?? availableParallelism());
 }
 
 export class SketchSearch {
