@@ -8,7 +8,7 @@ import { BOOLEAN, type Type, UNKNOWN } from "../tla/types/type.js";
 import type { Change } from "./change.js";
 import { growthsOf } from "./growth.js";
 import { Lexicon } from "./lexicon.js";
-import { nearVariants, type Variant } from "./near.js";
+import { nearVariants, restatements, type Variant } from "./near.js";
 import { Arguments } from "./off-limits.js";
 import { Phrasebook } from "./phrasebook.js";
 import type { Place } from "./places.js";
@@ -16,11 +16,33 @@ import type { Reading } from "./reading.js";
 import { keyOf, operation, TRUTH } from "./syntax.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
-const COST = { guard: 1, leaf: 2, subtree: 3, connective: 2, update: 2, innerUpdate: 3, droppedGuard: 4 };
+const COST = {
+  guard: 1,
+  leaf: 2,
+  subtree: 3,
+  connective: 2,
+  update: 2,
+  innerUpdate: 3,
+  droppedGuard: 4,
+  restatement: 3,
+};
 export const LEAST_COST = 2;
 export const MAX_COST = 10;
 /** Changes up to this cost are made and compiled only once, as pairs of changes ask for them again and again. */
 export const MAX_KEPT_COST = 5;
+
+const TAKES_CONDITIONS = new Set([
+  "/\\",
+  "\\/",
+  "=>",
+  "<=>",
+  "junction",
+  "quantifier",
+  "if",
+  "case",
+  "filter",
+  "choose",
+]);
 
 /** A node of a place. */
 interface Spot {
@@ -30,6 +52,8 @@ interface Spot {
   readonly near: readonly Variant[];
   /** The symbol of the conjunction or disjunction that it is a part of. */
   readonly under?: string;
+  /** A part is taken of a `target`, and a `condition` may be joined with others. */
+  readonly role?: "target" | "condition";
   /** The changes that it was offered, as one may come up again at a higher cost. */
   readonly offered: Set<string>;
 }
@@ -66,22 +90,30 @@ export class Catalogue {
     }
   }
 
-  private *replacements(place: Place, { node, type, lexicon, near, under }: Spot, cost: number): Generator<Expr> {
+  private *replacements(place: Place, { node, type, lexicon, near, under, role }: Spot, cost: number): Generator<Expr> {
     const conditions = (own: number) =>
       lexicon.fitting(BOOLEAN, cost - own).flatMap((it) => (it.varies ? it.node : []));
-    if (place.kind === "gap") return yield* conditions(COST.guard);
+    // A guard that is only a name is no likelier than a phrase.
+    if (place.kind === "gap" && cost === COST.guard + 2) yield* conditions(COST.guard + 1);
+    if (place.kind === "gap") return yield* cost > COST.guard + 1 ? conditions(COST.guard) : [];
     const isRoot = node === place.original;
     const isGuard = isRoot && place.kind === "guard";
     for (const variant of near) if (variant.cost === cost) yield variant.by;
     if (isGuard && cost === COST.droppedGuard) yield TRUTH;
     const isLeaf = childrenOf(node).length === 0;
-    for (const term of lexicon.fitting(type, cost - (isLeaf ? COST.leaf : COST.subtree))) {
+    const keeps = (expr: Expr) => isRoot && expr.kind === "name" && expr.name === place.variable;
+    for (const term of lexicon.fitting(type, cost - (isLeaf && !keeps(node) ? COST.leaf : COST.subtree))) {
       if (term.varies || !isGuard) yield term.node;
     }
+    // A flag that is left as it is may be one that should be set.
+    if (keeps(node) && cost === COST.leaf + 1)
+      yield* lexicon.fitting(type, 1).flatMap((it) => (it.varies ? [] : it.node));
+    yield* restatements(node, cost - COST.restatement, lexicon, (operand) => this.typeAt(operand, place));
+    if (role === "target") return;
     if (type.kind !== "boolean") {
       return yield* growthsOf(node, type, cost - (isRoot || !isLeaf ? COST.update : COST.innerUpdate), lexicon);
     }
-    if (node.kind === "name" && (node.name === "TRUE" || node.name === "FALSE")) return;
+    if (role !== "condition" || (node.kind === "name" && (node.name === "TRUE" || node.name === "FALSE"))) return;
     // A gap has the conjuncts of a guard, and a list those of its items.
     const symbols = ["\\/", "/\\"].filter((symbol) => symbol !== (isGuard ? "/\\" : under));
     for (const other of conditions(COST.connective)) {
@@ -92,26 +124,31 @@ export class Catalogue {
     }
   }
 
-  private spots({ original, type, scope, kind }: Place): Spot[] {
-    const { reading } = this;
-    const resolved = (node: Expr) => reading.resolved(node, scope.module);
-    const typeOf = (node: Expr) => {
-      const expr = resolved(node)?.expr;
-      return node === original ? type : expr ? reading.typeOf(expr) : UNKNOWN;
-    };
-    const spotAt = (node: Expr, own: Scope, under?: string): Spot => {
-      const lexicon = this.lexiconOf(own);
-      const near = kind === "gap" ? [] : nearVariants(node, typeOf, lexicon);
-      return { node, type: typeOf(node), lexicon, near, under, offered: new Set([keyOf(node)]) };
-    };
-    const visit = (node: Expr, under?: string): Spot[] => {
-      const own = node === original ? scope : resolved(node)?.scope;
+  private typeAt(node: Expr, { original, type, scope }: Place): Type {
+    const expr = this.reading.resolved(node, scope.module)?.expr;
+    return node === original ? type : expr ? this.reading.typeOf(expr) : UNKNOWN;
+  }
+
+  private spots(place: Place): Spot[] {
+    const { original, scope, kind, variable } = place;
+    const typeOf = (node: Expr) => this.typeAt(node, place);
+    const visit = (node: Expr, role?: Spot["role"], under?: string): Spot[] => {
+      const own = node === original ? scope : this.reading.resolved(node, scope.module)?.scope;
       const isOpaque = node.kind === "operator" && ["'", "ENABLED", "UNCHANGED"].includes(node.symbol);
       const isFrame = node.kind === "let" || node.kind === "label" || unwrap(node) !== node;
-      const below = isOpaque ? [] : childrenOf(node);
-      const inner = below.flatMap((child) => visit(child, isFrame ? under : junctionSymbolOf(node)));
-      return own === undefined || isFrame ? inner : [spotAt(node, own, under), ...inner];
+      const inner = (isOpaque ? [] : childrenOf(node)).flatMap((child) =>
+        isFrame ? visit(child, role, under) : visit(child, roleOf(child, node), junctionSymbolOf(node)),
+      );
+      if (own === undefined || isFrame) return inner;
+      const lexicon = this.lexiconOf(own);
+      const near = kind === "gap" ? [] : nearVariants(node, typeOf, lexicon);
+      return [{ node, type: typeOf(node), lexicon, near, role, under, offered: new Set([keyOf(node)]) }, ...inner];
     };
-    return visit(original);
+    return visit(original, variable === undefined || childrenOf(original).length > 0 ? "condition" : undefined);
   }
+}
+
+function roleOf(child: Expr, parent: Expr): Spot["role"] {
+  if ("target" in parent) return child === parent.target ? "target" : undefined;
+  return TAKES_CONDITIONS.has(parent.kind === "operator" ? parent.symbol : parent.kind) ? "condition" : undefined;
 }

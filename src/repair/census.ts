@@ -10,9 +10,9 @@ import type { Place } from "./places.js";
 import type { Script } from "./replay.js";
 import { type Loss, Traits } from "./traits.js";
 
-const MAX_STATES = 2000;
+const MAX_STATES = 1200;
 /** Of actions. */
-const MAX_EVALUATIONS = 60_000;
+const MAX_EVALUATIONS = 40_000;
 const MAX_INITIAL_STATES = 300;
 /** The fairness conditions are looked at in this many states. */
 const FAIRNESS_STATES = 40;
@@ -78,12 +78,10 @@ export class Census {
     harness.listener = ({ place }) => place.kind === "gap" && traits.branches.add(place);
     const done = this.exploreWhile((count) => count < FAIRNESS_STATES || count % FAIRNESS_STATES !== 0 || isShort());
     harness.listener = undefined;
-    const isDead = [...other.traits.updates.keys()].some((node) => !traits.updates.has(node));
+    const isComplete = hasAllInitial && done === waiting.length;
+    const isDead = isComplete && [...other.traits.updates.keys()].some((node) => !traits.updates.has(node));
     const isUnfair = [...this.unserved].some((condition) => !other.unserved.has(condition));
-    return {
-      loss: other.traits.lostIn(traits),
-      cheats: isUnfair || (isDead && hasAllInitial && done === waiting.length),
-    };
+    return { loss: other.traits.lostIn(traits, isComplete), cheats: isDead || isUnfair };
   }
 
   /** Returns the number of states explored. */

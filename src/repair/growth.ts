@@ -2,7 +2,7 @@
 import type { Expr } from "../tla/syntax/ast.js";
 import { BOOLEAN, type Type } from "../tla/types/type.js";
 import type { Lexicon } from "./lexicon.js";
-import { changed, conditional, listed, NOWHERE, named, negation, number, OLD, operation } from "./syntax.js";
+import { changed, conditional, keyOf, listed, NOWHERE, named, negation, number, OLD, operation } from "./syntax.js";
 
 /** What an IF costs besides its parts. */
 const BRANCH_COST = 3;
@@ -50,9 +50,14 @@ function* plainGrowths(old: Expr, type: Type, cost: number, lexicon: Lexicon): G
   }
   if (kind !== "function" && kind !== "sequence") return;
   for (let own = 1; own < cost; own++) {
-    const keys = terms(parts[0], own);
+    const keys = terms(parts[0], own).filter((key) => !isAssigned(old, key));
     for (const value of keys.length > 0 ? successors(OLD, parts[1], cost - own, lexicon) : []) {
       for (const key of keys) yield changed(old, { indices: [key] }, value);
     }
   }
+}
+
+function isAssigned(old: Expr, key: Expr): boolean {
+  const steps = old.kind === "except" ? old.updates.flatMap(({ path }) => (path.length === 1 ? path : [])) : [];
+  return steps.some((step) => "indices" in step && keyOf(step.indices[0]) === keyOf(key));
 }

@@ -189,7 +189,9 @@ export class Lexicon {
     const truths = (of: number) => this.level("values", of).filter(({ type }) => type.kind === "boolean");
     const condition = (node: ast.Expr): Term => ({ node, type: BOOLEAN, varies: true });
     yield* truths(cost).filter(({ varies }) => varies || cost === 1);
-    for (const { node, varies } of truths(cost - 1)) if (varies) yield condition(negation(node));
+    for (const { node, varies } of truths(cost - 1)) {
+      if (varies) yield* [negation(node), ...this.siblings(node)].map(condition);
+    }
     for (const [a, b] of this.pairs(cost - 2, (type) => (type.kind === "boolean" ? undefined : type))) {
       if (!a.varies || b.type.kind === "boolean" || isVague(a.type, b.type)) continue;
       const isFirst = !b.varies || keyOf(a.node) < keyOf(b.node);
@@ -207,6 +209,17 @@ export class Lexicon {
     for (const [a, b] of cost > 4 ? this.rows([BOOLEAN, BOOLEAN], cost - 3) : []) {
       if (a.varies && b.varies && keyOf(a.node) < keyOf(b.node)) yield condition(operation("\\/", a.node, b.node));
     }
+  }
+
+  /** For `pc[p] = "a"`, the same test for each other constant of that family. */
+  private siblings(test: ast.Expr): ast.Expr[] {
+    if (test.kind !== "operator" || test.symbol !== "=") return [];
+    const [subject, constant] = test.operands;
+    const constants = this.level("values", 1).filter(({ varies, type }) => !varies && isText(type.kind));
+    const families = constants.filter(({ node }) => keyOf(node) === keyOf(constant)).map(({ type }) => type.name);
+    return constants
+      .filter(({ type }) => families.includes(type.name))
+      .map(({ node }) => operation("=", subject, node));
   }
 
   private quantifications(cost: number): ast.Expr[] {

@@ -4,7 +4,7 @@ import { childrenOf, unwrap } from "../tla/syntax/tree.js";
 import type { Type } from "../tla/types/type.js";
 import { fits } from "./fits.js";
 import type { Lexicon } from "./lexicon.js";
-import { named, negation, number } from "./syntax.js";
+import { named, negation, number, operation } from "./syntax.js";
 
 export interface Variant {
   readonly by: Expr;
@@ -36,6 +36,7 @@ const CONFUSIONS: Readonly<Record<string, readonly [string, string]>> = {
   "<=>": ["=>", ""],
 };
 const ARITHMETIC = new Set(["<", "<=", ">", ">=", "+", "-", "*", "\\div", "%"]);
+const COMPARISONS = ["=", "#", "<", "<=", ">", ">=", "\\in", "\\notin", "\\subseteq"];
 const ONE_WAY = new Set(["-", "\\", "\\subseteq", "=>", "\\o", "@@", "\\div", "%"]);
 
 export function nearVariants(node: Expr, typeOf: (node: Expr) => Type, lexicon: Lexicon): Variant[] {
@@ -107,5 +108,22 @@ export function nearVariants(node: Expr, typeOf: (node: Expr) => Type, lexicon: 
     }
     default:
       return negated;
+  }
+}
+
+/** Other comparisons of one operand of a comparison, with a new operand of exactly this cost. */
+export function* restatements(
+  node: Expr,
+  cost: number,
+  lexicon: Lexicon,
+  typeOf: (node: Expr) => Type,
+): Generator<Expr> {
+  if (node.kind !== "operator" || !COMPARISONS.includes(node.symbol)) return;
+  const [subject] = node.operands;
+  const type = typeOf(subject);
+  const ordered = type.kind === "integer" && lexicon.has("<") ? ["<", "<=", ">", ">="] : [];
+  const symbols = ["=", "#", ...ordered].filter((symbol) => symbol !== node.symbol);
+  for (const term of type.kind === "boolean" ? [] : lexicon.fitting(type, cost)) {
+    for (const symbol of symbols) yield operation(symbol, subject, term.node);
   }
 }

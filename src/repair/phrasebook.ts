@@ -32,6 +32,8 @@ interface Phrase extends PricedTerm {
 
 const MAX_NODES = 40;
 const MAX_RENAMINGS = 24;
+/** What it adds that a condition is from a claim or the initial predicate, which see more than an action should. */
+const FOREIGN_CONDITION = 2;
 const FRESH_NAMES = ["k", "m", "u", "w", "z"];
 
 export class Phrasebook {
@@ -42,7 +44,9 @@ export class Phrasebook {
 
   constructor(readonly reading: Reading) {
     const { behaviours, invariants, actionProperties, temporalProperties, constraints } = reading.model;
-    const inActions = new Set(nodesReached(behaviours ? [behaviours.next] : [], this.acting));
+    nodesReached(behaviours ? [behaviours.next] : [], this.acting);
+    const bodies = [...this.acting].flatMap(({ body }) => reading.writtenAs(body)?.node ?? []);
+    const inActions = new Set(bodies.flatMap(nodesOf));
     const claims = [...invariants, ...actionProperties, ...temporalProperties, ...constraints].map(({ expr }) => expr);
     this.used = new Set(this.acting);
     nodesReached([...claims, ...(behaviours ? [behaviours.init] : [])], this.used);
@@ -62,8 +66,8 @@ export class Phrasebook {
       if (free.some(({ name, arity }) => arity > 0 || !names.includes(name))) continue;
       const own = ["@", ...bound, ...free.map(({ name }) => name)];
       const needs = names.filter((name) => !own.includes(name) && !languageOperator(name));
-      const isForeign = !inActions.has(expr) && expr.kind !== "connective" ? 1 : 0;
-      const cost = node.kind === "number" || !isLeaf ? 2 + (nodes.length > 10 ? 1 : 0) + isForeign : 1;
+      const distance = inActions.has(node) ? 0 : type.kind === "boolean" ? FOREIGN_CONDITION : 1;
+      const cost = node.kind === "number" || !isLeaf ? 2 + (nodes.length > 10 ? 1 : 0) + distance : 1;
       const key = `${keyOf(node)} ${[type, ...free.map((local) => reading.typeOf(local))].map(typeKey)}`;
       const varies = !isStateless(facts) || free.length > 0;
       if (cost < (phrases.get(key)?.cost ?? Infinity))
@@ -76,7 +80,7 @@ export class Phrasebook {
   surchargeOf(definition: Definition): number {
     const isConstant = definition.params.length === 0 && isStateless(bodyFacts(definition));
     if (isConstant || this.acting.has(definition)) return 0;
-    return this.used.has(definition) ? 1 : -1;
+    return this.used.has(definition) ? FOREIGN_CONDITION + 2 : -1;
   }
 
   /** Each phrase that can be said in a scope, once for each way to put its `locals` for the phrase's own. */

@@ -13,7 +13,7 @@ export interface Case {
 /** Beyond this many, those that have refuted nothing for longest are forgotten. */
 const MAX_CASES = 200;
 /** What a compilation, a replay and the evaluation of an action count as work. */
-const WORK = { compilation: 0.12, replay: 0.01, evaluation: 0.004 };
+const WORK = { compilation: 0.35, replay: 0.02, evaluation: 0.006 };
 
 export class Pool {
   /** The one that refuted a candidate last comes first. */

@@ -80,6 +80,8 @@ export interface Suspect {
   readonly place: Place;
   /** From 0 to 1: how much more it has to do with behaviours that go wrong than with others. */
   readonly suspicion: number;
+  /** What is added to the cost of an edit there, as other places are more suspect. */
+  readonly handicap: number;
   /** It has a part in every known way to go wrong, so one edit there may be enough. */
   readonly isInAll: boolean;
 }

@@ -1,6 +1,6 @@
 /** Orders the candidates that pass: the smaller the edit and the more behaviour it leaves, the better. */
-import { costOf } from "./change.js";
-import type { Passing } from "./problem.js";
+import { type Change, costOf } from "./change.js";
+import type { Passing, Suspect } from "./problem.js";
 
 /** In units of an edit's cost. */
 const PENALTY = {
@@ -9,22 +9,37 @@ const PENALTY = {
   /** For each action that changes no state. */
   idle: 3,
   /** For traits that are lost: see `Loss`. */
-  values: 4,
+  values: 6,
   updates: 3,
-  branches: 4,
+  branches: 6,
   moves: 2,
 };
 
-export function ranked(candidates: readonly Passing[]): Passing[] {
-  const score = (candidate: Passing) =>
-    costOf(candidate.changes) + damageOf(candidate) - PENALTY.halving * Math.log2(Math.max(candidate.states, 1));
+/** What is taken off for an edit that reads what nothing else does. */
+const ADOPTION = 2;
+/** What is added for an edit of an update, whose states are not those that the spec had. */
+const UPDATE = 1.25;
+
+const TRAITS = ["values", "updates", "branches", "moves"] as const;
+
+export function ranked(
+  candidates: readonly Passing[],
+  suspects: readonly Suspect[],
+  adopts: (change: Change) => boolean,
+): Passing[] {
+  const handicapOf = ({ place }: Change) => suspects.find((it) => it.place === place)?.handicap ?? 0;
+  const score = ({ changes, states, actions, loss }: Passing) =>
+    costOf(changes) +
+    (changes.length === 1 ? handicapOf(changes[0]) : 0) +
+    UPDATE * changes.filter(({ place }) => place.variable !== undefined).length -
+    ADOPTION * changes.filter(adopts).length +
+    PENALTY.idle * actions.filter((action) => !action.changes).length +
+    TRAITS.reduce((sum, kind) => sum + PENALTY[kind] * Math.log2(1 + loss[kind]), 0) -
+    PENALTY.halving * Math.log2(Math.max(states, 1));
   return candidates.toSorted((a, b) => score(a) - score(b));
 }
 
-/** What it counts against a candidate that there are things which it never does. */
-export function damageOf({ actions, loss }: Passing): number {
-  const lost = (["values", "updates", "branches", "moves"] as const).map(
-    (kind) => PENALTY[kind] * Math.log2(1 + loss[kind]),
-  );
-  return lost.reduce((sum, part) => sum + part, PENALTY.idle * actions.filter(({ changes }) => !changes).length);
+/** Whether it has certainly lost a value, an update or a branch, so that it may only hide the fault. */
+export function isDoubtful({ loss }: Passing): boolean {
+  return Math.max(loss.values, loss.updates, loss.branches) >= 1;
 }

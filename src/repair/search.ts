@@ -8,15 +8,25 @@ import { fixedDefinitions } from "./off-limits.js";
 import { pairs } from "./pairs.js";
 import { type Place, placesOf } from "./places.js";
 import type { Certified, Passing, Problem, Refutation, RepairProgress } from "./problem.js";
-import { ranked } from "./ranking.js";
+import { isDoubtful } from "./ranking.js";
 import { Reading } from "./reading.js";
 import { sketches } from "./sketches.js";
 import { type Strategy, Workshop } from "./workshop.js";
 
 /** Once a candidate has passed, a better one is looked for with this much more work, among edits that cost this much more. */
-const MARGIN = { work: 4000, cost: 3 };
+const MARGIN = { work: 3000, cost: 2, solutions: 3 };
 /** What it counts as work that a candidate fails an extra check. */
 const SETBACK = 100;
+
+interface Turn {
+  readonly strategy: Strategy;
+  /** In units of work, of very roughly a millisecond each. */
+  readonly allowance: number;
+  /** The strategy tries edits in the order of their cost, so it can end when they cost far more than the best. */
+  readonly isByCost?: boolean;
+  /** A doubtful candidate waits for what the next turn finds. */
+  readonly isPicky?: boolean;
+}
 
 /** Whether it is about the constants or an initial state alone. */
 export function takesNoStep({ verdict }: Refutation): boolean {
@@ -53,57 +63,62 @@ export class RepairSearch {
     const workshop = new Workshop(this.problem, this.progress, this.reading, this.places, original);
     this.workshop = workshop;
     const [one, two, synthesis] = [this.singles(workshop), pairs(workshop), sketches(workshop)];
-    const turns: [Strategy, number][] = [
-      [one, 7000],
-      [two, 5000],
-      [workshop.leftovers(), 1500],
-      [synthesis, 4000],
-      [one, 8000],
-      [two, 8000],
-      [workshop.leftovers(), 3000],
-      [synthesis, 6000],
+    const turns: Turn[] = [
+      { strategy: one, allowance: 7000, isByCost: true, isPicky: true },
+      { strategy: two, allowance: 6000 },
+      { strategy: workshop.leftovers(), allowance: 1500 },
+      { strategy: synthesis, allowance: 4000 },
+      { strategy: one, allowance: 7000, isByCost: true },
+      { strategy: two, allowance: 6000 },
+      { strategy: workshop.leftovers(), allowance: 3000 },
+      { strategy: synthesis, allowance: 6000 * this.problem.configs.length ** 2 },
     ];
-    for (const [strategy, allowance] of turns) {
-      if (this.repairs.length === 0) await this.turn(workshop, strategy, allowance, strategy === one);
-    }
+    for (const turn of turns) if (this.repairs.length === 0) await this.turn(workshop, turn);
   }
 
   private async *singles(workshop: Workshop): Strategy {
-    const places = workshop.suspects.filter(({ isInAll }) => isInAll).map(({ place }) => place);
+    const suspects = workshop.suspects.filter(({ isInAll }) => isInAll);
+    const delays = new Map(suspects.map(({ place, handicap }) => [place, Math.floor(handicap)]));
     for (; this.level <= MAX_COST; this.level++) {
       yield;
-      yield* workshop.sweep([], places, this.level);
+      yield* workshop.sweep([], [...delays.keys()], this.level, (place) => delays.get(place) ?? 0);
     }
   }
 
-  private async turn(workshop: Workshop, strategy: Strategy, allowance: number, isByCost: boolean): Promise<void> {
+  private async turn(workshop: Workshop, { strategy, allowance, isByCost, isPicky }: Turn): Promise<void> {
     const { problem, repairs } = this;
     const { passing } = workshop;
+    const inherited = new Set(passing);
     const end = workshop.work + allowance;
-    let due = Infinity;
-    for (let done = false; !done || passing.length > 0; ) {
-      if (passing.length > 0) due = Math.min(due, workshop.work + MARGIN.work);
-      else if (workshop.work >= Math.min(end, repairs.length > 0 ? due : Infinity)) return;
-      if (
-        passing.length > 0 &&
-        (done || workshop.work >= due || problem.isLate() || (isByCost && this.isPast(passing)))
-      ) {
-        await this.promote(workshop);
-      } else done = (await strategy.next()).done === true;
-      if (repairs.length >= problem.solutions || (repairs.length > 0 && problem.isLate())) return;
+    let due: number | undefined;
+    let done = false;
+    while (repairs.length < problem.solutions) {
       problem.poll(this.progress);
+      if (passing.length + repairs.length === 0) due = undefined;
+      if (passing.some((it) => !inherited.has(it) && !isDoubtful(it))) {
+        due ??= workshop.work + MARGIN.work * Math.min(problem.solutions, MARGIN.solutions);
+      }
+      const isLate = problem.isLate() && passing.length + repairs.length > 0;
+      const isOver = done || workshop.work >= (due ?? end) || (isByCost && this.isPast(workshop));
+      if (!isOver && !isLate) done = (await strategy.next()).done === true;
+      else if (passing.length === 0 || (isPicky && !isLate && repairs.length === 0 && isDoubtful(workshop.ranking[0])))
+        return;
+      else await this.promote(workshop);
     }
   }
 
-  private isPast(passing: readonly Passing[]): boolean {
+  private isPast(workshop: Workshop): boolean {
+    const { passing } = workshop;
     const kinds = new Set([...this.repairs, ...passing].map(({ fingerprint }) => fingerprint));
-    return kinds.size >= this.problem.solutions && this.level > costOf(ranked(passing)[0].changes) + MARGIN.cost;
+    if (passing.length === 0 || kinds.size < this.problem.solutions) return false;
+    const [best] = workshop.ranking;
+    return !isDoubtful(best) && this.level > costOf(best.changes) + MARGIN.cost;
   }
 
   /** Verifies the text of the best candidate. */
   private async promote(workshop: Workshop): Promise<void> {
     const { passing, pool, trials } = workshop;
-    const [best] = ranked(passing);
+    const [best] = workshop.ranking;
     passing.splice(passing.indexOf(best), 1);
     if (this.repairs.some(({ fingerprint }) => fingerprint === best.fingerprint)) return;
     const result = pool.admits(best.changes) ? await certify(best, this.problem, this.progress) : undefined;

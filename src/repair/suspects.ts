@@ -5,6 +5,7 @@ import type { Suspect } from "./problem.js";
 
 /** How much it counts that a place is evaluated late in a counterexample. */
 const LATENESS = 0.2;
+const HANDICAP = { slope: 8, most: 2 };
 
 /** Most suspect first, by Ochiai's coefficient, with both kinds of behaviour weighing the same. */
 export function suspectsOf(pool: Pool, failures: readonly Case[], successes: readonly Case[]): Suspect[] {
@@ -17,5 +18,7 @@ export function suspectsOf(pool: Pool, failures: readonly Case[], successes: rea
     const suspicion = ((1 - LATENESS) * failing) / Math.sqrt(failing + passing) + LATENESS * lateness;
     return { place, suspicion, isInAll: bad.every((places) => places.includes(place)) };
   });
-  return suspects.sort((a, b) => b.suspicion - a.suspicion);
+  suspects.sort((a, b) => b.suspicion - a.suspicion);
+  const top = suspects[0]?.suspicion;
+  return suspects.map((it) => ({ ...it, handicap: Math.min(HANDICAP.slope * (top - it.suspicion), HANDICAP.most) }));
 }

@@ -14,12 +14,15 @@ export interface Loss {
   readonly moves: number;
 }
 
+/** What a loss counts while some states are not explored. */
+const DOUBT = 0.25;
+
 export class Traits {
   /** For each disjunct of the next-state action that changes a state, the variables that it changes. */
   readonly updates = new Map<ActionNode, Set<number>>();
   /** The gaps that are reached. Each arm of an IF has one. */
   readonly branches = new Set<Place>();
-  /** Each string, model value and truth value that a variable holds, with the way to it. */
+  /** Each string, truth value and model value that a variable holds, with the way to it. Nodes in sets are left out. */
   private readonly values = new Set<string>();
   /** The arguments with which each disjunct changes a state. */
   private readonly moves = new Map<ActionNode, Set<string>>();
@@ -39,9 +42,9 @@ export class Traits {
     this.moves.set(node, (this.moves.get(node) ?? new Set<string>()).add(args.join()));
   }
 
-  lostIn(other: Traits): Loss {
+  lostIn(other: Traits, isCertain = true): Loss {
     const missing = <Item>(mine: ReadonlySet<Item>, theirs?: ReadonlySet<Item>) =>
-      [...mine].filter((item) => !theirs?.has(item)).length;
+      [...mine].filter((item) => !theirs?.has(item)).length * (isCertain ? 1 : DOUBT);
     const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
     return {
       values: missing(this.values, other.values),
@@ -51,14 +54,15 @@ export class Traits {
     };
   }
 
-  private addValue(way: string, value: Value): void {
+  private addValue(way: string, value: Value, isMember = false): void {
     const key = `${way} ${value}`;
     if (this.seen.has(key)) return;
     this.seen.add(key);
     const seen = inspect(value);
     if (seen.kind === "record") for (const [field, item] of seen.fields) this.addValue(`${way}.${field}`, item);
     else if (seen.kind === "function") for (const [, item] of seen.entries) this.addValue(way, item);
-    else if (seen.kind === "set" || seen.kind === "tuple") for (const item of seen.items) this.addValue(way, item);
-    else if (seen.kind !== "integer") this.values.add(key);
+    else if (seen.kind === "set" || seen.kind === "tuple")
+      for (const item of seen.items) this.addValue(way, item, true);
+    else if (seen.kind !== "integer" && !(isMember && seen.kind === "modelValue")) this.values.add(key);
   }
 }

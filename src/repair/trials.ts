@@ -14,7 +14,7 @@ import type { Loss } from "./traits.js";
 export type Result = Passing | "refuted" | "refused" | "undecided";
 
 /** What a check counts as work: to compile its model, between two polls, and for each state. */
-const WORK = { model: 8, poll: 4, state: 0.015 };
+const WORK = { model: 25, poll: 4, state: 0.02 };
 const MAX_REFUTATIONS = 12;
 
 export class OutOfWork extends Error {}

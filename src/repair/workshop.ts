@@ -5,9 +5,11 @@ import { Catalogue } from "./catalogue.js";
 import { Census } from "./census.js";
 import { type Change, costOf } from "./change.js";
 import { blocks, type Effect, effectsIn, isTwin, isWithin } from "./effect.js";
+import { adoptionsIn } from "./orphans.js";
 import type { Place } from "./places.js";
 import { type Case, Pool } from "./pool.js";
 import type { Passing, Problem, Refutation, RepairProgress, Suspect } from "./problem.js";
+import { ranked } from "./ranking.js";
 import type { Reading } from "./reading.js";
 import { suspectsOf } from "./suspects.js";
 import { type Result, Trials } from "./trials.js";
@@ -46,6 +48,7 @@ export class Workshop {
   private shadowed: (readonly Change[])[] = [];
   private readonly undecided: (readonly Change[])[] = [];
   private readonly judged = new Map<Place, Judged[]>();
+  private readonly adopts: (change: Change) => boolean;
   private allowance = ALLOWANCE.first;
   private patience = PATIENCE;
 
@@ -66,6 +69,7 @@ export class Workshop {
     this.failures = [...pool.cases];
     const successes = census.successes.map((script) => ({ player, script }));
     this.suspects = suspectsOf(pool, this.failures, successes);
+    this.adopts = adoptionsIn(reading, places);
     this.catalogue = new Catalogue(reading);
     this.effectOf = effectsIn(player.harness, census.samples);
     this.trials = new Trials(
@@ -81,18 +85,23 @@ export class Workshop {
     return this.pool.work + this.trials.work + this.spent;
   }
 
+  /** Best first. */
+  get ranking(): Passing[] {
+    return ranked(this.passing, this.suspects, this.adopts);
+  }
+
   mustStop(): boolean {
     return this.passing.length > 0 && this.problem.isLate();
   }
 
-  /** Tries each change of one cost in some places, together with those of `base`. */
-  async *sweep(base: readonly Change[], places: readonly Place[], cost: number): Strategy {
+  /** Tries each change of one level in some places, together with those of `base`. A level is a cost and a delay. */
+  async *sweep(base: readonly Change[], places: readonly Place[], level: number, delay = (_: Place) => 0): Strategy {
     const { progress } = this;
-    progress.size = Math.max(progress.size, costOf(base) + cost);
+    progress.size = Math.max(progress.size, costOf(base) + level);
     const postponed = this.undecided.length;
     const admitted: Change[] = [];
     for (const place of places) {
-      for (const change of this.catalogue.changes(place, cost)) {
+      for (const change of this.catalogue.changes(place, level - delay(place))) {
         const count = ++progress[base.length === 0 ? "singles" : "pairs"];
         if (this.pool.admits([...base, change])) admitted.push(change);
         if (admitted.length >= BATCH) yield* this.examine(base, admitted.splice(0));

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { Pool } from "../../src/repair/pool.js";
+import { editedSources } from "../../src/repair/text.js";
+import { modelOf, verify } from "../models.js";
+import { LOCK_CONFIG, lockWith, readingOf } from "./problems.js";
+
+const STEPS = "VARIABLE x\nInit == x = 0\nNext == x < 2 /\\ x' = (x + 1) % 4";
+
+test.each([
+  ["an invariant", lockWith(""), LOCK_CONFIG],
+  ["a cycle", lockWith("holder = {}", "holder"), LOCK_CONFIG],
+  ["a deadlock", STEPS, "INIT Init NEXT Next"],
+  ["an error", "VARIABLE x\nInit == x = 1\nNext == x' = (<<2, 3>>[x] + 0) % 4", "INIT Init NEXT Next"],
+])("after %s, a replay refutes the spec, and only edits whose text fails its check", async (_, body, cfg) => {
+  const { modules, config, reading, places, catalogue } = readingOf(body, cfg);
+  const pool = new Pool({ modules, configs: [config] }, places);
+  pool.learn({ changes: [], instance: 0, model: reading.model, verdict: await verify(reading.model) });
+  expect(pool.admits([])).toBe(false);
+
+  const changes = [2, 3].flatMap((cost) => places.flatMap((place) => [...catalogue.changes(place, cost)]));
+  const refuted = changes.filter((change) => !pool.admits([change]));
+  expect(refuted.length).toBeGreaterThan(0);
+  expect(refuted.length).toBeLessThan(changes.length);
+  for (const change of refuted.slice(0, 25)) {
+    const [{ text }] = editedSources(modules, [change]);
+    expect((await verify(modelOf(text, cfg), { effort: 1 })).status, text).not.toBe("ok");
+  }
+});

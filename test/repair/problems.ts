@@ -1,0 +1,32 @@
+/** Specs to repair, given as text. */
+import { Catalogue } from "../../src/repair/catalogue.js";
+import { fixedDefinitions } from "../../src/repair/off-limits.js";
+import { placesOf } from "../../src/repair/places.js";
+import { Reading } from "../../src/repair/reading.js";
+import { loadModules } from "../../src/tla/semantics/modules.js";
+import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { moduleText } from "../models.js";
+
+export function readingOf(body, cfg = "INIT Init NEXT Next", { others = {}, actions = undefined } = {}) {
+  const sources = Object.entries(others).map(([name, text]) => ({ file: `${name}.tla`, text: moduleText(text, name) }));
+  const modules = loadModules({ file: "M.tla", text: moduleText(`EXTENDS Naturals\n${body}`) }, { sources });
+  const config = parseConfig({ file: "M.cfg", text: cfg });
+  const reading = new Reading(modules, config);
+  const fixed = fixedDefinitions([reading.model]);
+  const places = placesOf(reading, { modules: [...modules.byName.values()], fixed, actions });
+  return { modules, config, reading, places, catalogue: new Catalogue(reading) };
+}
+
+/** A lock whose `Take` has `guard`. It is right with `holder = {}`. */
+export const lockWith = (guard, release = "holder \\ {n}") => `CONSTANT Node
+VARIABLE holder
+Init == holder = {}
+Take(n) == ${guard === "" ? "" : `/\\ ${guard}\n           `}/\\ holder' = holder \\cup {n}
+Give(n) == /\\ n \\in holder
+           /\\ holder' = ${release}
+Next == \\E n \\in Node : Take(n) \\/ Give(n)
+Spec == Init /\\ [][Next]_holder /\\ \\A n \\in Node : WF_holder(Give(n))
+Mutex == \\A a, b \\in holder : a = b
+Freed == []<>(holder = {})`;
+
+export const LOCK_CONFIG = "SPECIFICATION Spec CONSTANT Node = {n1, n2} INVARIANT Mutex PROPERTY Freed";
