@@ -13,11 +13,12 @@ import { Arguments } from "./off-limits.js";
 import { Phrasebook } from "./phrasebook.js";
 import type { Place } from "./places.js";
 import type { Reading } from "./reading.js";
-import { keyOf, operation, TRUTH } from "./syntax.js";
+import { isPath, keyOf, operation, TRUTH } from "./syntax.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
 const COST = {
   guard: 1,
+  string: 1,
   leaf: 2,
   subtree: 3,
   connective: 2,
@@ -102,8 +103,9 @@ export class Catalogue {
     if (isGuard && cost === COST.droppedGuard) yield TRUTH;
     const isLeaf = childrenOf(node).length === 0;
     const keeps = (expr: Expr) => isRoot && expr.kind === "name" && expr.name === place.variable;
-    for (const term of lexicon.fitting(type, cost - (isLeaf && !keeps(node) ? COST.leaf : COST.subtree))) {
-      if (term.varies || !isGuard) yield term.node;
+    const own = node.kind === "string" ? COST.string : isLeaf && !keeps(node) ? COST.leaf : COST.subtree;
+    for (const term of lexicon.fitting(type, cost - own)) {
+      if (role === "target" ? isPath(term.node) : term.varies || !isGuard) yield term.node;
     }
     // A flag that is left as it is may be one that should be set.
     if (keeps(node) && cost === COST.leaf + 1)

@@ -10,6 +10,7 @@ import { freshName, type Phrasebook, type PricedTerm, type Term } from "./phrase
 import {
   applied,
   fieldOf,
+  isPath,
   keyOf,
   listed,
   NOWHERE,
@@ -257,11 +258,6 @@ function nodes(terms: readonly Term[]): ast.Expr[] {
 
 function isEmpty({ node }: Term): boolean {
   return node.kind === "set" && node.items.length === 0;
-}
-
-/** Nobody takes a part of a value that is built on the spot. */
-function isPath({ kind }: ast.Expr): boolean {
-  return kind === "name" || kind === "apply" || kind === "field";
 }
 
 /** Whether they fit only because nothing is known of one, and the other is too large to be likely. */

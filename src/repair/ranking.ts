@@ -1,6 +1,10 @@
 /** Orders the candidates that pass: the smaller the edit and the more behaviour it leaves, the better. */
-import { type Change, costOf } from "./change.js";
+import { cached } from "../tla/cached.js";
+import { TRUE } from "../tla/values/value.js";
+import type { Change } from "./change.js";
+import type { Effect } from "./effect.js";
 import type { Passing, Suspect } from "./problem.js";
+import { TRUTH } from "./syntax.js";
 
 /** In units of an edit's cost. */
 const PENALTY = {
@@ -15,31 +19,49 @@ const PENALTY = {
   moves: 2,
 };
 
-/** What is taken off for an edit that reads what nothing else does. */
-const ADOPTION = 2;
-/** What is added for an edit of an update, whose states are not those that the spec had. */
-const UPDATE = 1.25;
+/** What is added to an edit's cost. */
+const SURCHARGE = {
+  /** It reads what nothing else does. */
+  adoption: -2,
+  /** The states after another update are not those that the spec had. */
+  update: 1.25,
+  /** It leaves a guard that always holds, which is to drop it in more words. */
+  tautology: 3,
+};
+
+/** What is known of a change besides its cost. */
+export interface Clues {
+  readonly suspects: readonly Suspect[];
+  adopts(change: Change): boolean;
+  effectOf(change: Change): Effect;
+}
 
 const TRAITS = ["values", "updates", "branches", "moves"] as const;
 
-export function ranked(
-  candidates: readonly Passing[],
-  suspects: readonly Suspect[],
-  adopts: (change: Change) => boolean,
-): Passing[] {
+export function ranked(candidates: readonly Passing[], { suspects, adopts, effectOf }: Clues): Passing[] {
   const handicapOf = ({ place }: Change) => suspects.find((it) => it.place === place)?.handicap ?? 0;
-  const score = ({ changes, states, actions, loss }: Passing) =>
-    costOf(changes) +
-    (changes.length === 1 ? handicapOf(changes[0]) : 0) +
-    UPDATE * changes.filter(({ place }) => place.variable !== undefined).length -
-    ADOPTION * changes.filter(adopts).length +
-    PENALTY.idle * actions.filter((action) => !action.changes).length +
-    TRAITS.reduce((sum, kind) => sum + PENALTY[kind] * Math.log2(1 + loss[kind]), 0) -
-    PENALTY.halving * Math.log2(Math.max(states, 1));
+  const surchargeOf = (change: Change) => {
+    const { values, kept } = effectOf(change);
+    const isTautology = change.by !== TRUTH && kept < 1 && values.length > 0 && values.every((it) => it === TRUE);
+    return (
+      (adopts(change) ? SURCHARGE.adoption : 0) +
+      (change.place.variable === undefined ? 0 : SURCHARGE.update) +
+      (change.place.kind === "guard" && isTautology ? SURCHARGE.tautology : 0)
+    );
+  };
+  const score = cached(
+    ({ changes, states, actions, loss }: Passing) =>
+      changes.reduce((sum, change) => sum + change.cost + surchargeOf(change), 0) +
+      // With two faults, no place has a part in all that goes wrong.
+      (changes.length === 1 ? handicapOf(changes[0]) : 0) +
+      PENALTY.idle * actions.filter((action) => !action.changes).length +
+      TRAITS.reduce((sum, kind) => sum + PENALTY[kind] * Math.log2(1 + loss[kind]), 0) -
+      PENALTY.halving * Math.log2(Math.max(states, 1)),
+  );
   return candidates.toSorted((a, b) => score(a) - score(b));
 }
 
-/** Whether it has certainly lost a value, an update or a branch, so that it may only hide the fault. */
-export function isDoubtful({ loss }: Passing): boolean {
-  return Math.max(loss.values, loss.updates, loss.branches) >= 1;
+/** Whether it may only hide the fault: it has certainly lost a value, an update or a branch, or leaves an action out. */
+export function isDoubtful({ loss, actions }: Passing): boolean {
+  return Math.max(loss.values, loss.updates, loss.branches) >= 1 || actions.some(({ taken }) => !taken);
 }

@@ -7,7 +7,7 @@ import { costOf } from "./change.js";
 import { fixedDefinitions } from "./off-limits.js";
 import { pairs } from "./pairs.js";
 import { type Place, placesOf } from "./places.js";
-import type { Certified, Passing, Problem, Refutation, RepairProgress } from "./problem.js";
+import type { Certified, Problem, Refutation, RepairProgress } from "./problem.js";
 import { isDoubtful } from "./ranking.js";
 import { Reading } from "./reading.js";
 import { sketches } from "./sketches.js";

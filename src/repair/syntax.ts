@@ -88,3 +88,8 @@ export const keyOf: (expr: Expr) => string = cached((written: Expr) => {
   const head = expr.kind === "name" ? expr.name : expr.kind === "operator" ? expr.symbol : expr.kind;
   return `${head}(${childrenOf(expr).map(keyOf)})`;
 });
+
+/** Whether one would take a part of it, as nobody does of a value that is built on the spot. */
+export function isPath({ kind }: Expr): boolean {
+  return kind === "name" || kind === "apply" || kind === "field";
+}

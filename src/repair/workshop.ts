@@ -48,7 +48,8 @@ export class Workshop {
   private shadowed: (readonly Change[])[] = [];
   private readonly undecided: (readonly Change[])[] = [];
   private readonly judged = new Map<Place, Judged[]>();
-  private readonly adopts: (change: Change) => boolean;
+  private order: readonly Passing[] = [];
+  readonly adopts: (change: Change) => boolean;
   private allowance = ALLOWANCE.first;
   private patience = PATIENCE;
 
@@ -85,9 +86,12 @@ export class Workshop {
     return this.pool.work + this.trials.work + this.spent;
   }
 
-  /** Best first. */
-  get ranking(): Passing[] {
-    return ranked(this.passing, this.suspects, this.adopts);
+  /** Best first. The search asks at every step, so it is sorted only when `passing` has changed. */
+  get ranking(): readonly Passing[] {
+    const { passing, order } = this;
+    if (order.length !== passing.length || !order.includes(passing[passing.length - 1]))
+      this.order = ranked(passing, this);
+    return this.order;
   }
 
   mustStop(): boolean {
