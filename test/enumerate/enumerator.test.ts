@@ -31,6 +31,17 @@ describe.each(REDUCTIONS)("with reduction %s", (reduction) => {
     fc.assert(property, { seed: 2, numRuns: 60 });
   });
 
+  test("weights count towards the size, those of units too", () => {
+    const anyWeights = fc.array(fc.nat(2), { minLength: 8, maxLength: 8 });
+    const property = fc.property(anyInfiniteRules, anyWeights, someInterpretations, (all, drawn, interpretations) => {
+      const rules = reachable(all);
+      const grammar = grammarOf(rules, Object.fromEntries(Object.keys(rules).map((name, i) => [name, drawn[i]])));
+      const { terms } = enumerate(grammar, reduction, interpretations, 7).classes;
+      expect(behaviours(terms, interpretations, 7)).toEqual(behaviours(termsOf(grammar, 7), interpretations, 7));
+    });
+    fc.assert(property, { seed: 4, numRuns: 30 });
+  });
+
   test("a column has the values of the terms, on old and new interpretations", () => {
     const property = fc.property(anyInfiniteRules, someInterpretations, anyInterpretation, (rules, old, added) => {
       const enumerator = enumerate(grammarOf(reachable(rules)), reduction, old, 5);

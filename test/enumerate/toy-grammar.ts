@@ -76,11 +76,12 @@ function leaf(name, [a, b, s, t, p, q], x) {
  * Rules such as `{ B: "p | ~ B | \\E S Bx" }`, in prefix notation. A non-terminal's first letter is its sort, and it
  * may read x if its name ends in x.
  */
-export function grammarOf(rules) {
+export function grammarOf(rules, weights = {}) {
   const nonTerminals = Object.keys(rules).map((name) => ({
     name,
     bound: name.endsWith("x") ? ["x"] : [],
     sort: SORTS[name[0]],
+    weight: weights[name],
     productions: [],
   }));
   const named = (name) => nonTerminals.find((nonTerminal) => nonTerminal.name === name);
@@ -121,7 +122,7 @@ export function show({ production, operands }) {
 export function termsOf(grammar, maxSize) {
   const memo = new Map();
   const tuples = (slots, size) => {
-    if (slots.length === 0) return size === 0 ? [[]] : [];
+    if (slots.length === 0 || size < 0) return size === 0 ? [[]] : [];
     return Array.from({ length: size }, (_, index) => index + 1).flatMap((part) =>
       tuples(slots.slice(1), size - part).flatMap((rest) =>
         ofSize(slots[0].nonTerminal, part).map((first) => [first, ...rest]),
@@ -131,8 +132,8 @@ export function termsOf(grammar, maxSize) {
   const derive = (nonTerminal, size, through) =>
     nonTerminal.productions.flatMap((production) => {
       const next = production.slots[0]?.nonTerminal;
-      if (!production.unit)
-        return tuples(production.slots, size - 1).map((operands) => ({ production, operands, size }));
+      const cost = (nonTerminal.weight ?? 0) + (production.unit ? 0 : 1);
+      if (cost > 0) return tuples(production.slots, size - cost).map((operands) => ({ production, operands, size }));
       if (through.includes(next)) return [];
       return derive(next, size, [...through, next]).map((operand) => ({ production, operands: [operand], size }));
     });

@@ -20,8 +20,9 @@ export class Conditions {
   constructor(
     private readonly table: Table,
     private readonly vocabulary: Vocabulary,
+    counting: number,
   ) {
-    this.values = new Values(table, vocabulary, () => this.test());
+    this.values = new Values(table, vocabulary, () => this.test(), counting);
   }
 
   guard(): ast.Expr {

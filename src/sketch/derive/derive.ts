@@ -1,6 +1,7 @@
 /** Gives each hole that has no grammar one that is derived from the spec. See docs/sketches.md. */
 import { InputError } from "../../tla/diagnostic.js";
 import { buildModel } from "../../tla/model/model.js";
+import type { Variable } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import type { Cut } from "../at.js";
@@ -20,6 +21,9 @@ import { Updates } from "./updates.js";
 import { Vocabulary } from "./vocabulary.js";
 import { wordsOf } from "./words.js";
 
+/** What arithmetic adds to an update of a label such as a program counter, and to one that nothing may bound. */
+const LABEL_COUNTING = 3;
+const UNBOUNDED_COUNTING = 2;
 const BOUND_NAMES = [..."xyzuwk"];
 
 /** `cut` must be a resolution of its own, since what is learnt here about its holes holds only while they read nothing. */
@@ -59,12 +63,17 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec, c
     return vocabulary;
   };
 
+  // A candidate that counts without end is the slowest kind to check. Only a guard or a constraint can stop it.
+  const isBounded = guards.size === 0 || model.constraints.length > 0;
+  const countingWeight = (updated?: Variable) =>
+    updated === undefined ? 0 : words.labels.has(updated) ? LABEL_COUNTING : isBounded ? 0 : UNBOUNDED_COUNTING;
+
   return requests.map((request, hole) => {
     if (request.rules) return { ...request, rules: request.rules };
     const locality = new Locality(model, sorts, sites[hole]);
     const vocabulary = vocabularyAt(sites[hole], locality);
     const table = new Table((name) => vocabulary.isTaken(name));
-    const conditions = new Conditions(table, vocabulary);
+    const conditions = new Conditions(table, vocabulary, countingWeight(locality.updated));
     if (guards.has(hole)) conditions.guard();
     else new Updates(table, vocabulary, conditions).start(sorts.place(hole), locality.updated);
     const list = table.list();

@@ -14,7 +14,6 @@ import { suits, type Vocabulary } from "./vocabulary.js";
 /** How many parts of a variable an EXCEPT may change, and how many of them it may change in pairs. */
 const MAX_PARTS = 24;
 const MAX_PAIRED = 6;
-const LABEL_WEIGHT = 3;
 
 interface Part {
   readonly block: Block;
@@ -50,11 +49,11 @@ export class Updates {
     const { values } = this.conditions;
     add(old.expr);
     this.addExcepts(add, old, variable);
+    this.addChanges(add, old.expr, sort);
     if (!sort.map && !sort.element && !sort.item) {
-      this.addReplacements(add, old.expr, sort, variable, 1);
+      add(values.of(sort), 1);
       return;
     }
-    this.addChanges(add, old.expr, sort);
     const spread = vocabulary.spread(variable);
     if (sort.map) this.addMaps((it) => add(it, 2 + spread), old.expr, sort.map.key, sort.map.value);
     // Another variable's value is seldom the new value of a collection, so it comes after changes and constants.
@@ -63,18 +62,10 @@ export class Updates {
       const isOwn = (block.facts.reads & old.facts.reads) !== 0n || isStateless(block.facts);
       const writes = { ...block, accesses: block.accesses.filter(({ write }) => write) };
       const distance = block.expr.kind === "function" ? spread : vocabulary.writeDistance(writes);
-      if (isOwn) add(block.expr, Math.max(1, block.cost) + Math.max(distance, vocabulary.distance(block, variable)));
+      if (isOwn)
+        add(block.expr, Math.max(1, values.weightOf(block)) + Math.max(distance, vocabulary.distance(block, variable)));
     }
     add(values.of(sort), 2 + spread);
-  }
-
-  /** Arithmetic on a label comes late, as it mostly makes the states endless, and such candidates are slow to check. */
-  private addReplacements(add: Add, old: ast.Expr, sort: Sort, variable: Variable, weight: number): void {
-    const { values } = this.conditions;
-    const late = sort.integer && this.vocabulary.isLabel(variable) ? LABEL_WEIGHT : 0;
-    if (late > 0) add(values.plain(sort), weight);
-    add(values.of(sort), weight + late);
-    this.addChanges((change, own = 0) => add(change, own + late), old, sort);
   }
 
   private addChanges(add: Add, old: ast.Expr, sort: Sort): void {
@@ -83,9 +74,9 @@ export class Updates {
     const { element = NOTHING, item } = sort;
     if (sort.boolean) add(op("~", old), 2);
     if (sort.integer && vocabulary.has("+", "-")) {
-      for (const symbol of ["+", "-"]) add(op(symbol, old, number(1)), 1);
-      for (const symbol of ["+", "-"]) add(op(symbol, old, values.plain(NUMBER)), 1);
-      add(op("-", number(1), old), 2);
+      for (const symbol of ["+", "-"]) add(op(symbol, old, number(1)), 1 + values.counting);
+      for (const symbol of ["+", "-"]) add(op(symbol, old, values.plain(NUMBER)), 1 + values.counting);
+      add(op("-", number(1), old), 2 + values.counting);
     }
     if (element !== NOTHING) {
       const one = () => set(values.of(element));
@@ -112,7 +103,7 @@ export class Updates {
       })
       .sort((a, b) => a.weight - b.weight)
       .slice(0, MAX_PARTS);
-    const clause = ({ block, path }: Part) => ({ path, value: this.change(block, variable) });
+    const clause = ({ block, path }: Part) => ({ path, value: this.change(block) });
     for (const part of parts) add(except(old.expr, clause(part)), part.weight);
     const texts = parts.map(({ block }) => printExpression(block.expr));
     const holds = (outer: string, inner: string) => inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
@@ -128,9 +119,12 @@ export class Updates {
     add(except(old.expr, ...paired.map(clause)));
   }
 
-  private change({ expr, sort, place }: Block, variable: Variable): ast.Expr {
+  private change({ expr, sort, place }: Block): ast.Expr {
     const name = `New${this.vocabulary.describe(sort)}`;
-    return this.table.slot(place, name, (add) => this.addReplacements(add, expr, sort, variable, 0));
+    return this.table.slot(place, name, (add) => {
+      add(this.conditions.values.of(sort));
+      this.addChanges(add, expr, sort);
+    });
   }
 
   /** Changes at many keys at once, such as a broadcast. */

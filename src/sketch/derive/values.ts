@@ -1,24 +1,31 @@
 /** The expressions of each sort: blocks, literals, arithmetic, set algebra, and constructors. */
 import type * as ast from "../../tla/syntax/ast.js";
+import { childrenOf } from "../../tla/syntax/tree.js";
 import { isMixed, NOTHING, NUMBER, type Row, type Sort } from "../../tla/types/sorts/sort.js";
+import type { Block } from "./blocks.js";
 import { except, named, number, op, record, set, string, tuple } from "./syntax.js";
 import type { Add, Table } from "./table.js";
 import { suits, type Vocabulary, widest } from "./vocabulary.js";
 
 export class Values {
-  /** `test` gives a slot for a condition. */
+  /** `test` gives a slot for a condition. `counting` is what arithmetic adds to the size. */
   constructor(
     private readonly table: Table,
     private readonly vocabulary: Vocabulary,
     private readonly test: () => ast.Expr,
+    readonly counting: number,
   ) {}
+
+  weightOf(block: Block): number {
+    return block.cost + (counts(block.expr) ? this.counting : 0);
+  }
 
   of(sort: Sort): ast.Expr {
     const name = `${this.vocabulary.describe(sort)}Expr`;
     return this.table.slot(`value ${sort.id}`, name, (add) => {
       add(this.plain(sort));
       if (sort.boolean) add(this.test(), 1);
-      if (sort.integer) this.addArithmetic(add);
+      if (sort.integer) this.addArithmetic((it, weight = 0) => add(it, weight + this.counting));
       if (sort.element) this.addSets(add, sort, sort.element);
       if (sort.item) this.addSequences(add, sort, sort.item);
       if (sort.map) {
@@ -36,7 +43,8 @@ export class Values {
     return this.table.slot(`plain ${sort.id}`, name, (add) => {
       const blocks = vocabulary.blocks.filter((block) => !block.sort.boolean && suits(block, sort));
       for (const literal of this.literals(sort)) add(literal);
-      for (const block of blocks) if (!isLiteral(block.expr)) add(block.expr, block.cost + vocabulary.distance(block));
+      for (const block of blocks)
+        if (!isLiteral(block.expr)) add(block.expr, this.weightOf(block) + vocabulary.distance(block));
       if (!sort.integer || !vocabulary.has("Cardinality")) return;
       const sets = vocabulary.blocks.filter(({ cost, sort }) => cost === 0 && sort.element);
       for (const counted of widest(sets.map((block) => block.sort))) add(named("Cardinality", this.of(counted)), 1);
@@ -92,6 +100,10 @@ export class Values {
         : tuple(...values),
     );
   }
+}
+
+function counts(expr: ast.Expr): boolean {
+  return (expr.kind === "operator" && ["+", "-", "*"].includes(expr.symbol)) || childrenOf(expr).some(counts);
 }
 
 export function isLiteral(expr: ast.Expr): boolean {

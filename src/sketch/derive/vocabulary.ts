@@ -69,10 +69,6 @@ export class Vocabulary {
     return this.locality.perNode.has(variable) ? REMOTE_WEIGHT : 0;
   }
 
-  isLabel(variable: Variable): boolean {
-    return this.words.labels.has(variable);
-  }
-
   /** Besides 0 and 1: those of the spec, and where integers are labels, one more. */
   numbers(): number[] {
     const written = this.blocks.flatMap(({ expr }) => (expr.kind === "number" && expr.value > 1 ? [expr.value] : []));
