@@ -136,8 +136,8 @@ export const FORMS = [
     "a formula behind definitions with parameters",
     {
       body: `${link()}
-Fair(A) == WF_c(A)
-Make(I, N) == I /\\ [][N]_vars /\\ \\A k \\in {1, 2} : Fair(IF k = 1 THEN Send ELSE Take)
+Fair(k) == WF_c(IF k = 1 THEN Send ELSE Take)
+Make(I, N) == I /\\ [][N]_vars /\\ \\A k \\in {1, 2} : Fair(k)
 Built == LET both == Send \\/ Take IN Make(Init, both)`,
       cfg: live("Built"),
       channels: ["c"],

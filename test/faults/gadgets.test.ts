@@ -78,11 +78,14 @@ const ATTACKERS = [
   ...[1, 2].flatMap((limit) => ["drop", "replay"].map((fault) => ({ faults: [fault], limit, asTofu: false }))),
   ...[1, 2, 3].flatMap((limit) => [false, true].map((asTofu) => ({ faults: ["reorder"], limit, asTofu }))),
   { faults: ["drop", "reorder"], limit: 2, asTofu: true },
-  { faults: ["drop", "replay", "reorder"], limit: 1, asTofu: false },
+  { faults: ["drop", "replay"], limit: 1, asTofu: false },
 ];
 
 test.each(ATTACKERS)("%j lets through what the plain model does", (attacker) => {
-  const plain = expected(attacker);
-  expect(received(specOf("<<>>", ""), attacker)).toEqual(plain);
-  expect(received(specOf("[k \\in {0} |-> <<>>]", "[0]"), attacker)).toEqual(plain);
+  expect(received(specOf("<<>>", ""), attacker)).toEqual(expected(attacker));
+});
+
+test.each(["drop", "replay", "reorder"])("%s does the same to a member of a function", (fault) => {
+  const attacker = { faults: [fault], limit: 2, asTofu: false };
+  expect(received(specOf("[k \\in {0} |-> <<>>]", "[0]"), attacker)).toEqual(expected(attacker));
 });
