@@ -79,7 +79,6 @@ async function tryPage(browser: Browser, folder: string, name: string): Promise<
   assert(existsSync(file), stderr);
   const url = pathToFileURL(file).href;
   const page = await browser.newPage({ offline: true });
-  page.setDefaultTimeout(15_000);
   const complaints: string[] = [];
   page.on("console", (message) => complaints.push(message.text()));
   page.on("pageerror", (error) => complaints.push(error.message));

@@ -28,6 +28,7 @@ Leave(n) == /\ n \in holders
 Next == \E n \in Node : Ask(n) \/ Enter(n) \/ Leave(n)
 Spec == Init /\ [][Next]_vars /\ WF_vars(Next)
 Exclusive == \A m, n \in holders : m = n
+Held == holders # {}
 Bounded == Len(waiting) <= 3
 Served == \A n \in Node : pc[n] = "inside" ~> pc[n] = "idle"`;
 
@@ -58,6 +59,7 @@ export const SAMPLE_FILES = {
   "Lock.cfg": `${NODES} INVARIANT Exclusive`,
   "Live.cfg": `${NODES} PROPERTY Served`,
   "All.cfg": `${NODES} INVARIANTS Exclusive Bounded PROPERTY Served`,
+  "Start.cfg": `${NODES} INVARIANT Held`,
   "Safe.cfg": `${NODES} INVARIANT Bounded`,
   "guard.json": JSON.stringify({ holes: { MayEnter: { at: { action: "Enter" } } } }),
   "enter.json": JSON.stringify({
@@ -97,7 +99,7 @@ export const SAMPLES: Record<string, readonly [args: string[], headline: string]
   unrealizable: [[...sketch("unrealizable-no-free"), "--explain"], "Unrealizable."],
   grammar: [words("grammar Lock.tla --holes guard.json"), "Every hole has a grammar."],
   repair: [words("repair Lock.tla --solutions 2"), "Repaired with 1 edit."],
-  unrepaired: [words("repair Lock.tla --config Live.cfg --action Leave"), "No repair found."],
+  unrepaired: [words("repair Lock.tla --config Start.cfg"), "No repair found."],
   attack: [words("faults Wire.tla --channel wire --fault replay --limit 1"), "Attack found."],
   matrix: [words("faults Wire.tla --channel wire --limit 2"), "Attack found."],
   bench: [words("bench --filter peterson"), "5 of 5"],

@@ -36,7 +36,7 @@ export function repairStory(answer: RepairAnswer): Story {
       return { tone: "good", headline: "Already correct.", summary: "It needs no edit.", figures, sections: evidence };
     case "not-found": {
       const { reason, suspects = [] } = answer;
-      const summary = reason ? REASONS[reason] : "No edit that was tried is right. A larger one may still do.";
+      const summary = reason ? REASONS[reason] : "No edit that was tried passed. A larger one may still do.";
       const sections = [section("The most suspect places", suspectsView(suspects)), evidence, search];
       return { tone: "bad", headline: "No repair found.", summary, figures, sections };
     }

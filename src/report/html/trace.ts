@@ -5,6 +5,9 @@ import { lanesOf } from "./lanes.js";
 import { type Content, html } from "./markup.js";
 import { StateRows } from "./state-rows.js";
 
+/** The steps that a browser lays out together. assets/trace.css estimates their height. */
+const BATCH = 100;
+
 export function stepper(trace: ItfTrace | undefined): Content {
   if (trace === undefined || trace.states.length === 0) return undefined;
   const { states, loop, "#meta": meta } = trace;
@@ -19,7 +22,7 @@ export function stepper(trace: ItfTrace | undefined): Content {
     const state = grouped((closes ? loop : i) + 1);
     const ending = meta.back ? `back to state ${state}` : `stays in state ${state} for ever`;
     const title = closes ? ending[0].toUpperCase() + ending.slice(1) : `State ${state} of ${grouped(states.length)}`;
-    const classes = [attacker && "attack", looping && "looping"].filter(Boolean).join(" ");
+    const classes = [i === 0 && "initial", attacker && "attack", looping && "looping"].filter(Boolean).join(" ");
     const rail = lanes.names.map((_, lane) => (lane === lanes.ofStep[i] ? html`<i class="on"></i>` : html`<i></i>`));
     const shown = changes.map(({ path, value }) => html`<span><b>${path}</b> = ${table.clipped(value)}</span>`);
     return html`<li class="${classes}" data-title="${title}" data-rows="${table.step(changes).join(" ")}">
@@ -35,6 +38,7 @@ export function stepper(trace: ItfTrace | undefined): Content {
     </li>`;
   });
 
+  const batches = items.map((_, i) => i % BATCH === 0 && html`<ol>${items.slice(i, i + BATCH)}</ol>`);
   const button = (move: string, name: string, sign: string) =>
     html`<button type="button" data-move="${move}" aria-label="${name}" title="${name}">${sign}</button>`;
   const heads = lanes.names.map((name) => html`<span title="${name}">${name}</span>`);
@@ -47,7 +51,7 @@ export function stepper(trace: ItfTrace | undefined): Content {
     </div>
     <div class="steps">
       ${heads.length > 0 && html`<div class="lanes">${heads}</div>`}
-      <ol>${items}</ol>
+      <div class="list">${batches}</div>
     </div>
     <div class="state" tabindex="0" role="group" aria-label="State">
       <p aria-live="polite"></p><table><tbody></tbody></table>

@@ -31,7 +31,7 @@ function find(root, selector, type) {
  */
 function animate(stepper, number) {
   const pane = find(stepper, ".steps", HTMLElement);
-  const list = find(stepper, "ol", HTMLElement);
+  const list = find(stepper, ".list", HTMLElement);
   const slider = find(stepper, "input", HTMLInputElement);
   const state = find(stepper, ".state", HTMLElement);
   const rows = [...find(stepper, "template", HTMLTemplateElement).content.children];
@@ -69,12 +69,15 @@ function animate(stepper, number) {
     const shown = (numbers.match(/\d+/g) ?? []).map((row) => rows[Number(row)].cloneNode(true));
     find(state, "tbody", HTMLElement).replaceChildren(...shown);
     reveal(step, pane);
+    // A batch of steps gets its true height only in the frame in which it is first drawn.
+    requestAnimationFrame(() => requestAnimationFrame(() => reveal(steps[at], pane)));
     reveal(state.querySelector(".changed"), state);
   }
 
   list.role = "listbox";
   list.ariaLabel = "Steps";
   list.tabIndex = 0;
+  for (const batch of list.children) batch.role = "none";
   for (const step of steps) step.role = "option";
   list.addEventListener("click", ({ target }) => {
     const step = target instanceof Element && target.closest("li");
