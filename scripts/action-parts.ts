@@ -19,7 +19,7 @@ export function actionsOf({ byName }: Modules): Map<string, ActionParts> {
   return new Map(actions.filter(([, { updates }]) => updates.length > 0));
 }
 
-export function partsOf(body: ast.Expr): ActionParts {
+function partsOf(body: ast.Expr): ActionParts {
   const [guards, updates]: string[][] = [[], []];
   const visit = (written: ast.Expr): void => {
     const node = unwrap(written);

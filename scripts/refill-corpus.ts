@@ -17,15 +17,15 @@ type Cuts = readonly [guarded: string, guard: number, updating: string, variable
 const CUTS: Readonly<Record<string, Cuts>> = {
   // PlusCal
   "DiningPhilosophers/DiningPhilosophers": ["Eat", 0, "Eat", "hungry"],
-  "transaction_commit/2PCwithBTM": ["TS", 1, "TC", "tmState"],
+  "echo/MCEcho": ["n1", 1, "n0", "pc"],
   // Messages that are records
-  "transaction_commit/TwoPhase": ["TMCommit", 1, "RMPrepare", "msgs"],
-  "byihive/VoucherIssue": ["HRcvIssueMsg", 3, "HPrepare", "msgs"],
+  "transaction_commit/TwoPhase": ["TMCommit", 1, "TMRcvPrepared", "tmPrepared"],
+  "byihive/VoucherIssue": ["VTPIssue", 3, "VTPIssue", "vlcState"],
   // Others
   "ewd840/EWD840": ["PassToken", 0, "PassToken", "tpos"],
   "ReadersWriters/MC": ["Write", 0, "Write", "writers"],
   "SpecifyingSystems/TLC/MCAlternatingBit": ["ReSndMsg", 0, "ReSndMsg", "msgQ"],
-  "MultiCarElevator/ElevatorLivenessMedium": ["CloseElevatorDoors", 2, "OpenElevatorDoors", "ActiveElevatorCalls"],
+  "ewd840/SyncTerminationDetection": ["DetectTermination", 0, "DetectTermination", "terminationDetected"],
 };
 
 const line = new CommandLine("refill-corpus.ts SHARED [--tlc] [--filter TEXT]");

@@ -123,6 +123,6 @@ function updatedBy(parent: Expr, hole: Expr): Variable | undefined {
 
 function contains(root: Expr, node: Expr): boolean {
   const nodes = [root];
-  for (const next of nodes) nodes.push(...childrenOf(next));
+  for (const next of nodes) for (const child of childrenOf(next)) nodes.push(child);
   return nodes.includes(node);
 }

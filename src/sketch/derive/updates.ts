@@ -59,7 +59,7 @@ export class Updates {
     // Another variable's value is seldom the new value of a collection, so it comes after changes and constants.
     for (const literal of values.literals(sort)) add(literal, 1);
     for (const block of vocabulary.blocks.filter((it) => it !== old && !isLiteral(it.expr) && suits(it, sort))) {
-      const isOwn = (block.facts.reads & old.facts.reads) !== 0n || isStateless(block.facts);
+      const isOwn = (block.facts.reads & old.facts.reads) !== 0n || (isStateless(block.facts) && block.cost === 0);
       const writes = { ...block, accesses: block.accesses.filter(({ write }) => write) };
       const distance = block.expr.kind === "function" ? spread : vocabulary.writeDistance(writes);
       if (isOwn)

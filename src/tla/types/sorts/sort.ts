@@ -44,7 +44,7 @@ export function sortOf(given: Partial<Members>): Sort {
   let sort = interned.get(key);
   if (sort === undefined) {
     const members = { boolean, integer, atoms, element, item, map, rows };
-    const depth = Math.max(0, ...partsOf(members).map((part) => part.depth + 1));
+    const depth = partsOf(members).reduce((most, part) => Math.max(most, part.depth + 1), 0);
     sort = depth > MAX_DEPTH ? NOTHING : { ...members, id: interned.size, depth };
     interned.set(key, sort);
   }
@@ -66,7 +66,7 @@ export function recordOf(entries: readonly (readonly [string, Sort])[], partial 
   return sortOf({ rows: [{ fields: sorted.map(([name]) => name), parts: sorted.map(([, sort]) => sort), partial }] });
 }
 
-export function partsOf({ element, item, map, rows }: Members): Sort[] {
+function partsOf({ element, item, map, rows }: Members): Sort[] {
   return [element, item, map?.key, map?.value, ...rows.flatMap(({ parts }) => parts)].filter((part) => !!part);
 }
 
@@ -85,8 +85,11 @@ export function isStringAtom(atom: string): boolean {
   return atom.startsWith('"');
 }
 
+/** The atoms are joined at once, or a long list of strings would make a sort for each of its prefixes. */
 export function joinAll(sorts: readonly Sort[]): Sort {
-  return sorts.reduce(join, NOTHING);
+  const together = sorts.length > 2 ? sortOf({ atoms: sorts.flatMap(({ atoms }) => atoms) }) : NOTHING;
+  const isCovered = (sort: Sort) => together !== NOTHING && sort.depth === 0 && !sort.boolean && !sort.integer;
+  return sorts.filter((sort) => !isCovered(sort)).reduce(join, together);
 }
 
 export function join(a: Sort, b: Sort): Sort {
