@@ -1,9 +1,21 @@
 /** A group of permutations of model values, acting on values and states. */
 import { LimitError } from "../../tla/diagnostic.js";
-import { functionOf, tupleOf } from "../../tla/values/functions.js";
-import { cell, FUNCTION, itemAt, itemsOf, kindOf, SET, SYMBOLIC, storedDomain, TUPLE } from "../../tla/values/heap.js";
+import { functionOn, tupleOf } from "../../tla/values/functions.js";
+import {
+  cell,
+  FUNCTION,
+  firstItem,
+  itemAt,
+  itemsOf,
+  kindOf,
+  SET,
+  SYMBOLIC,
+  storedDomain,
+  TUPLE,
+} from "../../tla/values/heap.js";
 import { isModelValue } from "../../tla/values/names.js";
 
+import { find } from "../../tla/values/order.js";
 import { setOf } from "../../tla/values/sets.js";
 import { FALSE, FIRST_STRING, UNSET, type Value } from "../../tla/values/value.js";
 
@@ -102,14 +114,23 @@ export class Group {
         return setOf(items());
       case TUPLE:
         return tupleOf(items());
-      case FUNCTION: {
-        const keys = storedDomain(value);
-        return functionOf(items().map((item, i) => [this.image(itemAt(keys, i), member), item]));
-      }
+      case FUNCTION:
+        return this.permuteFunction(storedDomain(value), items(), member);
       case SYMBOLIC:
         return cell(SYMBOLIC, items());
       default:
         return value;
     }
+  }
+
+  /** The image of the domain is remembered, so the entries need no sorting. */
+  private permuteFunction(keys: Value, items: readonly Value[], member: number): Value {
+    const domain = this.image(keys, member);
+    const placed = items.slice();
+    for (let i = 0; i < items.length; i++) {
+      const key = this.image(itemAt(keys, i), member);
+      if (key !== itemAt(domain, i)) placed[find(firstItem(domain), items.length, key)] = items[i];
+    }
+    return functionOn(domain, placed);
   }
 }

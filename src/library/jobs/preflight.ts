@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
+import type { Modules } from "../../tla/semantics/modules.js";
 import type { Source } from "../../tla/source.js";
 import type { CheckOptions } from "../options.js";
 import { filesOf } from "./inputs.js";
@@ -20,6 +21,14 @@ export async function preflight(models: readonly Model[], options: CheckOptions)
   const { findJar, findJava } = await import("../../check/tlc/locate.js");
   findJar(tlcJar);
   await findJava();
+}
+
+/** Refuses to fill holes in place in a module that comes with Scythe. */
+export function refuseShipped(sources: readonly Source[], { byName, shipped }: Modules): void {
+  const module = [...shipped].find((name) => sources.some((source) => source === byName.get(name)?.span.source));
+  if (module === undefined) return;
+  const message = `The option write changes the input files, and the module ${module} is part of Scythe.`;
+  throw new InputError("bad-option", message, undefined, "Copy the module beside the spec, or use the option out.");
 }
 
 /** Refuses to fill holes in place in a module that was given only as text. */

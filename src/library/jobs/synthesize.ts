@@ -8,7 +8,7 @@ import type { Job, JobContext } from "./context.js";
 import { explainGuards, explainUnrealizable } from "./explain.js";
 import { filesOf } from "./inputs.js";
 import { type Instance, rewriteInputs, stagedFor, writeOutputs } from "./outputs.js";
-import { preflight, requireFiles } from "./preflight.js";
+import { preflight, refuseShipped, requireFiles } from "./preflight.js";
 import { SketchSearch, verifiersOf } from "./search.js";
 import { sketchOf } from "./sketch-input.js";
 import { completionOf, refutationOf, solutionOf } from "./synthesis-answer.js";
@@ -18,7 +18,11 @@ type Context = JobContext<SynthesisAnswer>;
 export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   const sketch = await sketchOf(options, context);
   const search = new SketchSearch(sketch, await verifiersOf(sketch, options, context), options, context);
-  if (options.write) requireFiles(sketch.holes.map(({ span }) => span.source));
+  if (options.write) {
+    const sources = sketch.holes.map(({ span }) => span.source);
+    requireFiles(sources);
+    refuseShipped(sources, sketch.models[0].spec.modules);
+  }
   await preflight(sketch.models, options);
   const emitProvisional = () => context.emit({ kind: "answer", answer: solutionOf(search), provisional: true });
   await search.run(emitProvisional);
