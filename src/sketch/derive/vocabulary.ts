@@ -16,8 +16,9 @@ import { type Block, Blocks, type Stock } from "./blocks.js";
 import type { Locality } from "./locality.js";
 import type { Words } from "./words.js";
 
-/** What it adds to read another node, and to do so where the action already does, or under a quantifier. */
+/** What it adds to read another node; to do so under a quantifier, which costs already; and where the action does too. */
 const REMOTE_WEIGHT = 3;
+const QUANTIFIED_WEIGHT = 2;
 const SHARED_WEIGHT = 1;
 
 export class Vocabulary {
@@ -51,7 +52,7 @@ export class Vocabulary {
   distance({ accesses, facts }: Block, updated?: Variable): number {
     if (this.locality.remote(accesses, updated).length === 0) return 0;
     const isBound = [...facts.locals].some(({ name }) => name === this.bound);
-    return this.locality.isShared || isBound ? SHARED_WEIGHT : REMOTE_WEIGHT;
+    return this.locality.isShared ? SHARED_WEIGHT : isBound ? QUANTIFIED_WEIGHT : REMOTE_WEIGHT;
   }
 
   /** What it adds to change a variable at these keys. Another node's set or queue is where messages are sent. */
