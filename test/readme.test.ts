@@ -11,8 +11,11 @@ test("the first command gives the answer that is shown", async () => {
   expect((await scythe(".", args.split(" "))).stdout).toContain(block("text"));
 });
 
-test("the example sketch is solved as the text says, and then checks", async () => {
-  const folder = folderOf({ "Vote.tla": block("tla"), "Vote.cfg": block("cfg"), "holes.json": block("json") });
+test.each([
+  ["a derived grammar", {}],
+  ["its holes.json", { "holes.json": block("json") }],
+])("with %s, the example sketch is solved as the text says, and then checks", async (_, holes) => {
+  const folder = folderOf({ "Vote.tla": block("tla"), "Vote.cfg": block("cfg"), ...holes });
   const [, answer] = readme.match(/answers `(.*?)`/);
   expect((await scythe(folder, ["synth", "Vote.tla", "--write"])).stdout).toContain(answer);
   expect((await scythe(folder, ["check", "Vote.tla"])).exitCode).toBe(0);
