@@ -15,8 +15,8 @@ import {
   listed,
   NOWHERE,
   named,
+  namesIn,
   negation,
-  nodesOf,
   number,
   operation,
   quantified,
@@ -189,6 +189,11 @@ export class Lexicon {
   private *conditions(cost: number): Generator<Term> {
     const truths = (of: number) => this.level("values", of).filter(({ type }) => type.kind === "boolean");
     const condition = (node: ast.Expr): Term => ({ node, type: BOOLEAN, varies: true });
+    // A predicate that nothing uses is the likeliest of lost guards, so its arguments come cheaper.
+    for (const { name, params } of this.operators.filter((it) => it.cost === 0 && it.type.kind === "boolean")) {
+      const rows = params.some(({ kind }) => kind === "boolean") ? [] : this.rows(params, cost + 1);
+      for (const args of rows) yield condition(named(name, ...nodes(args)));
+    }
     yield* truths(cost).filter(({ varies }) => varies || cost === 1);
     for (const { node, varies } of truths(cost - 1)) {
       if (varies) yield* [negation(node), ...this.siblings(node)].map(condition);
@@ -225,7 +230,7 @@ export class Lexicon {
 
   private quantifications(cost: number): ast.Expr[] {
     const name = freshName(this.scope);
-    const mentions = ({ node }: Term) => nodesOf(node).some((part) => part.kind === "name" && part.name === name);
+    const mentions = ({ node }: Term) => namesIn(node).includes(name);
     return [1, 2].flatMap((own) =>
       this.level("values", cost - 2 - own < 2 ? 0 : own).flatMap((set) => {
         if (set.type.kind !== "set" || set.node.kind === "set") return [];

@@ -1,16 +1,25 @@
 /** Names that a spec takes the trouble to keep, and then never reads. What read them may be what is missing. */
+import { nodesReached } from "../sketch/reach.js";
 import { close, conjunctsOf, openFully, whole } from "../tla/model/closure.js";
+import type { Model } from "../tla/model/model.js";
 import { factsOf } from "../tla/semantics/facts.js";
-import { isConnective } from "../tla/semantics/ir.js";
-import type { Expr } from "../tla/syntax/ast.js";
+import { type Definition, isConnective } from "../tla/semantics/ir.js";
 import type { Change } from "./change.js";
 import type { Place } from "./places.js";
 import type { Reading } from "./reading.js";
-import { nodesOf } from "./syntax.js";
+import { namesIn } from "./syntax.js";
 
-/** Tells whether a change reads such a variable, or a parameter that its definition does not use. */
+/** The definitions that the behaviours and the claims use. */
+export function usedDefinitions(model: Model): Set<Definition> {
+  const { behaviours, invariants, actionProperties, temporalProperties, constraints } = model;
+  const claims = [...invariants, ...actionProperties, ...temporalProperties, ...constraints].map(({ expr }) => expr);
+  const used = new Set<Definition>();
+  nodesReached([...claims, ...(behaviours ? [behaviours.init, behaviours.next] : [])], used);
+  return used;
+}
+
+/** Tells whether a change reads such a variable or operator, or a parameter that its definition does not use. */
 export function adoptionsIn({ model }: Reading, places: readonly Place[]): (change: Change) => boolean {
-  const namesIn = (expr: Expr) => nodesOf(expr).flatMap((node) => (node.kind === "name" ? node.name : []));
   const reads = (place: Place) => namesIn(place.original).filter((name) => name !== place.variable);
   const claims = [...model.invariants, ...model.actionProperties, ...model.temporalProperties];
   // To be given a type is not to be read.
@@ -22,10 +31,12 @@ export function adoptionsIn({ model }: Reading, places: readonly Place[]): (chan
   const unread = model.variables.filter(
     ({ name, index }) => !read.has(name) && ((claimed >> BigInt(index)) & 1n) === 0n,
   );
-  const isUnused = (name: string, { action, locals }: Place) =>
-    locals.includes(name) && !places.some((other) => other.action === action && reads(other).includes(name));
-  return ({ place, by }) =>
-    namesIn(by).some(
-      (name) => name !== place.variable && (unread.some((it) => it.name === name) || isUnused(name, place)),
-    );
+  const used = usedDefinitions(model);
+  const isOrphan = (name: string, { action, locals, scope }: Place) => {
+    const meaning = scope.lookup(name);
+    if (meaning?.kind === "definition") return meaning.definition.params.length > 0 && !used.has(meaning.definition);
+    if (!locals.includes(name)) return unread.some((variable) => variable.name === name);
+    return !places.some((other) => other.action === action && reads(other).includes(name));
+  };
+  return ({ place, by }) => namesIn(by).some((name) => name !== place.variable && isOrphan(name, place));
 }

@@ -8,6 +8,7 @@ import type { Scope } from "../tla/semantics/scope.js";
 import type { Expr } from "../tla/syntax/ast.js";
 import { isText, type Type } from "../tla/types/type.js";
 import { fits, typeKey } from "./fits.js";
+import { usedDefinitions } from "./orphans.js";
 import type { Reading } from "./reading.js";
 import { boundsOf, keyOf, nodesOf, renamed } from "./syntax.js";
 
@@ -43,13 +44,11 @@ export class Phrasebook {
   private readonly used: Set<Definition>;
 
   constructor(readonly reading: Reading) {
-    const { behaviours, invariants, actionProperties, temporalProperties, constraints } = reading.model;
+    const { behaviours } = reading.model;
     nodesReached(behaviours ? [behaviours.next] : [], this.acting);
     const bodies = [...this.acting].flatMap(({ body }) => reading.writtenAs(body)?.node ?? []);
     const inActions = new Set(bodies.flatMap(nodesOf));
-    const claims = [...invariants, ...actionProperties, ...temporalProperties, ...constraints].map(({ expr }) => expr);
-    this.used = new Set(this.acting);
-    nodesReached([...claims, ...(behaviours ? [behaviours.init] : [])], this.used);
+    this.used = usedDefinitions(reading.model);
     const phrases = new Map<string, Phrase>();
     for (const { node, expr } of reading.all) {
       const facts = factsOf(expr);

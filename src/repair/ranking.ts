@@ -4,7 +4,7 @@ import { TRUE } from "../tla/values/value.js";
 import type { Change } from "./change.js";
 import type { Effect } from "./effect.js";
 import type { Passing, Suspect } from "./problem.js";
-import { TRUTH } from "./syntax.js";
+import { namesIn, TRUTH } from "./syntax.js";
 
 /** In units of an edit's cost. */
 const PENALTY = {
@@ -22,7 +22,9 @@ const PENALTY = {
 /** What is added to an edit's cost. */
 const SURCHARGE = {
   /** It reads what nothing else does. */
-  adoption: -2,
+  adoption: -3,
+  /** For each variable that it brings into its place. */
+  stranger: 0.25,
   /** The states after another update are not those that the spec had. */
   update: 1.25,
   /** It leaves a guard that always holds, which is to drop it in more words. */
@@ -36,6 +38,9 @@ export interface Clues {
   effectOf(change: Change): Effect;
 }
 
+/** A share of states. */
+const FEW = 0.3;
+
 const TRAITS = ["values", "updates", "branches", "moves"] as const;
 
 export function ranked(candidates: readonly Passing[], { suspects, adopts, effectOf }: Clues): Passing[] {
@@ -45,6 +50,7 @@ export function ranked(candidates: readonly Passing[], { suspects, adopts, effec
     const isTautology = change.by !== TRUTH && kept < 1 && values.length > 0 && values.every((it) => it === TRUE);
     return (
       (adopts(change) ? SURCHARGE.adoption : 0) +
+      SURCHARGE.stranger * strangersIn(change) +
       (change.place.variable === undefined ? 0 : SURCHARGE.update) +
       (change.place.kind === "guard" && isTautology ? SURCHARGE.tautology : 0)
     );
@@ -61,7 +67,17 @@ export function ranked(candidates: readonly Passing[], { suspects, adopts, effec
   return candidates.toSorted((a, b) => score(a) - score(b));
 }
 
-/** Whether it may only hide the fault: it has certainly lost a value, an update or a branch, or leaves an action out. */
-export function isDoubtful({ loss, actions }: Passing): boolean {
-  return Math.max(loss.values, loss.updates, loss.branches) >= 1 || actions.some(({ taken }) => !taken);
+/**
+ * Whether it may only hide the fault: it has certainly lost a value, an update or a branch, leaves an action out, or by
+ * guards alone has far fewer states than were `searched` before the spec's first violation.
+ */
+export function isDoubtful({ changes, loss, actions, states }: Passing, searched: number): boolean {
+  const isNarrow = states < FEW * searched && changes.every(({ place }) => place.variable === undefined);
+  return isNarrow || Math.max(loss.values, loss.updates, loss.branches) >= 1 || actions.some(({ taken }) => !taken);
+}
+
+function strangersIn({ place, by }: Change): number {
+  const known = [place.variable, ...namesIn(place.original)];
+  return new Set(namesIn(by).filter((name) => !known.includes(name) && place.scope.lookup(name)?.kind === "variable"))
+    .size;
 }

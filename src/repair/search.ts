@@ -7,7 +7,7 @@ import { costOf } from "./change.js";
 import { fixedDefinitions } from "./off-limits.js";
 import { pairs } from "./pairs.js";
 import { type Place, placesOf } from "./places.js";
-import type { Certified, Problem, Refutation, RepairProgress } from "./problem.js";
+import type { Certified, Passing, Problem, Refutation, RepairProgress } from "./problem.js";
 import { isDoubtful } from "./ranking.js";
 import { Reading } from "./reading.js";
 import { sketches } from "./sketches.js";
@@ -17,6 +17,8 @@ import { type Strategy, Workshop } from "./workshop.js";
 const MARGIN = { work: 3000, cost: 2, solutions: 3 };
 /** What it counts as work that a candidate fails an extra check. */
 const SETBACK = 100;
+/** With extra checks, which take long themselves, the search does this many times the work. */
+const PATIENCE = 4;
 
 interface Turn {
   readonly strategy: Strategy;
@@ -45,6 +47,7 @@ export class RepairSearch {
   private readonly reading: Reading;
   /** The cost of the single edits that are being tried. */
   private level = LEAST_COST;
+  private doubts = (_: Passing) => false;
 
   /** Refuses the name of an action that the spec does not have. */
   constructor(private readonly problem: Problem) {
@@ -62,6 +65,7 @@ export class RepairSearch {
     if (takesNoStep(original) || this.places.length === 0) return;
     const workshop = new Workshop(this.problem, this.progress, this.reading, this.places, original);
     this.workshop = workshop;
+    this.doubts = (candidate) => isDoubtful(candidate, original.instance === 0 ? original.verdict.distinctStates : 0);
     const [one, two, synthesis] = [this.singles(workshop), pairs(workshop), sketches(workshop)];
     const turns: Turn[] = [
       { strategy: one, allowance: 7000, isByCost: true, isPicky: true },
@@ -71,7 +75,7 @@ export class RepairSearch {
       { strategy: one, allowance: 7000, isByCost: true },
       { strategy: two, allowance: 6000 },
       { strategy: workshop.leftovers(), allowance: 3000 },
-      { strategy: synthesis, allowance: 6000 * this.problem.configs.length ** 2 },
+      { strategy: synthesis, allowance: 6000 },
     ];
     for (const turn of turns) if (this.repairs.length === 0) await this.turn(workshop, turn);
   }
@@ -88,20 +92,21 @@ export class RepairSearch {
   private async turn(workshop: Workshop, { strategy, allowance, isByCost, isPicky }: Turn): Promise<void> {
     const { problem, repairs } = this;
     const { passing } = workshop;
+    const patience = problem.configs.length > 1 ? PATIENCE : 1;
     const inherited = new Set(passing);
-    const end = workshop.work + allowance;
+    const end = workshop.work + allowance * patience;
     let due: number | undefined;
     let done = false;
     while (repairs.length < problem.solutions) {
       problem.poll(this.progress);
       if (passing.length + repairs.length === 0) due = undefined;
-      if (passing.some((it) => !inherited.has(it) && !isDoubtful(it))) {
-        due ??= workshop.work + MARGIN.work * Math.min(problem.solutions, MARGIN.solutions);
+      if (passing.some((it) => !inherited.has(it) && !this.doubts(it))) {
+        due ??= workshop.work + MARGIN.work * patience * Math.min(problem.solutions, MARGIN.solutions);
       }
       const isLate = problem.isLate() && passing.length + repairs.length > 0;
       const isOver = done || workshop.work >= (due ?? end) || (isByCost && this.isPast(workshop));
       if (!isOver && !isLate) done = (await strategy.next()).done === true;
-      else if (passing.length === 0 || (isPicky && !isLate && repairs.length === 0 && isDoubtful(workshop.ranking[0])))
+      else if (passing.length === 0 || (isPicky && !isLate && repairs.length === 0 && this.doubts(workshop.ranking[0])))
         return;
       else await this.promote(workshop);
     }
@@ -112,7 +117,7 @@ export class RepairSearch {
     const kinds = new Set([...this.repairs, ...passing].map(({ fingerprint }) => fingerprint));
     if (passing.length === 0 || kinds.size < this.problem.solutions) return false;
     const [best] = workshop.ranking;
-    return !isDoubtful(best) && this.level > costOf(best.changes) + MARGIN.cost;
+    return !this.doubts(best) && this.level > costOf(best.changes) + MARGIN.cost;
   }
 
   /** Verifies the text of the best candidate. */

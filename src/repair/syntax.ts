@@ -64,6 +64,10 @@ export function nodesOf(expr: Expr): Expr[] {
   return nodes;
 }
 
+export function namesIn(expr: Expr): string[] {
+  return nodesOf(expr).flatMap((node) => (node.kind === "name" ? node.name : []));
+}
+
 export function boundsOf(expr: Expr): readonly Bound[] {
   return "bounds" in expr ? expr.bounds : "bound" in expr ? [expr.bound] : [];
 }
