@@ -102,14 +102,16 @@ export class Catalogue {
     for (const variant of near) if (variant.cost === cost) yield variant.by;
     if (isGuard && cost === COST.droppedGuard) yield TRUTH;
     const isLeaf = childrenOf(node).length === 0;
-    const keeps = (expr: Expr) => isRoot && expr.kind === "name" && expr.name === place.variable;
-    const own = node.kind === "string" ? COST.string : isLeaf && !keeps(node) ? COST.leaf : COST.subtree;
-    for (const term of lexicon.fitting(type, cost - own)) {
-      if (role === "target" ? isPath(term.node) : term.varies || !isGuard) yield term.node;
+    const keeps = isRoot && node.kind === "name" && node.name === place.variable;
+    // A name is mistaken for a name and a constant for a constant sooner than one for the other.
+    const isConstant = isLeaf && !(node.kind === "name" && lexicon.varies(node.name));
+    const least = node.kind === "string" ? COST.string : isLeaf ? COST.leaf : COST.subtree;
+    for (const unlike of [0, 1]) {
+      for (const { node: by, varies } of lexicon.fitting(type, cost - least - unlike)) {
+        const isUnlike = keeps ? varies || type.parts.length > 0 : isLeaf && varies === isConstant;
+        if (Number(isUnlike) === unlike && (role === "target" ? isPath(by) : varies || !isGuard)) yield by;
+      }
     }
-    // A flag that is left as it is may be one that should be set.
-    if (keeps(node) && cost === COST.leaf + 1)
-      yield* lexicon.fitting(type, 1).flatMap((it) => (it.varies ? [] : it.node));
     yield* restatements(node, cost - COST.restatement, lexicon, (operand) => this.typeAt(operand, place));
     if (role === "target") return;
     if (type.kind !== "boolean") {

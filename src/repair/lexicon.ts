@@ -74,6 +74,11 @@ export class Lexicon {
     }
   }
 
+  /** Whether a name is that of a variable, a local, or a definition that reads the state. */
+  varies(name: string): boolean {
+    return this.seeds.some(({ node, varies }) => varies && node.kind === "name" && node.name === name);
+  }
+
   has(operator: string): boolean {
     return this.scope.find(operator) !== undefined;
   }
@@ -197,6 +202,10 @@ export class Lexicon {
     yield* truths(cost).filter(({ varies }) => varies || cost === 1);
     for (const { node, varies } of truths(cost - 1)) {
       if (varies) yield* [negation(node), ...this.siblings(node)].map(condition);
+    }
+    for (const { node, type } of this.level("values", cost - 2).filter(({ varies }) => varies)) {
+      const empty = type.kind === "set" ? listed("set") : type.kind === "sequence" ? listed("tuple") : undefined;
+      if (empty && node.kind !== "set") yield* ["=", "#"].map((symbol) => condition(operation(symbol, node, empty)));
     }
     for (const [a, b] of this.pairs(cost - 2, (type) => (type.kind === "boolean" ? undefined : type))) {
       if (!a.varies || b.type.kind === "boolean" || isVague(a.type, b.type)) continue;

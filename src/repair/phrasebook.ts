@@ -32,6 +32,8 @@ interface Phrase extends PricedTerm {
 }
 
 const MAX_NODES = 40;
+/** A longer predicate that nothing uses is a claim that this cfg leaves out. */
+const MAX_GUARD_NODES = 20;
 const MAX_RENAMINGS = 24;
 /** What it adds that a condition is from a claim or the initial predicate, which see more than an action should. */
 const FOREIGN_CONDITION = 2;
@@ -79,7 +81,9 @@ export class Phrasebook {
   surchargeOf(definition: Definition): number {
     const isConstant = definition.params.length === 0 && isStateless(bodyFacts(definition));
     if (isConstant || this.acting.has(definition)) return 0;
-    return this.used.has(definition) ? FOREIGN_CONDITION + 2 : -1;
+    const { node } = this.reading.writtenAs(definition.body) ?? {};
+    const isLong = definition.params.length === 0 && node !== undefined && nodesOf(node).length > MAX_GUARD_NODES;
+    return this.used.has(definition) || isLong ? FOREIGN_CONDITION + 2 : -1;
   }
 
   /** Each phrase that can be said in a scope, once for each way to put its `locals` for the phrase's own. */

@@ -29,11 +29,14 @@ const SURCHARGE = {
   update: 1.25,
   /** It leaves a guard that always holds, which is to drop it in more words. */
   tautology: 3,
+  /** It takes steps from a spec whose only known fault is that it stops. */
+  restriction: 2.25,
 };
 
 /** What is known of a change besides its cost. */
 export interface Clues {
   readonly suspects: readonly Suspect[];
+  readonly onlyStops: boolean;
   adopts(change: Change): boolean;
   effectOf(change: Change): Effect;
 }
@@ -43,13 +46,14 @@ const FEW = 0.3;
 
 const TRAITS = ["values", "updates", "branches", "moves"] as const;
 
-export function ranked(candidates: readonly Passing[], { suspects, adopts, effectOf }: Clues): Passing[] {
+export function ranked(candidates: readonly Passing[], { suspects, onlyStops, adopts, effectOf }: Clues): Passing[] {
   const handicapOf = ({ place }: Change) => suspects.find((it) => it.place === place)?.handicap ?? 0;
   const surchargeOf = (change: Change) => {
-    const { values, kept } = effectOf(change);
+    const { values, kept, restricts } = effectOf(change);
     const isTautology = change.by !== TRUTH && kept < 1 && values.length > 0 && values.every((it) => it === TRUE);
     return (
       (adopts(change) ? SURCHARGE.adoption : 0) +
+      (onlyStops && restricts ? SURCHARGE.restriction : 0) +
       SURCHARGE.stranger * strangersIn(change) +
       (change.place.variable === undefined ? 0 : SURCHARGE.update) +
       (change.place.kind === "guard" && isTautology ? SURCHARGE.tautology : 0)

@@ -15,6 +15,8 @@ import { type Strategy, Workshop } from "./workshop.js";
 
 /** Once a candidate has passed, a better one is looked for with this much more work, among edits that cost this much more. */
 const MARGIN = { work: 3000, cost: 2, solutions: 3 };
+/** The margin is longer while edits of up to this cost are still untried. */
+const NEAR_COST = 4;
 /** What it counts as work that a candidate fails an extra check. */
 const SETBACK = 100;
 /** With extra checks, which take long themselves, the search does this many times the work. */
@@ -104,7 +106,8 @@ export class RepairSearch {
         due ??= workshop.work + MARGIN.work * patience * Math.min(problem.solutions, MARGIN.solutions);
       }
       const isLate = problem.isLate() && passing.length + repairs.length > 0;
-      const isOver = done || workshop.work >= (due ?? end) || (isByCost && this.isPast(workshop));
+      const grace = isByCost && due !== undefined && this.level <= NEAR_COST ? MARGIN.work : 0;
+      const isOver = done || workshop.work >= (due ?? end) + grace || (isByCost && this.isPast(workshop));
       if (!isOver && !isLate) done = (await strategy.next()).done === true;
       else if (passing.length === 0 || (isPicky && !isLate && repairs.length === 0 && this.doubts(workshop.ranking[0])))
         return;

@@ -4,6 +4,7 @@ import { StateStore } from "../check/explicit/state-store.js";
 import { Surveyor } from "../check/explicit/surveyor.js";
 import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
 import type { Model } from "../tla/model/model.js";
+import { draft } from "../tla/values/heap.js";
 import { Census } from "./census.js";
 import { type Change, changedModel } from "./change.js";
 import { isFailure } from "./harness.js";
@@ -13,8 +14,10 @@ import type { Loss } from "./traits.js";
 
 export type Result = Passing | "refuted" | "refused" | "undecided";
 
-/** What a check counts as work: to compile its model, between two polls, and for each state. */
-const WORK = { model: 25, poll: 4, state: 0.02 };
+/** What a check counts as work: to compile its model, between two polls, for each state and for each word of new values. */
+const WORK = { model: 25, poll: 3, state: 0.02, word: 0.0001 };
+/** The checker has bounds of its own, on depth and values, which tell endless states sooner. */
+const WORK_PER_EFFORT = 1000;
 const MAX_REFUTATIONS = 12;
 
 export class OutOfWork extends Error {}
@@ -47,9 +50,10 @@ export class Trials {
   async check(changes: readonly Change[], allowance: number, mustStop: () => boolean): Promise<Result> {
     const { problem, progress } = this;
     const start = this.work + WORK.model;
+    const heapTop = draft(0);
     let polls = 0;
     const count = (states: number) => {
-      this.work = start + polls++ * WORK.poll + states * WORK.state;
+      this.work = start + polls++ * WORK.poll + states * WORK.state + (draft(0) - heapTop) * WORK.word;
       problem.poll(Object.assign(progress, { instance: 0, states }));
     };
     const poll = (states: number) => {
@@ -63,7 +67,7 @@ export class Trials {
     try {
       model = changedModel(problem.modules, problem.configs[0], changes);
       const survey = problem.solutions > 1 ? "graph" : "actions";
-      const options = { effort: Infinity, reach: problem.reach(model), survey, poll } as const;
+      const options = { effort: allowance / WORK_PER_EFFORT, reach: problem.reach(model), survey, poll } as const;
       verdict = await new EmbeddedVerifier(model).verify(asWritten(model), options);
     } catch (error) {
       if (error instanceof OutOfWork) return "undecided";
@@ -71,6 +75,7 @@ export class Trials {
       throw error;
     }
     count(verdict.distinctStates);
+    if (verdict.status === "undecided") return "undecided";
     if (verdict.status !== "ok") {
       this.learn({ changes, instance: 0, model, verdict });
       return "refuted";

@@ -18,7 +18,7 @@ import { type Result, Trials } from "./trials.js";
 export type Strategy = AsyncGenerator<void, void>;
 
 /** The work of a first check, and of a second. An edit can give a spec endless states. */
-const ALLOWANCE = { first: 300, second: 5000 };
+const ALLOWANCE = { first: 500, second: 5000 };
 /** So many second checks may stay undecided before they are left for last. */
 const PATIENCE = 2;
 /** The changes that are replayed in one step, and the most that are sorted before they are checked. */
@@ -41,6 +41,8 @@ export class Workshop {
   /** Ways in which the spec fails as it stands. The checker's comes first. */
   readonly failures: readonly Case[];
   readonly suspects: readonly Suspect[];
+  /** Each of those ends in a deadlock or by stuttering. */
+  readonly onlyStops: boolean;
   readonly passing: Passing[] = [];
   /** Work that was done elsewhere. */
   spent = 0;
@@ -68,6 +70,10 @@ export class Workshop {
     pool.cases.push(...census.failures.map((script) => ({ player, script })));
     this.pool = pool;
     this.failures = [...pool.cases];
+    const { verdict } = original;
+    const stutters = verdict.trace.loop !== undefined && verdict.trace.loop.back === undefined;
+    const stops = stutters || (verdict.status === "violated" && verdict.violation.kind === "deadlock");
+    this.onlyStops = stops && census.failures.every(({ ending }) => ending !== "step");
     const successes = census.successes.map((script) => ({ player, script }));
     this.suspects = suspectsOf(pool, this.failures, successes);
     this.adopts = adoptionsIn(reading, places);
@@ -140,20 +146,23 @@ export class Workshop {
     for (const changes of again) yield* this.examine(changes.slice(0, -1), changes.slice(-1));
   }
 
-  async check(changes: readonly Change[], allowance = this.allowance): Promise<Result> {
+  async check(changes: readonly Change[], isFirst = true): Promise<Result> {
+    const allowance = isFirst ? this.allowance : Math.max(ALLOWANCE.second, 4 * this.allowance);
     const start = this.trials.work;
     const result = await this.trials.check(changes, allowance, () => this.mustStop());
-    if (result === "undecided" && allowance < ALLOWANCE.second) this.undecided.push(changes);
+    if (result === "undecided" && isFirst) this.undecided.push(changes);
     if (result === "undecided") this.progress.postponed++;
     if (typeof result !== "string") this.passing.push(result);
-    if (result !== "undecided") this.allowance = Math.max(this.allowance, 2 * (this.trials.work - start));
+    // A spec that is right shows how large the others that are right will be.
+    const isWhole = result !== "undecided" && result !== "refuted";
+    if (isWhole) this.allowance = Math.max(this.allowance, 2 * (this.trials.work - start));
     return result;
   }
 
   private async retry(at: number): Promise<Result> {
     const [changes] = this.undecided.splice(at, 1);
     this.progress.postponed--;
-    return this.pool.admits(changes) ? this.check(changes, Math.max(ALLOWANCE.second, 4 * this.allowance)) : "refuted";
+    return this.pool.admits(changes) ? this.check(changes, false) : "refuted";
   }
 
   /** Checks the changes that keep most of their place's values first, as they make the others needless. */
