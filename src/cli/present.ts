@@ -25,13 +25,16 @@ export async function present<Answer extends AnyAnswer>(
     onProgress(event) {
       if (event.kind === "answer") shown = show(event.answer);
       else if (event.kind === "print") terminal[json ? "aside" : "answer"](() => printable(event.text));
-      else if (event.kind !== "distributed") void terminal.progress(formatProgress(event));
-      else terminal.aside(() => `TLC waits for workers. On each machine, run:\n  ${printable(event.workerCommand)}`);
+      else if (event.kind === "check" || event.kind === "search") void terminal.progress(formatProgress(event));
+      else if (event.kind === "distributed")
+        terminal.aside(() => `TLC waits for workers. On each machine, run:\n  ${printable(event.workerCommand)}`);
     },
   });
   if (result.status !== "limit" && result.status !== "error") {
     const answer = shown ?? show(result);
     terminal.answer(() => formatSequel(answer, result));
+  } else if (result.answer !== undefined && shown === undefined) {
+    show(result.answer);
   }
   terminal.finish(result);
 }

@@ -1,11 +1,8 @@
 import type { Argv, CommandModule } from "yargs";
 import { synthesize } from "../library/calls.js";
-import type { Controls } from "../library/options.js";
-import type { SynthesisAnswer } from "../report/results.js";
 import { formatSynthesis } from "../report/synthesis-text.js";
 import { ANSWER_OPTIONS, type ArgumentsOf, PATH, SPEC, searchOptionsOf } from "./options.js";
 import { present } from "./present.js";
-import { holdingBack } from "./provisional.js";
 
 const builder = (yargs: Argv) =>
   yargs
@@ -27,7 +24,6 @@ export const synthCommand: CommandModule<object, ArgumentsOf<typeof builder>> = 
   handler(argv) {
     const { spec, holes, explain } = argv;
     const options = { ...searchOptionsOf(argv), spec, holes, explain };
-    const call = holdingBack((controls: Controls<SynthesisAnswer>) => synthesize({ ...options, ...controls }));
-    return present(argv, call, formatSynthesis);
+    return present(argv, (controls) => synthesize({ ...options, ...controls }), formatSynthesis);
   },
 };

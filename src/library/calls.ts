@@ -78,7 +78,7 @@ async function call<Name extends CallName, Stats, Answer extends Jobs[Name]["ans
   const result = await runInThread<Answer>({ name, options, startedAt }, signal, (event) => {
     if (event.kind === "search") search = event;
     if (event.kind === "search" || event.kind === "check") distinctStates = event.states;
-    if (event.kind === "answer") known = { answer: event.answer };
+    if ("answer" in event) known = { answer: event.answer };
     onProgress?.(event);
   });
   if (result.status === "error") return { ...result, ...known };

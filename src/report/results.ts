@@ -244,5 +244,7 @@ export type ProgressEvent<Answer> =
   | { readonly kind: "print"; readonly text: string }
   /** Distributed TLC waits for workers, which are started with this command. */
   | { readonly kind: "distributed"; readonly workerCommand: string }
-  /** The answer is known, and is yet to be written and confirmed. A provisional one is right, and a better may follow. */
-  | { readonly kind: "answer"; readonly answer: Answer; readonly provisional?: true };
+  /** This answer is right, and the search goes on for a better or fuller one. */
+  | { readonly kind: "provisional"; readonly answer: Answer }
+  /** The answer is known, and is yet to be written and confirmed. */
+  | { readonly kind: "answer"; readonly answer: Answer };

@@ -89,7 +89,7 @@ describe("solutions", () => {
     const controller = new AbortController();
     const result = await endless({
       signal: controller.signal,
-      onProgress: (event) => event.provisional && controller.abort(),
+      onProgress: (event) => event.kind === "provisional" && controller.abort(),
     });
     expect(result).toMatchObject({ status: "limit", answer: { solutions: [{ holes: { MayGrow: "x < Max" } }] } });
   });

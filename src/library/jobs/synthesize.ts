@@ -24,7 +24,7 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
     refuseShipped(sources, sketch.models[0].spec.modules);
   }
   await preflight(sketch.models, options);
-  const emitProvisional = () => context.emit({ kind: "answer", answer: solutionOf(search), provisional: true });
+  const emitProvisional = () => context.emit({ kind: "provisional", answer: solutionOf(search) });
   await search.run(emitProvisional);
   const { best } = search.shortlist;
   if (best.length === 0) return unrealizable(search, context);
@@ -45,7 +45,7 @@ async function unrealizable(search: SketchSearch, context: Context): Promise<Unr
   const answer = refutationOf(search);
   if (!search.options.explain || answer.status === "error") return answer;
   if (answer.regardless) return { ...answer, counterexamples: [answer.regardless], core: { minimal: true } };
-  context.emit({ kind: "answer", answer, provisional: true });
+  context.emit({ kind: "provisional", answer });
   const { failures: _, ...rest } = answer;
   return { ...rest, ...(await explainUnrealizable(search)), stats: search.stats };
 }
