@@ -1,4 +1,6 @@
 /** The changes of each place, by cost. */
+
+import { op } from "../sketch/derive/syntax.js";
 import { cached } from "../tla/cached.js";
 import { reference } from "../tla/semantics/ir.js";
 import type { Scope } from "../tla/semantics/scope.js";
@@ -13,7 +15,7 @@ import { Arguments } from "./off-limits.js";
 import { Phrasebook } from "./phrasebook.js";
 import type { Place } from "./places.js";
 import type { Reading } from "./reading.js";
-import { isPath, keyOf, operation, TRUTH } from "./syntax.js";
+import { isPath, keyOf, TRUTH } from "./syntax.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
 const COST = {
@@ -123,7 +125,7 @@ export class Catalogue {
     for (const other of conditions(COST.connective)) {
       for (const symbol of symbols) {
         const isList = node.kind === "junction" && node.symbol === symbol;
-        yield isList ? { ...node, items: node.items.toSpliced(-1, 0, other) } : operation(symbol, node, other);
+        yield isList ? { ...node, items: node.items.toSpliced(-1, 0, other) } : op(symbol, node, other);
       }
     }
   }

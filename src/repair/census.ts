@@ -33,9 +33,12 @@ export class Census {
   readonly successes: Script[] = [];
   /** For each place, an even choice of its evaluations in states that nothing wrong leads to. */
   readonly samples = new Map<Place, Sample[]>();
+  /** How many such states there are, or Infinity if they were not all explored. */
+  size = Infinity;
   readonly traits = new Traits();
   /** Those whose action is enabled where the next-state action has no step of it. They make liveness hold for nothing. */
   private readonly unserved = new Set<Fairness>();
+  private readonly hasAllInitial: boolean;
   private readonly random = new Random(1);
   private readonly evaluated = new Map<Place, number>();
   private readonly known = new Set<string>();
@@ -48,7 +51,9 @@ export class Census {
     private readonly poll: () => void,
   ) {
     const { next } = harness.model.evaluator;
-    dynamicsOf(harness.model).initialStates(() => this.meet({ state: Array.from(next) }) >= MAX_INITIAL_STATES);
+    this.hasAllInitial = !dynamicsOf(harness.model).initialStates(
+      () => this.meet({ state: Array.from(next) }) >= MAX_INITIAL_STATES,
+    );
   }
 
   get states(): State[] {
@@ -65,6 +70,7 @@ export class Census {
     }
     harness.listener = (site, args) => this.sample(site, args);
     const done = this.exploreWhile(() => true);
+    if (this.hasAllInitial && done === waiting.length) this.size = done;
     harness.listener = undefined;
     for (let i = 0; i < MAX_SCRIPTS && done > 0; i++)
       this.successes.push(scriptTo(waiting[random.below(done)], "step"));
@@ -73,12 +79,11 @@ export class Census {
   /** Goes on only until the spec has shown all that `other` did. It is a cheat if a disjunct is certain to be dead. */
   compareWith(other: Census): { loss: Loss; cheats: boolean } {
     const { harness, traits, waiting } = this;
-    const hasAllInitial = waiting.length < MAX_INITIAL_STATES;
     const isShort = () => Object.values(other.traits.lostIn(traits)).some((lost) => lost > 0);
     harness.listener = ({ place }) => place.kind === "gap" && traits.branches.add(place);
     const done = this.exploreWhile((count) => count < FAIRNESS_STATES || count % FAIRNESS_STATES !== 0 || isShort());
     harness.listener = undefined;
-    const isComplete = hasAllInitial && done === waiting.length;
+    const isComplete = this.hasAllInitial && done === waiting.length;
     const isDead = isComplete && [...other.traits.updates.keys()].some((node) => !traits.updates.has(node));
     const isUnfair = [...this.unserved].some((condition) => !other.unserved.has(condition));
     return { loss: other.traits.lostIn(traits, isComplete), cheats: isDead || isUnfair };

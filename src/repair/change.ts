@@ -1,4 +1,6 @@
 /** An edit of one place, and the models that edits give without any text being parsed again. */
+
+import { named } from "../sketch/derive/syntax.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import { connective, type Expr, isConnective } from "../tla/semantics/ir.js";
@@ -8,7 +10,7 @@ import { resolveSpec } from "../tla/semantics/spec.js";
 import type * as ast from "../tla/syntax/ast.js";
 import type { Config } from "../tla/syntax/config.js";
 import type { Place } from "./places.js";
-import { named, substituted } from "./syntax.js";
+import { substituted } from "./syntax.js";
 
 export interface Change {
   readonly place: Place;

@@ -1,8 +1,10 @@
 /** The ways in which an update makes a new value from an old one. */
+
+import { conditional, named, number, op, span } from "../sketch/derive/syntax.js";
 import type { Expr } from "../tla/syntax/ast.js";
 import { BOOLEAN, type Type } from "../tla/types/type.js";
 import type { Lexicon } from "./lexicon.js";
-import { changed, conditional, keyOf, listed, NOWHERE, named, negation, number, OLD, operation } from "./syntax.js";
+import { changed, keyOf, listed, negation, OLD } from "./syntax.js";
 
 /** What an IF costs besides its parts. */
 const BRANCH_COST = 3;
@@ -29,15 +31,15 @@ function* plainGrowths(old: Expr, type: Type, cost: number, lexicon: Lexicon): G
   if (kind === "boolean" && cost === 1) yield negation(old);
   if (kind === "integer" && lexicon.has("+")) {
     const amounts = cost === 1 ? [number(1)] : terms(type, cost - 2);
-    for (const amount of amounts) for (const symbol of ["+", "-"]) yield operation(symbol, old, amount);
+    for (const amount of amounts) for (const symbol of ["+", "-"]) yield op(symbol, old, amount);
   }
   if (kind === "set") {
     for (const element of terms(parts[0], cost - 1)) {
       if (old.kind === "set") yield listed("set", ...old.items, element);
-      else for (const symbol of ["\\cup", "\\"]) yield operation(symbol, old, listed("set", element));
+      else for (const symbol of ["\\cup", "\\"]) yield op(symbol, old, listed("set", element));
     }
     for (const set of terms(type, cost - 2)) {
-      for (const symbol of set.kind === "set" ? [] : ["\\cup", "\\", "\\cap"]) yield operation(symbol, old, set);
+      for (const symbol of set.kind === "set" ? [] : ["\\cup", "\\", "\\cap"]) yield op(symbol, old, set);
     }
   }
   if (kind === "sequence" && lexicon.has("Append")) {
@@ -45,7 +47,7 @@ function* plainGrowths(old: Expr, type: Type, cost: number, lexicon: Lexicon): G
     for (const item of terms(parts[1], cost - 1)) yield named("Append", old, item);
   }
   for (const [i, name] of fields.entries()) {
-    const step = { field: { name, span: NOWHERE } };
+    const step = { field: { name, span } };
     for (const value of successors(OLD, parts[i + 1], cost - 1, lexicon)) yield changed(old, step, value);
   }
   if (kind !== "function" && kind !== "sequence") return;

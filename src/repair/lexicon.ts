@@ -1,4 +1,6 @@
 /** The well-typed expressions of one scope by cost, where a phrase of the spec costs little more than a name. */
+
+import { named, number, op, span } from "../sketch/derive/syntax.js";
 import { isVast } from "../tla/eval/usage.js";
 import { bodyFacts, Flag, isStateless } from "../tla/semantics/facts.js";
 import type { Definition, Expr, Local } from "../tla/semantics/ir.js";
@@ -7,20 +9,7 @@ import type * as ast from "../tla/syntax/ast.js";
 import { BOOLEAN, INTEGER, isFunction, isOpen, isText, type Type, UNKNOWN } from "../tla/types/type.js";
 import { fits, setType, typeKey } from "./fits.js";
 import { freshName, type Phrasebook, type PricedTerm, type Term } from "./phrasebook.js";
-import {
-  applied,
-  fieldOf,
-  isPath,
-  keyOf,
-  listed,
-  NOWHERE,
-  named,
-  namesIn,
-  negation,
-  number,
-  operation,
-  quantified,
-} from "./syntax.js";
+import { applied, fieldOf, isPath, keyOf, listed, namesIn, negation, quantified } from "./syntax.js";
 
 /** Values that cost more are too many to try. */
 const MAX_VALUE_COST = 5;
@@ -182,12 +171,12 @@ export class Lexicon {
       if (kind === "set") yield* call("Cardinality", INTEGER);
       if (kind === "sequence") yield* [...call("Len", INTEGER), ...call("Head", parts[1])];
       if (kind !== "integer" || !this.has("+")) continue;
-      for (const symbol of ["+", "-"]) yield made(operation(symbol, term.node, number(1)), INTEGER, [term]);
+      for (const symbol of ["+", "-"]) yield made(op(symbol, term.node, number(1)), INTEGER, [term]);
     }
     for (const [a, b] of this.pairs(cost - 2, (type) => (type.kind === "set" ? type : undefined))) {
       if (b.type.kind !== "set" || isEmpty(a) || isEmpty(b)) continue;
       const symbols = keyOf(a.node) < keyOf(b.node) ? ["\\", "\\cup", "\\cap"] : ["\\"];
-      for (const symbol of symbols) yield made(operation(symbol, a.node, b.node), a.type, [a, b]);
+      for (const symbol of symbols) yield made(op(symbol, a.node, b.node), a.type, [a, b]);
     }
   }
 
@@ -205,7 +194,7 @@ export class Lexicon {
     }
     for (const { node, type } of this.level("values", cost - 2).filter(({ varies }) => varies)) {
       const empty = type.kind === "set" ? listed("set") : type.kind === "sequence" ? listed("tuple") : undefined;
-      if (empty && node.kind !== "set") yield* ["=", "#"].map((symbol) => condition(operation(symbol, node, empty)));
+      if (empty && node.kind !== "set") yield* ["=", "#"].map((symbol) => condition(op(symbol, node, empty)));
     }
     for (const [a, b] of this.pairs(cost - 2, (type) => (type.kind === "boolean" ? undefined : type))) {
       if (!a.varies || b.type.kind === "boolean" || isVague(a.type, b.type)) continue;
@@ -213,16 +202,16 @@ export class Lexicon {
       const ordered = a.type.kind === "integer" && isFirst && this.has("<") ? ["<", "<=", ">", ">="] : [];
       const included = a.type.kind === "set" && !isEmpty(b) ? ["\\subseteq"] : [];
       for (const symbol of [...(isFirst ? ["=", "#"] : []), ...ordered, ...included])
-        yield condition(operation(symbol, a.node, b.node));
+        yield condition(op(symbol, a.node, b.node));
     }
     for (const [set, element] of this.pairs(cost - 2, ({ kind, parts }) => (kind === "set" ? parts[0] : undefined))) {
       if (isEmpty(set) || isVague(set.type.parts[0], element.type)) continue;
-      for (const symbol of ["\\in", "\\notin"]) yield condition(operation(symbol, element.node, set.node));
+      for (const symbol of ["\\in", "\\notin"]) yield condition(op(symbol, element.node, set.node));
     }
     if (!this.quantifies) return;
     yield* this.quantifications(cost).map(condition);
     for (const [a, b] of cost > 4 ? this.rows([BOOLEAN, BOOLEAN], cost - 3) : []) {
-      if (a.varies && b.varies && keyOf(a.node) < keyOf(b.node)) yield condition(operation("\\/", a.node, b.node));
+      if (a.varies && b.varies && keyOf(a.node) < keyOf(b.node)) yield condition(op("\\/", a.node, b.node));
     }
   }
 
@@ -232,9 +221,7 @@ export class Lexicon {
     const [subject, constant] = test.operands;
     const constants = this.level("values", 1).filter(({ varies, type }) => !varies && isText(type.kind));
     const families = constants.filter(({ node }) => keyOf(node) === keyOf(constant)).map(({ type }) => type.name);
-    return constants
-      .filter(({ type }) => families.includes(type.name))
-      .map(({ node }) => operation("=", subject, node));
+    return constants.filter(({ type }) => families.includes(type.name)).map(({ node }) => op("=", subject, node));
   }
 
   private quantifications(cost: number): ast.Expr[] {
@@ -254,7 +241,7 @@ export class Lexicon {
   private binding(name: string, type: Type): Lexicon {
     const known = this.inner.get(typeKey(type));
     if (known) return known;
-    const local = { name, arity: 0, span: NOWHERE };
+    const local = { name, arity: 0, span };
     this.book.reading.declare(local, type);
     const lexicon = new Lexicon(this.book, this.scope.withLocals([local]), this.mayRead, false);
     this.inner.set(typeKey(type), lexicon);

@@ -1,10 +1,12 @@
 /** The slips of one token that an expression may hold: what it would be without each. */
+
+import { named, number, op } from "../sketch/derive/syntax.js";
 import type { Expr } from "../tla/syntax/ast.js";
 import { childrenOf, unwrap } from "../tla/syntax/tree.js";
 import type { Type } from "../tla/types/type.js";
 import { fits } from "./fits.js";
 import type { Lexicon } from "./lexicon.js";
-import { named, negation, number, operation } from "./syntax.js";
+import { negation } from "./syntax.js";
 
 export interface Variant {
   readonly by: Expr;
@@ -124,6 +126,6 @@ export function* restatements(
   const ordered = type.kind === "integer" && lexicon.has("<") ? ["<", "<=", ">", ">="] : [];
   const symbols = ["=", "#", ...ordered].filter((symbol) => symbol !== node.symbol);
   for (const term of type.kind === "boolean" ? [] : lexicon.fitting(type, cost)) {
-    for (const symbol of symbols) yield operation(symbol, subject, term.node);
+    for (const symbol of symbols) yield op(symbol, subject, term.node);
   }
 }

@@ -1,5 +1,6 @@
 /** Finds the places of a spec's actions that an edit may change. */
 import { encloses, unitsOf } from "../sketch/at.js";
+import { named } from "../sketch/derive/syntax.js";
 import { InputError } from "../tla/diagnostic.js";
 import { bodyFacts, factsOf, has, IMPURE } from "../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr, reference } from "../tla/semantics/ir.js";
@@ -11,7 +12,7 @@ import { junctionSymbolOf, childrenOf as partsOf, unwrap } from "../tla/syntax/t
 import { BOOLEAN, type Type } from "../tla/types/type.js";
 import { Arguments } from "./off-limits.js";
 import type { Reading, Resolved } from "./reading.js";
-import { named, TRUTH } from "./syntax.js";
+import { TRUTH } from "./syntax.js";
 
 /** Places do not nest, but a gap shares its node with the conjunct that follows it. */
 export interface Place {

@@ -10,6 +10,7 @@ import { namesIn, TRUTH } from "./syntax.js";
 const PENALTY = {
   /** For each halving of the number of states. */
   halving: 2,
+  halvingOfNew: 0.4,
   /** For each action that changes no state. */
   idle: 3,
   /** For traits that are lost: see `Loss`. */
@@ -37,6 +38,8 @@ const SURCHARGE = {
 export interface Clues {
   readonly suspects: readonly Suspect[];
   readonly onlyStops: boolean;
+  /** How many states of the failing spec nothing wrong leads to. More than these are new, and none that stay. */
+  readonly soundStates: number;
   adopts(change: Change): boolean;
   effectOf(change: Change): Effect;
 }
@@ -46,7 +49,10 @@ const FEW = 0.3;
 
 const TRAITS = ["values", "updates", "branches", "moves"] as const;
 
-export function ranked(candidates: readonly Passing[], { suspects, onlyStops, adopts, effectOf }: Clues): Passing[] {
+export function ranked(
+  candidates: readonly Passing[],
+  { suspects, onlyStops, soundStates, adopts, effectOf }: Clues,
+): Passing[] {
   const handicapOf = ({ place }: Change) => suspects.find((it) => it.place === place)?.handicap ?? 0;
   const surchargeOf = (change: Change) => {
     const { values, kept, restricts } = effectOf(change);
@@ -66,7 +72,8 @@ export function ranked(candidates: readonly Passing[], { suspects, onlyStops, ad
       (changes.length === 1 ? handicapOf(changes[0]) : 0) +
       PENALTY.idle * actions.filter((action) => !action.changes).length +
       TRAITS.reduce((sum, kind) => sum + PENALTY[kind] * Math.log2(1 + loss[kind]), 0) -
-      PENALTY.halving * Math.log2(Math.max(states, 1)),
+      PENALTY.halving * Math.log2(Math.max(Math.min(states, soundStates), 1)) -
+      PENALTY.halvingOfNew * Math.log2(Math.max(states / soundStates, 1)),
   );
   return candidates.toSorted((a, b) => score(a) - score(b));
 }

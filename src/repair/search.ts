@@ -72,7 +72,8 @@ export class RepairSearch {
     const turns: Turn[] = [
       { strategy: one, allowance: 7000, isByCost: true, isPicky: true },
       { strategy: two, allowance: 6000 },
-      { strategy: workshop.leftovers(), allowance: 1500 },
+      { strategy: workshop.leftovers(), allowance: 1000 },
+      { strategy: two, allowance: 7000 },
       { strategy: synthesis, allowance: 4000 },
       { strategy: one, allowance: 7000, isByCost: true },
       { strategy: two, allowance: 6000 },

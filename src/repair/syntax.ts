@@ -1,16 +1,10 @@
 /** Makes the expressions of edits. They stand nowhere in a text. */
+import { named, op, span } from "../sketch/derive/syntax.js";
 import { cached } from "../tla/cached.js";
-import type { Span } from "../tla/source.js";
 import type { Bound, Expr, PathStep } from "../tla/syntax/ast.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { childrenOf, mapChildren, unwrap } from "../tla/syntax/tree.js";
 
-export const NOWHERE: Span = { source: { file: "", text: "" }, start: 0, end: 0 };
-const span = NOWHERE;
-
-export const named = (name: string, ...args: Expr[]): Expr => ({ kind: "name", name, args, span });
-export const operation = (symbol: string, ...operands: Expr[]): Expr => ({ kind: "operator", symbol, operands, span });
-export const number = (value: number): Expr => ({ kind: "number", value, span });
 export const listed = (kind: "set" | "tuple", ...items: Expr[]): Expr => ({ kind, items, span });
 export const applied = (target: Expr, key: Expr): Expr => ({ kind: "apply", target, args: [key], span });
 export const fieldOf = (target: Expr, name: string): Expr => ({ kind: "field", target, field: { name, span }, span });
@@ -28,14 +22,10 @@ const OPPOSITES = new Map(
 );
 
 export function negation(expr: Expr): Expr {
-  if (expr.kind !== "operator") return operation("~", expr);
+  if (expr.kind !== "operator") return op("~", expr);
   if (expr.symbol === "~") return expr.operands[0];
   const symbol = OPPOSITES.get(expr.symbol);
-  return symbol ? { ...expr, symbol } : operation("~", expr);
-}
-
-export function conditional(condition: Expr, whenTrue: Expr, whenFalse: Expr): Expr {
-  return { kind: "if", condition, whenTrue, whenFalse, span };
+  return symbol ? { ...expr, symbol } : op("~", expr);
 }
 
 export function quantified(symbol: "\\A" | "\\E", name: string, domain: Expr, body: Expr): Expr {

@@ -1,4 +1,6 @@
 /** Writes changes into the user's text, touching as little of it as it can. */
+
+import { named, op } from "../sketch/derive/syntax.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import { type Source, textOf } from "../tla/source.js";
 import type { Expr } from "../tla/syntax/ast.js";
@@ -7,7 +9,7 @@ import { printExpression } from "../tla/syntax/print.js";
 import { childrenOf, junctionSymbolOf, unwrap } from "../tla/syntax/tree.js";
 import { type Change, resultOf } from "./change.js";
 import type { Place } from "./places.js";
-import { listed, named, operation, TRUTH } from "./syntax.js";
+import { listed, TRUTH } from "./syntax.js";
 
 /** Every module, root first. */
 export function editedSources({ byName }: Modules, changes: readonly Change[]): Source[] {
@@ -72,14 +74,14 @@ function releases(changes: readonly Change[], bullet: Expr | undefined): Edit[] 
   const isSpeltOut = others.length === written.length - released.length;
   const rest = isSpeltOut ? others : all.filter((name) => !released.includes(name)).map((name) => named(name));
   const conjuncts = changes.map(({ place, by }) => assignment(place, by));
-  if (rest.length > 0) conjuncts.push(operation("UNCHANGED", rest.length > 1 ? listed("tuple", ...rest) : rest[0]));
-  if (bullet === undefined) return [{ kind: "replace", node, by: conjuncts.reduce((a, b) => operation("/\\", a, b)) }];
+  if (rest.length > 0) conjuncts.push(op("UNCHANGED", rest.length > 1 ? listed("tuple", ...rest) : rest[0]));
+  if (bullet === undefined) return [{ kind: "replace", node, by: conjuncts.reduce((a, b) => op("/\\", a, b)) }];
   const last: Edit = { kind: "replace", node, by: conjuncts[conjuncts.length - 1] };
   return [...conjuncts.slice(0, -1).map((item): Edit => ({ kind: "insert", node: bullet, item })), last];
 }
 
 function assignment({ variable = "" }: Place, value: Expr): Expr {
-  return operation("=", operation("'", named(variable)), value);
+  return op("=", op("'", named(variable)), value);
 }
 
 /** A place as TLA+ text on one line. A gap has none. */

@@ -43,6 +43,7 @@ export class Workshop {
   readonly suspects: readonly Suspect[];
   /** Each of those ends in a deadlock or by stuttering. */
   readonly onlyStops: boolean;
+  readonly soundStates: number;
   readonly passing: Passing[] = [];
   /** Work that was done elsewhere. */
   spent = 0;
@@ -69,6 +70,7 @@ export class Workshop {
     census.take(original.instance === 0 ? first?.script : undefined);
     pool.cases.push(...census.failures.map((script) => ({ player, script })));
     this.pool = pool;
+    this.soundStates = census.size;
     this.failures = [...pool.cases];
     const { verdict } = original;
     const stutters = verdict.trace.loop !== undefined && verdict.trace.loop.back === undefined;
