@@ -138,20 +138,27 @@ export class Catalogue {
   private spots(place: Place): Spot[] {
     const { original, scope, kind, variable } = place;
     const typeOf = (node: Expr) => this.typeAt(node, place);
-    const visit = (node: Expr, role?: Spot["role"], under?: string): Spot[] => {
+    const visit = (node: Expr, role?: Spot["role"], under?: string, peers = [node]): Spot[] => {
       const own = node === original ? scope : this.reading.resolved(node, scope.module)?.scope;
       const isOpaque = node.kind === "operator" && ["'", "ENABLED", "UNCHANGED"].includes(node.symbol);
       const isFrame = node.kind === "let" || node.kind === "label" || unwrap(node) !== node;
       const inner = (isOpaque ? [] : childrenOf(node)).flatMap((child) =>
-        isFrame ? visit(child, role, under) : visit(child, roleOf(child, node), junctionSymbolOf(node)),
+        isFrame
+          ? visit(child, role, under)
+          : visit(child, roleOf(child, node), junctionSymbolOf(node), peersOf(child, node)),
       );
       if (own === undefined || isFrame) return inner;
       const lexicon = this.lexiconOf(own);
       const near = kind === "gap" ? [] : nearVariants(node, typeOf, lexicon);
-      return [{ node, type: typeOf(node), lexicon, near, role, under, offered: new Set([keyOf(node)]) }, ...inner];
+      return [{ node, type: typeOf(node), lexicon, near, role, under, offered: new Set(peers.map(keyOf)) }, ...inner];
     };
     return visit(original, variable === undefined || childrenOf(original).length > 0 ? "condition" : undefined);
   }
+}
+
+/** What it would be pointless to put in a node's place: the node itself, and what its set or list already has. */
+function peersOf(child: Expr, parent: Expr): Expr[] {
+  return parent.kind === "set" || junctionSymbolOf(parent) ? childrenOf(parent) : [child];
 }
 
 function roleOf(child: Expr, parent: Expr): Spot["role"] {

@@ -16,7 +16,7 @@ const MAX_EVALUATIONS = 40_000;
 const MAX_INITIAL_STATES = 300;
 /** The fairness conditions are looked at in this many states. */
 const FAIRNESS_STATES = 40;
-const MAX_SAMPLES = 200;
+export const MAX_SAMPLES = 400;
 /** Of each kind: those that go wrong, and those that do not. */
 const MAX_SCRIPTS = 24;
 

@@ -1,8 +1,8 @@
 /** What the strategies share: they propose changes, and this replays them, checks them and keeps those that pass. */
 import { buildModel } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
-import { Catalogue } from "./catalogue.js";
-import { Census } from "./census.js";
+import { Catalogue, LEAST_COST } from "./catalogue.js";
+import { Census, MAX_SAMPLES } from "./census.js";
 import { type Change, costOf } from "./change.js";
 import { blocks, type Effect, effectsIn, isTwin, isWithin } from "./effect.js";
 import { adoptionsIn } from "./orphans.js";
@@ -26,6 +26,8 @@ const STEP = 50;
 const BATCH = 300;
 /** The samples show little of a change that allows new steps, so this many twins of it are checked all the same. */
 const TWINS = 3;
+/** A guard that holds on no sample may only be seldom true, so this many are checked in each place. */
+const RARE = 4;
 
 interface Judged {
   readonly changes: readonly Change[];
@@ -174,13 +176,8 @@ export class Workshop {
       const changes = [...base, change];
       const effect = effectOf(change);
       const peers = this.judged.get(change.place) ?? [];
-      if (
-        blocks(effect) ||
-        this.isShadowed(
-          effect,
-          peers.filter((peer) => peer.changes.at(-2) === base.at(-1)),
-        )
-      ) {
+      const rivals = peers.filter((peer) => peer.changes.at(-2) === base.at(-1));
+      if (change.cost > LEAST_COST && this.isShadowed(effect, rivals)) {
         this.shadowed.push(changes);
       } else if (this.pool.admits(changes)) {
         const result = await this.check(changes);
@@ -191,6 +188,10 @@ export class Workshop {
   }
 
   private isShadowed(effect: Effect, peers: readonly Judged[]): boolean {
+    if (blocks(effect)) {
+      const isSampled = this.soundStates === Infinity || effect.values.length >= MAX_SAMPLES;
+      return !isSampled || peers.filter((peer) => blocks(peer.effect)).length >= RARE;
+    }
     const outdoes = ({ result }: Judged) =>
       result === "refused" || (result !== "undecided" && this.problem.solutions === 1);
     if (peers.some((peer) => outdoes(peer) && isWithin(effect, peer.effect))) return true;
