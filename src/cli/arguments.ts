@@ -66,6 +66,9 @@ export function usageError(message: string, args: readonly string[], { key, choi
   }
   const [, name = "", given = ""] = /^Invalid values:\s+Argument: (\S+), Given: "(.*?)",/.exec(message) ?? [];
   const allowed = choices[name];
+  if (name === "fault" && given.includes(",")) {
+    return usage(`"${given}" is not a choice of fault.`, "Put spaces between faults, as in --fault drop replay.");
+  }
   if (allowed) return usage(`"${given}" is not a choice of ${name}.`, oneOf(given, allowed, "choices"));
   const mayBeEaten = args[1]?.startsWith("-") && args.some((word) => GREEDY.test(word));
   if (message.startsWith("Not enough non-option") && SPEC_COMMANDS.includes(args[0])) {

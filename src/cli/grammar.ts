@@ -4,6 +4,11 @@ import type { GrammarAnswer } from "../report/grammar-results.js";
 import { printable } from "../report/text.js";
 import { type ArgumentsOf, CONFIG, PATH, RUN_OPTIONS, SPEC } from "./options.js";
 import { present } from "./present.js";
+import { Terminal } from "./terminal.js";
+
+const NARROWING = `To narrow a grammar, save this as holes.json beside the spec and delete productions. The first non-terminal
+is the start, and those that it no longer reaches are dropped. A few rules of your own are often less work:
+  {"holes": {"MayCount": {"grammar": {"Guard": ["Term < Term", "Term = Term"], "Term": ["x", "0", "1"]}}}}`;
 
 const builder = (yargs: Argv) =>
   yargs
@@ -20,9 +25,10 @@ export const grammarCommand: CommandModule<object, ArgumentsOf<typeof builder>> 
   command: "grammar <spec>",
   describe: "Print the derived grammars of a sketch, as a holes.json",
   builder,
-  handler(argv) {
+  async handler(argv) {
     const options = { spec: argv.spec, config: argv.config, holes: argv.holes, lib: argv.lib };
     const format = ({ holesFile }: GrammarAnswer) => printable(holesFile.trimEnd());
-    return present(argv, (controls) => deriveGrammars({ ...options, ...controls }), format);
+    await present(argv, (controls) => deriveGrammars({ ...options, ...controls }), format);
+    if (process.exitCode === 0 && !argv.json) new Terminal(false).aside((colors) => colors.dim(NARROWING));
   },
 };

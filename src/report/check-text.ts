@@ -19,7 +19,9 @@ export function formatCheck(answer: CheckAnswer, colors: Colors): string {
     const others = claims
       .filter((claim) => !claim.holds && claim !== first)
       .map((claim) => formatViolation(claim, claim.trace, colors));
-    return paragraphs(table, ...shown, formatViolation(violation, trace, colors), ...others, summary);
+    const stops = violation.kind === "deadlock" || claims.some(({ kind, holds }) => kind === "deadlock" && !holds);
+    const advice = stops && colors.dim("If the protocol is meant to stop, add CHECK_DEADLOCK FALSE to the cfg.");
+    return paragraphs(table, ...shown, formatViolation(violation, trace, colors), ...others, advice, summary);
   }
   const missed = witnesses
     .filter((witness) => witness.trace === undefined)

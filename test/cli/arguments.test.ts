@@ -29,6 +29,7 @@ test.each([
   ["tlc stat", 2, "Did you mean status?"],
   ["check Ring.tla --timout 1", 2, "Did you mean --timeout?"],
   ["faults Ring.tla --fault drop --fault replay rorder", 2, "Did you mean reorder?"],
+  ["faults Ring.tla --fault drop,replay", 2, "Put spaces between faults"],
   ["Ring.tla", 2, "Run scythe check Ring.tla"],
   ["check Spec.tla", 2, "MayGrow is a hole of holes.json"],
 ])("scythe %s exits %i and says %j", async (line, status, text) => {

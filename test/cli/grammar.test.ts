@@ -19,7 +19,9 @@ test("`grammar > holes.json` saves a file that `synth` solves", async () => {
   writeFileSync(join(folder, "M.cfg"), "INIT Init NEXT Next INVARIANT Small CHECK_DEADLOCK FALSE");
   // The shell makes the file before the command runs.
   writeFileSync(join(folder, "holes.json"), "");
-  writeFileSync(join(folder, "holes.json"), (await scythe(folder, ["grammar", "M.tla"])).stdout);
+  const printed = await scythe(folder, ["grammar", "M.tla"]);
+  expect(printed.stderr).toContain("To narrow a grammar");
+  writeFileSync(join(folder, "holes.json"), printed.stdout);
   const { stdout } = await scythe(folder, ["synth", "M.tla", "--json"]);
   expect(JSON.parse(stdout)).toMatchObject({ status: "solved", holes: { MayCount: expect.stringContaining("x") } });
 });

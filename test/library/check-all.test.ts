@@ -41,6 +41,7 @@ describe("all", () => {
     const text = formatCheck(result, picocolors.createColors(false));
     expect(text).toMatch(/^invariant Below2 +violated in 2 steps\n/);
     expect(text).toContain("1 holds, 3 violated, 1 without a verdict.");
+    expect(text).toContain("add CHECK_DEADLOCK FALSE");
     expect(text.match(/^(Invariant \w+|Deadlock)/gm)).toEqual(["Invariant Below1", "Invariant Below2", "Deadlock"]);
   });
 

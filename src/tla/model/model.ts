@@ -6,6 +6,7 @@ import { Flag, factsOf, has, isStateless } from "../semantics/facts.js";
 import { connective, type Definition, type Expr, isConnective, type Variable } from "../semantics/ir.js";
 import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
+import { untranslated } from "../semantics/unknown-name.js";
 import type * as ast from "../syntax/ast.js";
 import { misspeltKeyword } from "../syntax/parse-config.js";
 import { closestName } from "../syntax/spelling.js";
@@ -111,13 +112,15 @@ function requireValues(spec: Spec, holes: readonly Definition[]): void {
     params.length > 0 ? `${name} <- SomeDefinition` : `${name} = ${name === "defaultInitValue" ? name : "..."}`;
   const origin = name === "defaultInitValue" ? "PlusCal declares it for variables without an initial value. " : "";
   const message = `${config.source.file} gives the constant ${name} no value.`;
-  const otherwise = origin ? "" : " If it is a hole, list it in holes.json and run scythe synth.";
+  const otherwise = origin ? "" : " If it is a hole, run scythe synth, and list it in holes.json if you have one.";
   throw new InputError("unassigned-constant", message, span, `${origin}Add "CONSTANT ${line}" to the cfg.${otherwise}`);
 }
 
 function formulaNamed(name: ast.Name, spec: Spec): Expr {
   // A misspelt keyword reads as one more name of the list before it.
-  const slip = spec.scope.find(name.name) ? undefined : misspeltKeyword(name);
+  const slip = spec.scope.find(name.name)
+    ? undefined
+    : (misspeltKeyword(name) ?? untranslated(name, spec.modules.root.span.source));
   if (slip) throw slip;
   return resolvePath([{ ...name, args: [] }], spec.scope, name.span);
 }

@@ -44,7 +44,7 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
     };
     const module = given.get(name) ?? read();
     if (module === undefined && proofLibrary(name) === undefined) {
-      const hint = `Put ${name}.tla beside the spec, or name its folder with --lib.`;
+      const hint = `A module is found by the name of its file. Save it as ${name}.tla beside the spec, or name its folder with --lib.`;
       throw new InputError("module-not-found", `Cannot find the module ${name}.`, span, hint);
     }
     if (module !== undefined && module.name.name !== name) {
