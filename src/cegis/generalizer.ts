@@ -113,6 +113,14 @@ export class Generalizer {
     return this.tracer.meets(disabled) ? disabled : this.everythingRemains(state);
   }
 
+  /** A state predicate, which may consult holes as `ENABLED` does, keeps its value in these states. */
+  valueRemains(predicate: Expr, states: readonly State[]): Constraint {
+    return this.formulaRemains(
+      predicate,
+      states.map((state): Step => [state, state]),
+    );
+  }
+
   /** With `owed`, a name for each state, any path will do that comes to the last state under the last name. */
   private pathRemains(states: readonly State[], owed: readonly string[] | undefined): Constraint {
     const steps = states.map((state, i) => (i === 0 ? ALWAYS : this.stepRemains(states[i - 1], state)));

@@ -25,15 +25,18 @@ export class Inquiry {
   private readonly examiner: Examiner;
   /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
   private overflow?: Diagnostic;
-  /** The least total size of the right completions so far. */
+  /** The least total size of the right completions so far, and whether it is proved that none is smaller. */
   private smallest = Infinity;
+  private isSmallestProved = false;
+  /** A listed graph is ruled out with all the right completions that have it, so the learner's `least` overlooks them. */
+  private hidesCompletions = false;
 
   constructor(
     private readonly sketch: Sketch,
     verifiers: readonly Verifier[],
     private readonly options: SearchOptions,
   ) {
-    sketch.models.forEach(requireReplayable);
+    for (const model of sketch.models) requireReplayable(model, options.reach ?? []);
     const grammars = sketch.holes.map(({ grammar }) => grammar);
     this.learner = new Learner(grammars, {
       reduction: options.reduction,
@@ -109,7 +112,8 @@ export class Inquiry {
   completionOf({ terms, least }: Guess, verdicts: readonly Verdict[]): Accepted {
     const size = totalSize({ terms });
     this.smallest = Math.min(this.smallest, size);
-    const isLeast = least && size === this.smallest && this.overflow === undefined;
+    this.isSmallestProved ||= least && !this.hidesCompletions && this.overflow === undefined;
+    const isLeast = this.isSmallestProved && size === this.smallest;
     return { status: "solved", terms, least: isLeast, verdicts, idle: idleIn(verdicts) };
   }
 
@@ -127,11 +131,13 @@ export class Inquiry {
 
   /** The candidate passes, and misses a predicate. Nothing is returned if its run is too large to learn from for now. */
   learnFromLoss(guess: Guess, verdict: Verdict, lost: number): Refutation | undefined {
-    const constraint = this.avoid(this.runOf(guess).noMoreStates());
+    const { reach = [] } = this.options;
+    const constraint = this.avoid(this.runOf(guess).stillMisses(reach[lost]));
     return constraint && { terms: guess.terms, instance: 0, verdict, lost, constraint };
   }
 
   avoidGraph(guess: Guess): void {
+    this.hidesCompletions = true;
     this.avoid(this.runOf(guess).sameGraph());
   }
 

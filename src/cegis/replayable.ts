@@ -2,8 +2,10 @@
 import { InputError } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import { Flag, factsOf, has } from "../tla/semantics/facts.js";
+import type { Expr } from "../tla/semantics/ir.js";
 
-export function requireReplayable(model: Model): void {
+/** `reach` are the predicates to reach. */
+export function requireReplayable(model: Model, reach: readonly Expr[]): void {
   const [postcondition] = model.postconditions;
   if (postcondition !== undefined) {
     const hint = "Give the sketch a cfg without it, and check the completed spec.";
@@ -12,7 +14,7 @@ export function requireReplayable(model: Model): void {
   const { behaviours, invariants, actionProperties, temporalProperties } = model;
   const claims = [...invariants, ...actionProperties, ...temporalProperties].map(({ expr }) => expr);
   const formulas = [...(behaviours ? [behaviours.init, behaviours.next, ...behaviours.fairness] : []), ...claims];
-  const unsteady = formulas.find((expr) => has(factsOf(expr), Flag.volatile | Flag.random));
+  const unsteady = [...formulas, ...reach].find((expr) => has(factsOf(expr), Flag.volatile | Flag.random));
   if (unsteady !== undefined) {
     const message = "Synthesis does not support TLCGet, TLCSet, Trace or random operators in this formula.";
     throw new InputError("unsupported", message, unsteady.span, "They may stand in constants and in a CONSTRAINT.");

@@ -13,8 +13,9 @@ import { cached } from "../tla/cached.js";
 import { whole } from "../tla/model/closure.js";
 import type { Model } from "../tla/model/model.js";
 import { factsOf } from "../tla/semantics/facts.js";
+import type { Expr } from "../tla/semantics/ir.js";
 import { Conjunction } from "./conjunction.js";
-import { all, type Constraint } from "./constraint.js";
+import { ALWAYS, all, type Constraint } from "./constraint.js";
 import type { Generalizer } from "./generalizer.js";
 import type { Action } from "./moves.js";
 import type { Work } from "./work.js";
@@ -54,9 +55,12 @@ export class Run {
     this.tour = new Tour(context.model, candidate.fillings, context.poll);
   }
 
-  /** A completion reaches no other states. */
-  noMoreStates(): Likeness {
-    return this.everywhere((state) => this.staysWithin(state));
+  /** A completion reaches no other states, and misses the predicate in them too. */
+  stillMisses(predicate: Expr): Likeness {
+    const { generalizer } = this.context;
+    const hasHoles = factsOf(predicate).holes.size > 0;
+    const misses = (state: State) => generalizer.valueRemains(predicate, [state, ...this.successorsOf(state)]);
+    return this.everywhere((state) => all([this.staysWithin(state), hasHoles ? misses(state) : ALWAYS]));
   }
 
   /** It reaches no other states, and leaves these holes idle in them. */

@@ -32,6 +32,8 @@ export interface HolesFile {
   readonly holes: readonly HoleRequest[];
   /** Each reads a cfg, which need not exist if it is skipped. */
   readonly extraChecks: readonly (() => Source)[];
+  /** The predicates that a completion must reach. Their text is in `json`. */
+  readonly reach: readonly ast.Expr[];
   readonly json: HolesJson;
 }
 
@@ -64,7 +66,8 @@ export function readHolesFile(source: Source): HolesFile {
       rules: rules && weights ? weighted(rules, weights, json.holes[name.name].weights ?? {}) : rules,
     };
   });
-  return { holes, extraChecks: valuesOf("extraChecks").map((path) => () => read(path.text)), json };
+  const extraChecks = valuesOf("extraChecks").map((path) => () => read(path.text));
+  return { holes, extraChecks, reach: valuesOf("reach").map(({ text }) => reader.read(text)), json };
 }
 
 /** What `given` says, with the rules of each hole in place of a path or of nothing. */
@@ -111,7 +114,7 @@ function explain(issue: z.core.$ZodIssue, root: Json): InputError {
     const hint =
       similar && similar !== key
         ? `Did you mean "${similar}"?`
-        : "The file takes holes and extraChecks, a hole takes type, at, grammar and weights, and at takes action, guard and update.";
+        : "The file takes holes, extraChecks and reach, a hole takes type, at, grammar and weights, and at takes action, guard and update.";
     return new InputError(
       "unknown-key",
       `The key "${key}" means nothing here.`,

@@ -34,6 +34,9 @@ export const holesSchema = z.strictObject({
   extraChecks: z.optional(
     described(z.array(z.string()), "The cfg files of instances that a completion must pass too."),
   ),
+  reach: z.optional(
+    described(z.array(z.string()), "State predicates in TLA+. A completion must reach each, on the main cfg."),
+  ),
 });
 
 export type HolesJson = z.infer<typeof holesSchema>;

@@ -1,6 +1,8 @@
 /** From a spec, its cfg and holes.json to a sketch. */
 import { InputError } from "../tla/diagnostic.js";
+import { Level, requireLevel } from "../tla/model/levels.js";
 import { buildModel, type Model } from "../tla/model/model.js";
+import { resolveExpression } from "../tla/semantics/expressions.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Source } from "../tla/source.js";
@@ -36,12 +38,15 @@ export interface SketchInput {
 
 /** Bad input is an InputError. */
 export function loadSketch(input: SketchInput): Sketch {
-  const { requests: asked, configs, json } = readRequests(input);
+  const { requests: asked, configs, file } = readRequests(input);
   const cuts = findCuts(asked, input.modules);
   const cut = (config: Config) => cutSpec(input.modules, config, asked, cuts);
   const requests = asked.every(hasRules) ? asked : deriveGrammars(asked, cut(configs[0]), cuts);
   const specs = configs.map(cut);
   const { drafts, models, placements } = buildModels(requests, specs);
+  for (const predicate of file?.reach ?? []) {
+    requireLevel(resolveExpression(predicate, models[0].spec.scope), Level.state, "The predicate to reach");
+  }
   const conditions = placements[0].conditions();
   const typings = models.map((model, instance) => typeGrammars(drafts, instance, model, requests, conditions));
   const template = new Template(input.modules, cuts, specs[0]);
@@ -76,8 +81,9 @@ export function loadSketch(input: SketchInput): Sketch {
     holes,
     models,
     interchangeable: placements[0].runs((a, b) => holes[a].grammar === holes[b].grammar),
+    reach: file?.json.reach ?? [],
     warnings: holes.flatMap(translationWarnings),
-    holesFile: () => writeHolesFile(requests, json),
+    holesFile: () => writeHolesFile(requests, file?.json),
     complete,
     candidate(terms, instance) {
       let sources: readonly Source[] | undefined;
@@ -110,12 +116,10 @@ function readRequests({ modules, config, holes, extraChecks = [], skipExtraCheck
     const hint = "Declare a CONSTANT and use it in an action, or cut a hole with `at` in holes.json.";
     throw new InputError("no-holes", "The sketch has no holes.", holes?.file ?? modules.root.name.span, hint);
   }
-  if (skipExtraChecks) return { requests, json: file?.json, configs: [adapt(config)] };
-  return {
-    requests,
-    json: file?.json,
-    configs: [config, ...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks].map(adapt),
-  };
+  const further = skipExtraChecks
+    ? []
+    : [...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks];
+  return { requests, file, configs: [config, ...further].map(adapt) };
 }
 
 /** Facts about an expression are cached, so the models are built only once the grammars have given each hole its arguments. */

@@ -33,6 +33,8 @@ export interface Sketch {
   readonly models: readonly Model[];
   /** Groups of holes that are adjacent guards of one conjunction and share a grammar. */
   readonly interchangeable: readonly (readonly number[])[];
+  /** From holes.json: the text of state predicates of the main model that a completion must reach. */
+  readonly reach: readonly string[];
   readonly warnings: readonly Diagnostic[];
   /** The text of a holes.json for this sketch, with every grammar written out. */
   holesFile(): string;

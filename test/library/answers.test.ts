@@ -60,6 +60,33 @@ describe("reach", () => {
     expect(textOf(result)).toContain("make the spec pass and reach x = 2");
   });
 
+  test("a predicate that consults a hole tells apart completions with the same states", async () => {
+    const body = COUNTER.replace("x' = x + 1", "x' = 0").replace("x = Max /\\ x' = 0", "x < Max /\\ x' = x + 1");
+    const result = await run(["FALSE", "x = 1", "x = 2"], { body, reach: ["x = 2 /\\ ENABLED Grow"] });
+    expect(result).toMatchObject({ holes: { MayGrow: "x = 2" } });
+  });
+
+  test("a predicate that depends on more than the state is refused", async () => {
+    const result = await run(["x < Max"], { reach: ['TLCGet("level") = 2'] });
+    expect(result).toMatchObject({ status: "error", diagnostics: [{ code: "unsupported", file: "--reach" }] });
+  });
+
+  const asking = (...reach) => ({ text: JSON.stringify({ ...JSON.parse(guardsOf("x < 1", "x < Max")), reach }) });
+
+  test("holes.json adds its predicates to those of the option", async () => {
+    const holes = asking("x \\in {2}");
+    expect(await run([], { holes })).toMatchObject({ holes: { MayGrow: "x < Max" } });
+    expect(await run([], { holes, reach: ["x = 3"] })).toMatchObject({
+      status: "unrealizable",
+      reach: ["x = 3", "x \\in {2}"],
+    });
+  });
+
+  test.each(["x =", "y = 1", "x' = 1"])("a fault in %s is shown in holes.json", async (predicate) => {
+    const result = await run([], { holes: asking(predicate) });
+    expect(result).toMatchObject({ status: "error", cause: "input", diagnostics: [{ file: "holes.json" }] });
+  });
+
   test("a predicate without a value is bad input, unless it is met elsewhere", async () => {
     const failing = { status: "error", cause: "input", diagnostics: [{ file: "--reach" }] };
     expect(await run(["x < Max"], { reach: ["<<1, 1>>[x] = 2"] })).toMatchObject(failing);

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import * as z from "zod/mini";
+import { findProblems } from "../../src/cli/problems.js";
 import { evaluateTerm } from "../../src/enumerate/evaluate.js";
 import { holesSchema } from "../../src/sketch/holes-schema.js";
 import { loadSketch } from "../../src/sketch/load.js";
@@ -23,15 +24,13 @@ test("holes.schema.json is current", () => {
   expect(JSON.parse(readFileSync("holes.schema.json", "utf8"))).toEqual(z.toJSONSchema(holesSchema));
 });
 
-test.each(readdirSync("protocols").filter((name) => !name.includes(".")))("the sketches of %s load", (name) => {
-  const path = `protocols/${name}/${name}`;
-  const [modules, config] = [loadModules(readSource(`${path}.tla`)), parseConfig(readSource(`${path}.cfg`))];
-  for (const file of readdirSync(`protocols/${name}`).filter((it) => it.endsWith("holes.json"))) {
-    const holes = readSource(`protocols/${name}/${file}`);
-    expect(loadSketch({ modules, config, holes }).holes.map((it) => it.name)).toEqual(
-      Object.keys(JSON.parse(holes.text).holes),
-    );
-  }
+test.each(findProblems("protocols"))("the sketch $name loads", ({ holes: file, specs }) => {
+  expect(specs).toHaveLength(1);
+  const [spec, holes] = [readSource(specs[0]), readSource(file)];
+  const config = parseConfig(readSource(specs[0].replace(/tla$/, "cfg")));
+  expect(
+    loadSketch({ modules: loadModules(spec, { shipped: "modules" }), config, holes }).holes.map((it) => it.name),
+  ).toEqual(Object.keys(JSON.parse(holes.text).holes));
 });
 
 describe("a declared hole", () => {

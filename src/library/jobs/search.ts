@@ -36,6 +36,8 @@ export async function verifiersOf(
 }
 
 export class SketchSearch {
+  /** Its `reach` has the predicates of holes.json too. */
+  readonly options: SynthesisOptions;
   readonly reduction: Reduction;
   readonly reach: readonly Expr[];
   readonly shortlist: Shortlist;
@@ -53,11 +55,13 @@ export class SketchSearch {
   constructor(
     readonly sketch: Sketch,
     readonly verifiers: readonly Verifier[],
-    readonly options: SynthesisOptions,
+    options: SynthesisOptions,
     private readonly context: JobContext,
   ) {
+    const predicates = [...new Set([...(options.reach ?? []), ...sketch.reach])];
+    this.options = { ...options, reach: predicates };
     this.reduction = options.reduction ?? "interpretation";
-    this.reach = (options.reach ?? []).map((text) => predicateOf(text, sketch.models[0]));
+    this.reach = predicates.map((text) => predicateOf(text, sketch.models[0]));
     this.shortlist = new Shortlist(options.solutions ?? 1);
     this.overtime = new Overtime(options, context);
     this.configs = sketch.models.map(configNameOf);

@@ -1,6 +1,7 @@
 /** Decides which expressions may stand in a hole, and what they are there. */
 import { InputError } from "../../tla/diagnostic.js";
 import { isVast } from "../../tla/eval/usage.js";
+import type { Model } from "../../tla/model/model.js";
 import { canUnfold, type Facts, factsOf, join } from "../../tla/semantics/facts.js";
 import type { Definition, Expr, Local } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
@@ -12,6 +13,7 @@ import { nodesReached } from "../reach.js";
 import { resolveAtHole } from "../resolve.js";
 import type { Site } from "../sites.js";
 import type { Access } from "./accesses.js";
+import { isHazard } from "./hazards.js";
 import { type Locality, localsOf } from "./locality.js";
 import { span } from "./syntax.js";
 
@@ -24,6 +26,7 @@ export interface Admitted {
 
 /** What all the holes of a sketch have in common. */
 export interface Setting {
+  readonly model: Model;
   readonly sorts: ModelSorts;
   readonly placement: Placement;
   /** All that the next-state action reaches. */
@@ -82,12 +85,14 @@ export class Admission {
   }
 
   private isFit(expr: Expr): boolean {
+    const { model, sorts } = this.setting;
     const seen = new Set(this.fit);
     const isUnfit = (node: Expr) =>
       node.kind === "unassigned" ||
       node.kind === "unsupported" ||
       node.kind === "hole" ||
-      (node.kind === "builtin" && node.name === "Assert");
+      (node.kind === "builtin" && node.name === "Assert") ||
+      isHazard(node, model, sorts);
     if (nodesReached([expr], seen).some(isUnfit)) return false;
     this.fit = seen;
     return true;

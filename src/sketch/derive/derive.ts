@@ -45,7 +45,7 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec, c
     ...cuts.flatMap(({ kind, node }) => (kind === "replace" ? [node] : [])),
     ...sites.map(({ written }) => written),
   ]);
-  const setting = { sorts, placement, nodes: nodesReached(model.behaviours ? [model.behaviours.next] : []) };
+  const setting = { model, sorts, placement, nodes: nodesReached(model.behaviours ? [model.behaviours.next] : []) };
   const words = wordsOf(model, sorts);
   const { init, invariants } = spec.config;
   const ignored = new Set([init?.name ?? "Init", ...invariants.map(({ name }) => name)]);

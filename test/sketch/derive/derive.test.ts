@@ -73,6 +73,21 @@ describe("the building blocks", () => {
     expect(productions).not.toContain(block),
   );
 
+  const SUM = "RECURSIVE Sum(_)\nSum(k) == IF k = 0 THEN 0 ELSE k + Sum(k - 1)";
+  const SIZE = "RECURSIVE Size(_)\nSize(S) == IF S = {} THEN 0 ELSE 1 + Size(S \\ {CHOOSE e \\in S : TRUE})";
+
+  test.each([
+    [`${SUM}\nBlock == Sum(count) > 2`, false],
+    ["Block == \\A f \\in [1..12 -> 1..12] : f[1] > count", false],
+    ["Wide == 40\nBlock == Cardinality(SUBSET (1..Wide)) > count", false],
+    [`${SIZE}\nBlock == Size(votes) > 1`, true],
+    ["fact[k \\in Nat] == IF k = 0 THEN 1 ELSE k * fact[k - 1]\nBlock == fact[count] > 1", true],
+    ["Block == \\E S \\in SUBSET Node : S = votes", true],
+  ])("take in only what ends soon: %s", (above, isTaken) => {
+    const spec = voting(GUARD, { above, below: "Inv == Block \\/ TRUE" });
+    expect(productionsOf(load(spec, undefined, { cfg: `${CFG} INVARIANT Inv` })).includes("Block")).toBe(isTaken);
+  });
+
   test("leave out what is cut", () => {
     const complete = voting("count * 7 > 3 /\\ UNCHANGED vars", { declare: "" });
     const sketch = load(complete, { H: { at: { action: "Act", guard: "count * 7 > 3" } } });
@@ -107,6 +122,11 @@ describe("holes.json", () => {
   test("keeps a grammar that is given, and the place of a hole", () => {
     const holes = { H: { grammar: { E: ["TRUE", "~ E"] } }, G: { at: { action: "Write" } } };
     expect(JSON.parse(load(voting(GUARD), holes).holesFile()).holes).toMatchObject(holes);
+  });
+
+  test("keeps the predicates to reach", () => {
+    const given = JSON.stringify({ holes: { H: {} }, reach: ["count = 2"] });
+    expect(JSON.parse(load(voting(GUARD), given).holesFile()).reach).toEqual(["count = 2"]);
   });
 });
 
