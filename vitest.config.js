@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
 /** These tests run the bundle in dist/, so it is built before them. */
-const BUILT = ["test/{cli,library}/**/*.test.ts", "test/readme.test.ts"];
+const BUILT = ["test/{cli,library}/**/*.test.ts", "test/{readme,tutorial}.test.ts"];
 const testTimeout = 60_000;
 
 export default defineConfig({
