@@ -2,7 +2,7 @@
  * Checks `faults` against known verdicts: small tests of each attacker, TCP and the alternating bit protocol, with its
  * synthesis and repair. `--tlc` has TLC check what `--out` writes, for these and for the specs of test/faults/forms.ts.
  */
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { BUNDLED_PROBLEMS } from "../src/cli/problems.js";
@@ -41,7 +41,11 @@ async function attackOnce(name: string, options: AttackOptions, expected?: strin
 }
 
 /** `expected` has, by fault, the least limit for each claim in turn, or "-". TLC confirms every cell. */
-async function matrix(name: string, options: AttackOptions, expected: Record<FaultKind, string>): Promise<void> {
+async function matrix(
+  name: string,
+  options: AttackOptions,
+  expected: Partial<Record<FaultKind, string>>,
+): Promise<void> {
   if (!isWanted(name)) return;
   const result = await findAttack({ ...options, confirm: withTlc });
   for (const [fault, limits] of Object.entries(expected)) {
@@ -103,12 +107,25 @@ async function tcp(): Promise<void> {
   const spec = join(BUNDLED_PROBLEMS, "tcp", "tcp.tla");
   const [broken, whole] = ["1 1 1 1 1 -", "- - - - - -"];
   const paper = { drop: broken, replay: broken, reorder: whole };
-  await matrix("tcp AtoB", { spec, channels: ["AtoB"], asTofu: true }, paper);
-  for (const channels of [["BtoA"], ["AtoB", "BtoA"]]) {
-    await matrix(`tcp ${channels}`, { spec, channels, asTofu: true, limit: 1 }, paper);
-    await attackOnce(`tcp ${channels} reorder 2`, { spec, channels, asTofu: true, faults: ["reorder"] }, "none");
+  for (const channels of [["AtoB"], ["BtoA"], ["AtoB", "BtoA"]])
+    await matrix(
+      `tcp ${channels}`,
+      { spec, channels, asTofu: true, limit: channels.length > 1 && withTlc ? 1 : 2 },
+      paper,
+    );
+  for (const channels of [["AtoB"], ["BtoA"], ["AtoB", "BtoA"]])
+    await attackOnce(`tcp ${channels} reorder anywhere`, { spec, channels, faults: ["reorder"] }, "attack");
+
+  // The spec's own fairness is all that a flood meets.
+  const steps = "Choose(p) \\/ Receive(p) \\/ Send(p) \\/ Show(p) \\/ Timeout(p)";
+  for (const [strength, replay] of [
+    ["WF", "1 1 - 1 1 -"],
+    ["SF", "1 1 - - 1 -"],
+  ]) {
+    const text = readFileSync(spec, "utf8").replace("WF_vars(Next)", `\\A p \\in Peer : ${strength}_vars(${steps})`);
+    const options = { spec: { text }, config: spec.replace(/tla$/, "cfg"), channels: ["AtoB"], limit: 1 };
+    await matrix(`tcp ${strength} for each peer`, options, { drop: broken, replay });
   }
-  await matrix("tcp anywhere", { spec, channels: ["AtoB"], limit: 1 }, { ...paper, reorder: broken });
 }
 
 async function alternatingBit(): Promise<void> {

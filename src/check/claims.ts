@@ -66,6 +66,19 @@ export async function judgeClaims(
   return judge.judgement();
 }
 
+/** Models that have the verdicts between them: each violated claim alone, and those that hold together. */
+export function evidenceOf({ first, rulings, passes }: Judgement, model: Model): { model: Model; verdict: Verdict }[] {
+  const refuted = rulings.flatMap((ruling) => {
+    if (ruling.status !== "violated") return [];
+    const { status, violation, trace } = ruling;
+    return { model: narrowed(model, [ruling]), verdict: { ...first, status, violation, trace } };
+  });
+  const later = passes.filter(({ verdict }) => verdict !== first);
+  const upheld = later.map(({ questions, verdict }) => ({ model: narrowed(model, questions), verdict }));
+  const isCovered = first.status === "violated" && refuted.some(({ verdict }) => verdict.trace === first.trace);
+  return [...(isCovered ? [] : [{ model, verdict: first }]), ...refuted, ...upheld];
+}
+
 /** An invariant that a search does not stop at. A state that satisfies `broken` violates it. */
 interface Watched {
   readonly question: Question;

@@ -1,8 +1,7 @@
 /** What a cfg asks about a model, and copies of the model that ask less. */
 import type { Claim, Model } from "../tla/model/model.js";
-import type { Span } from "../tla/source.js";
 import type { Config } from "../tla/syntax/config.js";
-import { spanning, tokenize } from "../tla/syntax/tokens.js";
+import { editedConfig, sectionsOf } from "../tla/syntax/edit-config.js";
 
 /** One name under INVARIANT or PROPERTY, or that there is no deadlock. */
 export interface Question {
@@ -44,23 +43,11 @@ export function narrowed(model: Model, questions: readonly Question[]): Model {
 
 type Asked = Pick<Config, "invariants" | "properties" | "postconditions" | "checkDeadlock">;
 
-/** What is left out becomes spaces, so that the places of the rest stay true. */
 function narrowedConfig(config: Config, asked: Asked): Config {
-  const { source } = config;
-  const namesIn = ({ invariants, properties, postconditions }: Asked) => [
-    ...invariants,
-    ...properties,
-    ...postconditions,
-  ];
-  const kept = new Set(namesIn(asked));
-  const dropped: Span[] = namesIn(config).flatMap((name) => (kept.has(name) ? [] : name.span));
-  const tokens = tokenize({ source, start: 0, end: source.text.length });
-  for (const [i, token] of tokens.entries()) {
-    if (token.text === "CHECK_DEADLOCK") dropped.push(spanning(token, tokens[i + 1]));
-    else if (/^POSTCONDITIONS?$/.test(token.text)) dropped.push(token);
-  }
-  const characters = source.text.split("");
-  for (const { start, end } of dropped) characters.fill(" ", start, end);
-  const text = `${characters.join("")}\nCHECK_DEADLOCK ${asked.checkDeadlock ? "TRUE" : "FALSE"}\n`;
-  return { ...config, ...asked, source: { ...source, text } };
+  const kept = new Set([...asked.invariants, ...asked.properties]);
+  const dropped = [...config.invariants, ...config.properties, ...config.postconditions].filter((it) => !kept.has(it));
+  const keywords = sectionsOf(config, { CHECK_DEADLOCK: 1, POSTCONDITION: 0, POSTCONDITIONS: 0 });
+  const deadlock = `CHECK_DEADLOCK ${asked.checkDeadlock ? "TRUE" : "FALSE"}`;
+  const source = editedConfig(config, [...dropped.map(({ span }) => span), ...keywords], [deadlock]);
+  return { ...config, ...asked, source };
 }

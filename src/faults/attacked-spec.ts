@@ -1,16 +1,14 @@
 /** Writes the module that adds an attacker to a spec, and parses it. */
 import { dirname, join } from "node:path";
 import { soundSymmetry } from "../check/symmetry/choose.js";
-import { whole } from "../tla/model/closure.js";
 import type { Behaviours, Model } from "../tla/model/model.js";
-import { type Expr, isConnective, reference } from "../tla/semantics/ir.js";
+import { isConnective } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Config } from "../tla/syntax/config.js";
 import { parseModule } from "../tla/syntax/parse.js";
 import { attackedConfig, type Replacements } from "./attacked-config.js";
 import { type Channel, EACH } from "./channels.js";
 import { allOf, anyOf, Draft, tuple } from "./draft.js";
-import { strengthened } from "./fairness.js";
 import { forSome, type Gadget, Gadgets, type Move, type Update } from "./gadgets.js";
 import { appliesTo, type FaultKind } from "./kinds.js";
 import { MARKS } from "./marks.js";
@@ -25,6 +23,8 @@ export interface Attacker {
   readonly asTofu: boolean;
   /** The behaviours without an attacker count too, even where a reorder is bound to start. */
   readonly mayBeAbsent?: boolean;
+  /** Replay also has every message that its channel holds with no attacker. An attack may then be none of the real one. */
+  readonly foresight?: boolean;
 }
 
 export interface AttackedSpec {
@@ -73,7 +73,7 @@ class Writer {
     private readonly attacker: Attacker,
     private readonly draft: Draft,
   ) {
-    const { channels, faults, asTofu, mayBeAbsent } = attacker;
+    const { channels, faults, asTofu, mayBeAbsent, foresight } = attacker;
     const limit =
       faults.length === 0
         ? ""
@@ -85,17 +85,14 @@ class Writer {
       asTofu && mayBeAbsent && faults.includes("reorder")
         ? draft.variable("reordering", "whether any channel is reordered")
         : undefined;
-    const rules = { limit, awake: stopped && `~${stopped}`, first: asTofu ? { present } : undefined };
+    const rules = { limit, foresight, awake: stopped && `~${stopped}`, first: asTofu ? { present } : undefined };
     this.gadgets = channels.flatMap((channel) => {
-      const gadgets = new Gadgets(channel, channel.capacity, rules, draft);
+      const gadgets = new Gadgets(channel, rules, draft);
       return faults.filter((fault) => appliesTo(fault, channel)).map((fault) => gadgets[fault]());
     });
     if (stopped) this.starts.set(stopped, `${stopped} = FALSE`);
     if (present) this.starts.set(present, `${present} \\in BOOLEAN`);
-    for (const {
-      memory: [name, start],
-    } of this.gadgets)
-      this.starts.set(name, `${name} = ${start}`);
+    for (const [name, start] of this.gadgets.map(({ memory }) => memory)) this.starts.set(name, `${name} = ${start}`);
     this.variables = [...models[0].variables.map(({ name }) => name), ...this.starts.keys()];
 
     const actionsOf = (gadgets: readonly Gadget[]) =>
@@ -146,24 +143,15 @@ class Writer {
     ]);
     const protocol = draft.define("Protocol", [], steps, `${MARKS.protocol} A step of the spec itself.`);
     const step = draft.define("AttackedNext", [], [attack === undefined ? protocol : `${protocol} \\/ ${attack}`]);
+    // Between two steps of the protocol the attacker has only finitely many, and it may stop. So these are the behaviours
+    // in which the whole system is weakly fair, without the states in which it has stopped.
     const conditions = this.attacker.asTofu
-      ? [`WF_${vars}(${step})`]
+      ? [`WF_${vars}(${reorder ? `${protocol} \\/ ${reorder.action}` : protocol})`]
       : [
-          ...[...fairness, ...this.duringFloods(model)].map((condition) => quoter.conjunct(condition)),
+          ...fairness.map((condition) => quoter.conjunct(condition)),
           reorder && `SF_${vars}(${reorder.due} /\\ ${reorder.action})`,
         ];
     return draft.define("AttackedSpec", [], allOf([start, `[][${step}]_${vars}`, ...conditions]));
-  }
-
-  private duringFloods({ behaviours, temporalProperties }: Model): Expr[] {
-    const copies = this.gadgets.flatMap(({ fault, memory }) => (fault === "replay" ? memory.join(" # ") : []));
-    if (copies.length === 0 || temporalProperties.length === 0) return [];
-    return (behaviours?.fairness ?? []).flatMap((condition) => {
-      const comment =
-        "While this lasts, weak fairness counts as strong, so that no flood of replays starves an action.";
-      const name = this.draft.define("MayFlood", [], anyOf(copies), comment);
-      return strengthened(whole(condition), reference({ name, arity: 0, span: condition.span }));
-    });
   }
 
   /** Defines a move, and returns it as a disjunct. */
@@ -182,13 +170,9 @@ class Writer {
   }
 }
 
-/**
- * The attacker gets a step by which it stops for good, where it could otherwise not leave the protocol to itself: to
- * deadlock, to stutter though the whole system is fair, or to be only weakly fair after a copy.
- */
-function mustStop({ checkDeadlock, temporalProperties }: Model, { faults, asTofu }: Attacker): boolean {
-  const hasChoice = faults.some((fault) => fault !== "reorder" || !asTofu);
-  return hasChoice && (checkDeadlock || (temporalProperties.length > 0 && (asTofu || faults.includes("replay"))));
+/** The attacker gets a step by which it stops for good, where its other steps could hide a deadlock. */
+function mustStop({ checkDeadlock }: Model, { faults, asTofu }: Attacker): boolean {
+  return checkDeadlock && faults.some((fault) => fault !== "reorder" || !asTofu);
 }
 
 /** What the gadgets remember is forgotten, so that states which differ only in that are one. */

@@ -23,10 +23,12 @@ export interface Channel {
   readonly kind: "sequence" | "set";
   /** The most messages that it was seen to hold. */
   readonly longest: number;
+  /** Those that it was seen to hold. */
+  readonly messages: readonly Value[];
   readonly span: Span;
 }
 
-type Shape = Pick<Channel, "keys" | "kind" | "longest">;
+type Shape = Pick<Channel, "keys" | "kind" | "longest" | "messages">;
 
 /** With `byLength`, the members of a function that get to different lengths are channels of their own. */
 export function channelsAt(places: readonly Place[], seen: Survey, model: Model, byLength: boolean): Channel[] {
@@ -90,19 +92,19 @@ class ShapeReader {
 
   /** `type` decides only what the values leave open, and is `any` if they are all that the place can take. */
   shapesOf(values: readonly Value[], type: Type, keys: readonly Key[]): Shape[] {
-    const longest = () => values.reduce((most, value) => Math.max(most, itemsOf(value).length), 0);
+    const contents = () => ({
+      longest: values.reduce((most, value) => Math.max(most, itemsOf(value).length), 0),
+      messages: [...new Set(values.flatMap((value) => itemsOf(value)))],
+    });
     const isSet = (value: Value) => kindOf(value) === SET;
-    if (values.length === 0 ? type.kind === "set" : values.every(isSet))
-      return [{ keys, kind: "set", longest: longest() }];
+    if (values.length === 0 ? type.kind === "set" : values.every(isSet)) return [{ keys, kind: "set", ...contents() }];
     const odd = values.find((value) => !isSet(value) && !isFunction(value)) ?? values.find(isSet);
     if (odd !== undefined) {
       const fault = isSet(odd) ? "is a set in some states only" : `is no sequence or set: it can be ${brief(odd)}`;
       const hint = "A channel is a sequence or set of messages, or a function or record of those.";
       throw new InputError("bad-channel", `The channel ${this.title(keys)} ${fault}.`, this.span, hint);
     }
-    return isSequence(values, type)
-      ? [{ keys, kind: "sequence", longest: longest() }]
-      : this.members(values, type, keys);
+    return isSequence(values, type) ? [{ keys, kind: "sequence", ...contents() }] : this.members(values, type, keys);
   }
 
   private members(values: readonly Value[], type: Type, keys: readonly Key[]): Shape[] {
@@ -114,11 +116,16 @@ class ShapeReader {
     const indices = domains.size === 1 ? itemsOf([...domains][0]) : [];
     if (indices.length === 0) return together();
     const each = indices.map((key) => this.shapesOf(this.select(values, keys, key), typeAt(type, key), [...keys, key]));
-    const general = (shape: Shape) => ({ ...shape, keys: shape.keys.with(keys.length, EACH) });
+    const general = (shape: Shape) => shape.keys.with(keys.length, EACH);
     const outline = (shapes: readonly Shape[]) =>
-      JSON.stringify(shapes.map(general).map((shape) => (this.byLength ? shape : { ...shape, longest: 0 })));
+      JSON.stringify(shapes.map((shape) => [general(shape), shape.kind, this.byLength && shape.longest]));
     if (new Set(each.map(outline)).size > 1) return each.flat();
-    return each[0].map((shape, i) => ({ ...general(shape), longest: Math.max(...each.map((it) => it[i].longest)) }));
+    return each[0].map((shape, i) => ({
+      keys: general(shape),
+      kind: shape.kind,
+      longest: Math.max(...each.map((it) => it[i].longest)),
+      messages: [...new Set(each.flatMap((it) => it[i].messages))],
+    }));
   }
 
   private title(keys: readonly Key[]): string {

@@ -33,7 +33,9 @@ export interface Rules {
   readonly limit: string;
   /** The attacker has not stopped. Absent if it never does. */
   readonly awake?: string;
-  /** Set if reorder starts at the first message, and holds exactly `limit`. It does so if `present`. */
+  /** Replay starts with the channel's `messages`, which cost it nothing. */
+  readonly foresight?: boolean;
+  /** Set if reorder starts at the first message; it does so if `present`. */
   readonly first?: { readonly present?: string };
 }
 
@@ -53,8 +55,7 @@ export class Gadgets {
   private hasRoom?: string;
 
   constructor(
-    channel: Channel,
-    private readonly capacity: number,
+    private readonly channel: Channel & { readonly capacity: number },
     private readonly rules: Rules,
     private readonly draft: Draft,
   ) {
@@ -90,18 +91,20 @@ export class Gadgets {
   }
 
   replay(): Gadget {
-    const { awake, limit } = this.rules;
+    const { awake, limit, foresight } = this.rules;
     const { line } = this;
-    const [memory, copies] = this.memory("copies", "{}", "the messages that were copied from");
+    const known = `{${foresight ? this.channel.messages.map((it) => valueText(it, this.draft.names)).join(", ") : ""}}`;
+    const [memory, copies] = this.memory("copies", known, "the messages that were copied from");
     const { bounds, guard, message } = this.front();
-    const hasBudget = this.apply("<", this.apply("Cardinality", copies.value), limit);
+    const taken = foresight ? `${copies.value} \\ ${known}` : copies.value;
+    const hasBudget = this.apply("<", this.apply("Cardinality", taken), limit);
     const copy = this.move("Copy", "copies a message of", bounds, {
       guards: [awake, guard, hasBudget, `${message} \\notin ${copies.value}`],
       updates: [copies.set(`${copies.value} \\cup {${message}}`)],
     });
     const m = this.bound("m");
     const replay = this.move("Replay", "adds a copy to", [[m, copies.value]], {
-      guards: [this.room(), this.isSet && `${m} \\notin ${line.value}`],
+      guards: [foresight && awake, this.room(), this.isSet && `${m} \\notin ${line.value}`],
       updates: [line.set(this.isSet ? `${line.value} \\cup {${m}}` : this.apply("Append", line.value, m))],
     });
     return { fault: "replay", memory, moves: [copy, replay] };
@@ -117,18 +120,11 @@ export class Gadgets {
     const { guard, message, rest } = this.front();
     const isHolding = [first?.present, `${phase} = "holding"`].filter(Boolean).join(" /\\ ");
     const mayStart = [awake, `${phase} = "idle"`].filter(Boolean).join(" /\\ ");
-    const hasBudget = this.apply("<", this.apply("+", this.apply("Len", held), "1"), limit);
-    const then = this.bound("then");
-    const hold = this.move("Hold", "holds back the head of", first ? [] : [[then, '{"holding", "releasing"}']], {
-      guards: first
-        ? [isHolding, guard]
-        : [`${isHolding} \\/ (${mayStart})`, guard, `${then} = "holding" => ${hasBudget}`],
-      updates: [
-        line.set(rest),
-        cell.set(
-          record(first ? `IF ${hasBudget} THEN "holding" ELSE "releasing"` : then, this.apply("Append", held, message)),
-        ),
-      ],
+    const wantsMore = this.apply("<", this.apply("+", this.apply("Len", held), "1"), limit);
+    const next = record(`IF ${wantsMore} THEN "holding" ELSE "releasing"`, this.apply("Append", held, message));
+    const hold = this.move("Hold", "holds back the head of", [], {
+      guards: [first ? isHolding : `${isHolding} \\/ (${mayStart})`, guard],
+      updates: [line.set(rest), cell.set(next)],
     });
     const i = this.bound("i");
     const before = this.apply("SubSeq", held, "1", this.apply("-", i, "1"));
@@ -163,7 +159,7 @@ export class Gadgets {
   private room(): string {
     if (this.hasRoom === undefined) {
       const comment = `the attacker adds to ${this.title} only while it is shorter`;
-      const capacity = this.draft.constant(`Capacity_${this.tag}`, this.capacity, comment);
+      const capacity = this.draft.constant(`Capacity_${this.tag}`, this.channel.capacity, comment);
       this.hasRoom = this.apply("<", this.apply(this.isSet ? "Cardinality" : "Len", this.line.value), capacity);
     }
     return this.hasRoom;

@@ -4,6 +4,7 @@ import { planFor } from "../check/explicit/plan.js";
 import { hostOf } from "../check/explicit/statistics.js";
 import { narrowed } from "../check/narrow.js";
 import { soundSymmetry } from "../check/symmetry/choose.js";
+import type { Group } from "../check/symmetry/group.js";
 import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import type { Definition, Expr } from "../tla/semantics/ir.js";
@@ -32,7 +33,8 @@ export function survey(model: Model, places: readonly Place[], options: SurveyOp
   const { evaluator } = model;
   const plan = planFor(narrowed(model, []));
   plan.dynamics.fill(fillings);
-  const explorer = new Explorer(plan, soundSymmetry(plan.model, fillings, keysOf(places)));
+  const group = soundSymmetry(plan.model, fillings, keysOf(places));
+  const explorer = new Explorer(plan, group);
   const { store } = explorer;
   evaluator.host = hostOf(false, explorer);
   const tests = within.map((predicate) => evaluator.compile(predicate));
@@ -46,7 +48,15 @@ export function survey(model: Model, places: readonly Place[], options: SurveyOp
     for (const { name, index } of variables) values.get(name)?.add(evaluator.current[index]);
     if (state < budget) explorer.explore(state);
   }
+  // A state stands for its permutations, in which other members of a function hold the messages.
+  if (group) for (const seen of values.values()) addImages(seen, group);
   return { values, complete: store.size <= budget };
+}
+
+function addImages(values: Set<Value>, group: Group): void {
+  for (const value of [...values]) {
+    for (let member = 1; member < group.size; member++) values.add(group.image(value, member));
+  }
 }
 
 /** The indices of the places, which a symmetry must leave alone. */

@@ -1,7 +1,13 @@
 /** What `findAttack` returns. */
 import type { FaultKind } from "../faults/kinds.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
-import type { CheckAnswer, ClaimVerdict, Failed, ItfTrace, Limited, Usage } from "./results.js";
+import type { CheckAnswer, ClaimVerdict, Failed, ItfTrace, Limited, Usage, Verification } from "./results.js";
+
+/** One attacker of a matrix. */
+export interface FaultLimit {
+  readonly fault: FaultKind;
+  readonly limit: number;
+}
 
 export interface MatrixCell extends Pick<ClaimVerdict, "kind" | "name"> {
   readonly fault: FaultKind;
@@ -35,9 +41,11 @@ export type AttackAnswer = CheckAnswer & {
     readonly asTofu?: boolean;
     readonly targets?: readonly AttackedChannel[];
   };
-  /** Without `faults`: each claim against each kind of fault. */
+  /** In a matrix, each check names its attacker. */
+  readonly verifiedBy: readonly (Verification & Partial<FaultLimit>)[];
+  /** Without `faults`: each claim against each kind of fault. After a limit, only the cells that were finished. */
   readonly matrix?: readonly MatrixCell[];
-  /** The cells that `matrix` lacks. */
+  /** The cells that can have no verdict, which `matrix` lacks. */
   readonly undecided?: readonly OpenCell[];
 };
 

@@ -16,7 +16,7 @@ export function formatAttack(answer: AttackAnswer, colors: Colors): string {
   if (attacker === undefined) return paragraphs(alarm("The spec fails with no attacker."), violation, summary);
   const headline = violation ? alarm("Attack found") : colors.bold(colors.green("No attack"));
   const scope = `${headline}: ${scopeOf(attacker, matrix !== undefined)}.`;
-  if (matrix === undefined) return paragraphs(scope, violation, summary);
+  if (matrix === undefined) return paragraphs(scope, violation || fewerHeld(attacker), summary);
   const largest = `The largest of ${counted(checks.length, "check")} had ${counted(answer.distinctStates, "distinct state")}.`;
   return paragraphs(
     scope,
@@ -24,6 +24,11 @@ export function formatAttack(answer: AttackAnswer, colors: Colors): string {
     legendOf(answer, attacker),
     `${largest}\n${seconds}`,
   );
+}
+
+function fewerHeld({ faults, limit }: Attacker): string | false {
+  const note = `A reorder takes exactly ${limit} messages. Without --fault, each lower limit is tried too.`;
+  return faults.includes("reorder") && limit > 1 && note;
 }
 
 function scopeOf({ faults, limit, asTofu, targets = [] }: Attacker, oneByOne: boolean): string {
@@ -44,9 +49,10 @@ function formatMatrix({ matrix = [], undecided = [] }: AttackAnswer, { faults }:
   const width = Math.max(...claims.map((claim) => claim.length));
   const rows = claims.map((claim) => {
     const cells = faults.map((fault) => {
-      const cell = matrix.find((it) => it.fault === fault && claimOf(it) === claim);
+      const isHere = (it: MatrixCell) => it.fault === fault && claimOf(it) === claim;
+      const cell = matrix.find(isHere);
       const pad = (text: string) => text.padStart(fault.length);
-      if (cell === undefined) return colors.yellow(pad("?"));
+      if (cell === undefined) return colors.yellow(pad(undecided.some(isHere) ? "?" : "..."));
       return cell.limit === undefined ? colors.green(pad("-")) : colors.red(pad(`${cell.limit}`));
     });
     return [claim.padEnd(width), ...cells].join("  ");
@@ -54,11 +60,14 @@ function formatMatrix({ matrix = [], undecided = [] }: AttackAnswer, { faults }:
   return [colors.bold([" ".repeat(width), ...faults].join("  ")), ...rows].join("\n");
 }
 
-function legendOf({ matrix = [], undecided }: AttackAnswer, { limit }: Attacker): string {
+function legendOf({ matrix = [], undecided }: AttackAnswer, { faults, limit }: Attacker): string {
+  const cells = [...matrix, ...(undecided ?? [])];
+  const claims = new Set(cells.map(({ name }) => name));
   const broken = matrix.find((cell) => cell.limit !== undefined);
   const lines = [
     `A number is the least limit that breaks the claim. With -, none up to ${limit} does.`,
     undecided && "With ?, the attacker first makes an Assert or an expression of the spec fail.",
+    cells.length < claims.size * faults.length && "With ..., the search did not finish.",
     broken && `To see an attack, name its fault and limit, such as --fault ${broken.fault} --limit ${broken.limit}.`,
   ];
   return lines.filter(Boolean).join("\n");

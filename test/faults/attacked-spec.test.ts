@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderOf } from "../library/specs.js";
-import { FORMS, link, live, NODES, outcomeOf, QUIET, SAFE } from "./forms.js";
+import { FLOODED, FORMS, link, live, NODES, outcomeOf, QUIET, SAFE } from "./forms.js";
 import { attack, labelsOf, synthesize } from "./runs.js";
 
 const LINK = { body: link(), cfg: SAFE, channels: ["c"] };
@@ -18,6 +18,11 @@ describe("an attack", () => {
     expect(labelsOf(trace)).toEqual(["Send(n1)", "Copy_c(n1)", "Take(n1)", "Replay_c(n1, n1)", "Take(n1)"]);
     expect(trace.states.flatMap(({ "#meta": meta }) => (meta.attacker ? meta.index : []))).toEqual([2, 4]);
     expect(trace["#meta"].source).toBe("the-spec.tla");
+  });
+
+  test("that floods is explained", async () => {
+    const result = await attack({ ...LINK, body: FLOODED, cfg: live(), faults: ["replay"] });
+    expect(result).toMatchObject({ status: "violated", warnings: [{ code: "replay-flood" }] });
   });
 
   test("is shown as the ALIAS", async () => {
@@ -44,6 +49,16 @@ describe("capacity", () => {
     ]);
   });
 
+  test("is the same for the members that SYMMETRY swaps", async () => {
+    const body = `CONSTANT Node
+VARIABLE c
+Init == \\E n \\in Node : c = [m \\in Node |-> IF m = n THEN <<1, 2>> ELSE <<>>]
+Next == UNCHANGED c
+Swaps == Permutations(Node)`;
+    const cfg = "INIT Init NEXT Next CONSTANT Node = {n1, n2} SYMMETRY Swaps";
+    expect(await targetsOf({ body, cfg, bases: "TLC" })).toEqual([{ name: "c[_]", kind: "sequence", capacity: 2 }]);
+  });
+
   test("bounds what the attacker adds", async () => {
     const form = { ...LINK, body: `${link()}\nShort == Len(c) <= 3`, faults: ["replay"] };
     const cfg = `INIT Init NEXT Next INVARIANT Short ${QUIET}`;
@@ -62,6 +77,18 @@ describe("the matrix", () => {
       ...["Arrives drop 2", "Arrives replay -", "Arrives reorder 3"],
     ]);
     expect(outcomeOf(result)).toBe("invariant InOrder");
+    expect(result.verifiedBy.slice(0, 2)).toMatchObject([1, 2].map((limit) => ({ fault: "drop", limit })));
+  });
+
+  test("reports its cells as they are finished, and no attack only for finished faults", async () => {
+    const reports = new Set();
+    const emit = ({ kind, answer }) =>
+      kind === "provisional" && reports.add(`${answer.status} on ${answer.attacker.faults}: ${cellsOf(answer)}`);
+    await attack({ ...LINK, cfg: live(), limit: 1 }, { emit });
+    expect([...reports].slice(0, 2)).toEqual([
+      "ok on drop: Arrives drop -",
+      "ok on drop,reorder: Arrives drop -,Arrives reorder -",
+    ]);
   });
 
   test("leaves out reorder for a set", async () => {
@@ -131,8 +158,11 @@ Early == [](sent = 1 => got = <<>>)`,
     ]);
   });
 
-  test("proves that nothing does", async () => {
-    expect(await synthesize({ ...SKETCH, faults: ["drop"] })).toMatchObject({ status: "unrealizable" });
+  test("proves that nothing does, names the attacker, and warns at the lines of the cfg", async () => {
+    const cfg = `${SKETCH.cfg}\n\nCONSTANT Unused = 1`;
+    const { status, warnings } = await synthesize({ ...SKETCH, cfg, faults: ["drop", "replay"] });
+    expect(status).toBe("unrealizable");
+    expect(warnings).toMatchObject([{ line: 3 }, { message: expect.stringMatching("FaultLimit = 1, Capacity_c = 2") }]);
   });
 
   test("refuses an answer that is right only while Tofu's reorder holds the messages back", async () => {

@@ -67,22 +67,23 @@ Once == taken < 3
 Arrives == <>(taken > 0)`;
 
 /** The second message needs room, which replays of the first can take away again and again. */
-const FLOODED = `VARIABLES c, sent
+export const FLOODED = `VARIABLES c, sent
 vars == <<c, sent>>
 Init == c = <<>> /\\ sent = 0
 Send == sent < 2 /\\ c = <<>> /\\ c' = <<sent>> /\\ sent' = sent + 1
 Take == c # <<>> /\\ c' = Tail(c) /\\ UNCHANGED sent
 Spec == Init /\\ [][Send \\/ Take]_vars /\\ WF_vars(Send) /\\ WF_vars(Take)
+Strong == Spec /\\ SF_vars(Send)
 Arrives == <>(sent = 2)`;
 
-/** Once a message was taken twice, the protocol itself disables Finish again and again. */
-const FLICKERING = `VARIABLES c, taken, lit, done
-vars == <<c, taken, lit, done>>
-Init == c = <<1>> /\\ taken = 0 /\\ lit = TRUE /\\ done = FALSE
-Take == c # <<>> /\\ taken < 2 /\\ c' = Tail(c) /\\ taken' = taken + 1 /\\ UNCHANGED <<lit, done>>
-Flicker == taken = 2 /\\ lit' = ~lit /\\ UNCHANGED <<c, taken, done>>
-Finish == lit /\\ done' = TRUE /\\ UNCHANGED <<c, taken, lit>>
-Spec == Init /\\ [][Take \\/ Flicker \\/ Finish]_vars /\\ WF_vars(Flicker) /\\ WF_vars(Finish)
+/** The protocol itself disables Finish again and again, for as long as it is fed. */
+const FLICKERING = `VARIABLES c, lit, done
+vars == <<c, lit, done>>
+Init == c = <<1>> /\\ lit = FALSE /\\ done = FALSE
+Take == c # <<>> /\\ c' = Tail(c) /\\ lit' = FALSE /\\ UNCHANGED done
+Light == lit' = TRUE /\\ UNCHANGED <<c, done>>
+Finish == lit /\\ done' = TRUE /\\ UNCHANGED <<c, lit>>
+Spec == Init /\\ [][Take \\/ Light \\/ Finish]_vars /\\ WF_vars(Light) /\\ WF_vars(Finish)
 Arrives == <>done`;
 
 /** It takes one message for ever, unless it gets one too many. A further replay would be all that could happen. */
@@ -293,14 +294,18 @@ InOrder == Len(got) = 2`,
     { body: POOL, cfg: `SPECIFICATION Spec INVARIANT Once ${QUIET}`, channels: ["c"], faults: ["replay"] },
     "invariant Once",
   ],
-  ["a flood, which may not starve", { body: FLOODED, cfg: live(), channels: ["c"], faults: ["replay"] }, "ok"],
   [
-    "a flood, which in Tofu may",
-    { body: FLOODED, cfg: live(), channels: ["c"], faults: ["replay"], asTofu: true },
+    "a flood, which strong fairness outlasts",
+    { body: FLOODED, cfg: live("Strong"), channels: ["c"], faults: ["replay"] },
+    "ok",
+  ],
+  [
+    "a flood, against which Tofu has no such fairness",
+    { body: FLOODED, cfg: live("Strong"), channels: ["c"], faults: ["replay"], asTofu: true },
     "property Arrives",
   ],
   [
-    "weak fairness, which stays weak after a replay",
+    "weak fairness, which stays weak under replay",
     { body: FLICKERING, cfg: live(), channels: ["c"], faults: ["replay"] },
     "property Arrives",
   ],

@@ -28,7 +28,7 @@ function valuesIn(model, text) {
 function received(body, attacker) {
   const model = modelOf(body, "INIT Init NEXT Next");
   const { places, seen } = valuesIn(model, "c");
-  const channels = channelsAt(places, seen, model, true).map((channel) => ({ ...channel, capacity: channel.longest }));
+  const channels = channelsAt(places, seen, model, true).map((channel) => ({ ...channel, capacity: ROOM }));
   const { modules, adapt } = attackedSpec([model], { ...attacker, channels });
   const attacked = buildModel(resolveSpec(modules, adapt(model.spec.config)));
   return [...valuesIn(attacked, "got").seen.values.get("got")].map(formatValue).sort();
@@ -45,9 +45,9 @@ function reorderSteps(s, size, asTofu) {
   return { steps, urgent: steps.length > 0 && (asTofu || s.collected > 0) };
 }
 
-function stepsFrom(s, { faults, limit, asTofu }, size) {
+function stepsFrom(s, { faults, limit, asTofu }) {
   const [head, ...tail] = s.queue;
-  const { steps, urgent } = faults.includes("reorder") ? reorderSteps(s, size, asTofu) : { steps: [] };
+  const { steps, urgent } = faults.includes("reorder") ? reorderSteps(s, limit, asTofu) : { steps: [] };
   const add = (enabled, change) => enabled && steps.push({ ...s, ...change });
   const hasRoom = s.queue.length < ROOM;
   add(!urgent && hasRoom && s.n < SENT.length, { queue: [...s.queue, SENT[s.n]], n: s.n + 1 });
@@ -59,24 +59,20 @@ function stepsFrom(s, { faults, limit, asTofu }, size) {
 }
 
 function expected(attacker) {
-  const { limit, asTofu } = attacker;
   const got = new Set();
-  for (let size = asTofu ? limit : 1; size <= limit; size++) {
-    const states = new Set([
-      JSON.stringify({ queue: [], n: 0, got: [], drops: 0, copies: [], held: [], collected: 0 }),
-    ]);
-    for (const text of states) {
-      const state = JSON.parse(text);
-      got.add(`<<${state.got.join(", ")}>>`);
-      for (const next of stepsFrom(state, attacker, size)) states.add(JSON.stringify(next));
-    }
+  const states = new Set([JSON.stringify({ queue: [], n: 0, got: [], drops: 0, copies: [], held: [], collected: 0 })]);
+  for (const text of states) {
+    const state = JSON.parse(text);
+    got.add(`<<${state.got.join(", ")}>>`);
+    for (const next of stepsFrom(state, attacker)) states.add(JSON.stringify(next));
   }
   return [...got].sort();
 }
 
 const ATTACKERS = [
-  ...[1, 2].flatMap((limit) => ["drop", "replay"].map((fault) => ({ faults: [fault], limit, asTofu: false }))),
-  ...[1, 2, 3].flatMap((limit) => [false, true].map((asTofu) => ({ faults: ["reorder"], limit, asTofu }))),
+  { faults: ["drop"], limit: 2, asTofu: false },
+  { faults: ["replay"], limit: 2, asTofu: false },
+  ...[1, 2, 3].map((limit) => ({ faults: ["reorder"], limit, asTofu: false })),
   { faults: ["drop", "reorder"], limit: 2, asTofu: true },
   { faults: ["drop", "replay"], limit: 1, asTofu: false },
 ];
@@ -88,4 +84,10 @@ test.each(ATTACKERS)("%j lets through what the plain model does", (attacker) => 
 test.each(["drop", "replay", "reorder"])("%s does the same to a member of a function", (fault) => {
   const attacker = { faults: [fault], limit: 2, asTofu: false };
   expect(received(specOf("[k \\in {0} |-> <<>>]", "[0]"), attacker)).toEqual(expected(attacker));
+});
+
+test("a replay with foresight lets through all that one without does", () => {
+  const attacker = { faults: ["replay"], limit: 2, asTofu: false };
+  const more = received(specOf("<<>>", ""), { ...attacker, foresight: true });
+  expect(more).toEqual(expect.arrayContaining([...expected(attacker), "<<3>>"]));
 });

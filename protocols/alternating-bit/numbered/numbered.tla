@@ -48,7 +48,7 @@ Receive ==
 
 Next == Send \/ ReceiveAck \/ Receive
 
-Spec == Init /\ [][Next]_vars /\ WF_vars(Send) /\ WF_vars(ReceiveAck) /\ WF_vars(Receive)
+Spec == Init /\ [][Next]_vars /\ SF_vars(Send) /\ WF_vars(ReceiveAck) /\ WF_vars(Receive)
 
 -----------------------------------------------------------------------------
 OnceAndInOrder == \A i \in DOMAIN delivered : delivered[i] = i

@@ -1,109 +1,159 @@
 /** For each claim and each kind of fault, the least limit that breaks it. */
 import { join } from "node:path";
-import { type Judgement, judgeClaims } from "../../check/claims.js";
+import { evidenceOf, type Judgement, judgeClaims } from "../../check/claims.js";
 import { narrowed, type Question, questionsOf } from "../../check/narrow.js";
 import { asWritten, type Verifier } from "../../check/verifier.js";
 import type { Attacker } from "../../faults/attacked-spec.js";
 import type { FaultKind } from "../../faults/kinds.js";
-import type { AttackAnswer, MatrixCell, OpenCell } from "../../report/attack-results.js";
+import type { AttackAnswer, FaultLimit, MatrixCell, OpenCell } from "../../report/attack-results.js";
 import { itfTrace } from "../../report/itf.js";
-import type { Failed, Verification } from "../../report/results.js";
+import type { Failed } from "../../report/results.js";
 import { diagnostic } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import type { AttackRun, Result } from "./attack-run.js";
-import type { Finding } from "./confirm.js";
+import { hunting, passWithForesight } from "./attack-shortcuts.js";
 import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
 
-/** Each limit is tried on the claims that the smaller ones left standing. */
-export async function attackMatrix(model: Model, attacker: Attacker, run: AttackRun): Promise<Result> {
-  const matrix = new Matrix(run);
-  for (const fault of attacker.faults) {
-    let standing = questionsOf(model);
-    for (let limit = 1; limit <= attacker.limit && standing.length > 0; limit++) {
-      const attacked = run.attacked(narrowed(model, standing), { ...attacker, faults: [fault], limit });
-      standing = await matrix.judge(attacked, fault, limit);
-    }
-    matrix.cells.push(...standing.map((question) => ({ ...question, fault })));
-  }
-  return matrix.result(questionsOf(model));
+/** Replay has the most states, so a time limit costs the fewest cells if it comes last. */
+const ORDER: readonly FaultKind[] = ["drop", "reorder", "replay"];
+
+/** Gets the cells so far, and the faults that the answer speaks of. */
+type OnPartial = (answer: AttackAnswer, faults: readonly FaultKind[]) => void;
+
+export async function attackMatrix(
+  model: Model,
+  attacker: Attacker,
+  run: AttackRun,
+  onPartial: OnPartial,
+): Promise<Result> {
+  const matrix = new Matrix(model, attacker, run, onPartial);
+  for (const fault of ORDER.filter((it) => attacker.faults.includes(it))) await matrix.fill(fault);
+  return matrix.result();
 }
 
-/**
- * For speed: looks for a lasso long before all states are known, as in synthesis. Each broken property would otherwise
- * cost a whole search. Any other violation is found again the plain way, which gives a shortest trace.
- */
-function hunting(verifier: Verifier): Verifier {
-  const { name, model } = verifier;
-  if (name !== "embedded" || model.temporalProperties.length === 0) return verifier;
-  const verify: Verifier["verify"] = async (candidate, options) => {
-    if (options.reach?.length) return verifier.verify(candidate, options);
-    const verdict = await verifier.verify(candidate, { ...options, effort: Number.POSITIVE_INFINITY });
-    return verdict.status === "ok" || verdict.trace.loop ? verdict : verifier.verify(candidate, options);
-  };
-  return { name, model, verify };
+/** What one attacker has shown. */
+interface Round extends Pick<Result, "findings"> {
+  readonly broken: readonly MatrixCell[];
+  readonly undecided: readonly OpenCell[];
+  readonly standing: readonly Question[];
+  readonly verification: AttackAnswer["verifiedBy"][number];
+  /** The first verdict, and those of the searches that were complete. */
+  readonly answers: readonly (AttackAnswer | Failed)[];
 }
 
 class Matrix {
-  readonly cells: MatrixCell[] = [];
-  private readonly undecided: OpenCell[] = [];
-  private readonly findings: Finding[] = [];
-  private readonly verifiedBy: Verification[] = [];
-  /** Of each attacked spec: the first verdict, and those of the searches that were complete. */
-  private readonly answers: (AttackAnswer | Failed)[] = [];
+  private readonly questions: readonly Question[];
+  private readonly rounds: Round[] = [];
+  /** By finished fault: the claims that no limit breaks. */
+  private readonly survivors = new Map<FaultKind, readonly Question[]>();
 
-  constructor(private readonly run: AttackRun) {}
-
-  /** Returns the claims that hold. */
-  async judge(model: Model, fault: FaultKind, limit: number): Promise<Question[]> {
-    const { options, context } = this.run;
-    if (options.out !== undefined) await this.run.stage(model, join(options.out, `${fault}-${limit}`));
-    const verifierOf = async (fewer: Model) => hunting(await verifierFor(fewer, options, context));
-    const verifier = await verifierOf(model);
-    const judgement = await judgeClaims(verifier, asWritten(model), { verifierOf, poll: pollerOf(verifier, context) });
-    this.keepEvidence(judgement, verifier);
-    return judgement.rulings.flatMap((ruling) => {
-      const { kind, name } = ruling;
-      const question = { kind, ...(name !== undefined && { name }) };
-      if (ruling.status === "ok") return question;
-      if (ruling.status === "unknown") this.undecided.push({ ...question, fault, limit, cause: ruling.cause });
-      else this.cells.push({ ...question, fault, limit, trace: itfTrace(ruling.trace, model) });
-      return [];
-    });
+  constructor(
+    private readonly model: Model,
+    private readonly attacker: Attacker,
+    private readonly run: AttackRun,
+    private readonly onPartial: OnPartial,
+  ) {
+    this.questions = questionsOf(model);
   }
 
-  private keepEvidence({ first, rulings, passes, distinctStates }: Judgement, verifier: Verifier): void {
-    const { model, name: checker } = verifier;
-    const candidate = asWritten(model);
-    for (const ruling of rulings) {
-      if (ruling.status !== "violated") continue;
-      const verdict = { ...first, status: ruling.status, violation: ruling.violation, trace: ruling.trace };
-      this.findings.push({ model: narrowed(model, [ruling]), candidate, checker, verdict });
+  /** Every limit is tried in turn, as a reorder of fewer messages can break what one of more does not. */
+  async fill(fault: FaultKind): Promise<void> {
+    let standing = this.questions;
+    for (let limit = 1; limit <= this.attacker.limit && standing.length > 0; limit++) {
+      const model = narrowed(this.model, standing);
+      const ofAllLimits = fault === "replay" && limit === 2 ? await this.withForesight(model) : undefined;
+      const round = ofAllLimits ?? (await this.judge(model, { fault, limit }));
+      this.rounds.push(round);
+      standing = round.standing;
+      if (ofAllLimits) break;
+      this.report(this.rounds);
     }
-    for (const { questions, verdict } of passes)
-      this.findings.push({ model: narrowed(model, questions), candidate, checker, verdict });
-    const verdicts = new Set([first, ...passes.map(({ verdict }) => verdict)]);
-    this.answers.push(...[...verdicts].map((verdict) => this.run.answerOf(verdict, verifier)));
-    this.verifiedBy.push(verificationOf(verifier, { ...first, distinctStates }));
+    this.survivors.set(fault, standing);
+    this.report(this.rounds);
+  }
+
+  result(): Result {
+    return { answer: this.answerOf(this.rounds), findings: this.rounds.flatMap(({ findings }) => findings) };
   }
 
   /** Its status is that of the first attack. Without one, a cell that has no verdict makes it an error. */
-  result(questions: readonly Question[]): Result {
-    const { answers, findings, verifiedBy, undecided } = this;
+  private answerOf(rounds: readonly Round[]): AttackAnswer | Failed {
+    const { questions, attacker } = this;
+    const answers = rounds.flatMap((round) => round.answers);
     const main = ["violated", "error", "ok"].flatMap((status) => answers.filter((it) => it.status === status))[0];
-    if (main.status === "error") return { answer: main, findings };
+    if (main.status === "error") return main;
+    const unbroken = [...this.survivors].flatMap(([fault, claims]) => claims.map((claim) => ({ ...claim, fault })));
+    const cells = [...rounds.flatMap(({ broken }) => broken), ...unbroken];
     const row = (cell: MatrixCell) => questions.findIndex(({ kind, name }) => kind === cell.kind && name === cell.name);
+    const column = ({ fault }: MatrixCell) => attacker.faults.indexOf(fault);
+    const undecided = rounds.flatMap((round) => round.undecided);
     const causes = undecided.map(
       ({ fault, limit, cause }) =>
         cause ?? diagnostic("no-verdict", `Some claims have no verdict under ${fault} with limit ${limit}.`),
     );
-    const answer = {
+    const verifiedBy = rounds.map(({ verification }) => verification);
+    return {
       ...main,
-      matrix: this.cells.toSorted((a, b) => row(a) - row(b)),
+      matrix: cells.toSorted((a, b) => row(a) - row(b) || column(a) - column(b)),
       ...(undecided.length > 0 && { undecided }),
       distinctStates: Math.max(...verifiedBy.map(({ distinctStates }) => distinctStates)),
       verifiedBy,
       warnings: [...answers.flatMap((it) => (it.status === "error" ? [] : it.warnings)), ...causes],
     };
-    return { answer, findings };
+  }
+
+  /** "No attack" is said only of the faults that are finished. */
+  private report(rounds: readonly Round[]): void {
+    const answer = this.answerOf(rounds);
+    const faults = this.attacker.faults.filter((fault) => answer.status === "violated" || this.survivors.has(fault));
+    if (answer.status !== "error" && faults.length > 0) this.onPartial(answer, faults);
+  }
+
+  /** What is written out, or given to TLC, must be the attacker of each limit. */
+  private async withForesight(model: Model): Promise<Round | undefined> {
+    const { run, attacker } = this;
+    const { checker, distinctStates } = this.rounds[this.rounds.length - 1].verification;
+    if (run.options.out !== undefined || run.options.confirm || checker === "tlc") return undefined;
+    const pass = await passWithForesight(model, { ...attacker, faults: ["replay"] }, distinctStates, run);
+    if (pass === undefined) return undefined;
+    const { verifier, verdict } = pass;
+    return {
+      ...{ broken: [], undecided: [], findings: [], standing: questionsOf(model) },
+      verification: { ...verificationOf(verifier, verdict), fault: "replay", limit: attacker.limit },
+      answers: [run.answerOf(verdict, verifier)],
+    };
+  }
+
+  private async judge(users: Model, attack: FaultLimit): Promise<Round> {
+    const { run } = this;
+    const { options, context } = run;
+    const { fault, limit } = attack;
+    const model = run.attacked(users, { ...this.attacker, faults: [fault], limit });
+    if (options.out !== undefined) await run.stage(model, join(options.out, `${fault}-${limit}`));
+    const verifierOf = async (fewer: Model) => hunting(await verifierFor(fewer, options, context));
+    const verifier = await verifierOf(model);
+    const judgement = await judgeClaims(verifier, asWritten(model), {
+      verifierOf,
+      poll: pollerOf(verifier, context),
+      onPartial: (sofar) => this.report([...this.rounds, { ...this.roundOf(sofar, verifier, attack), undecided: [] }]),
+    });
+    return this.roundOf(judgement, verifier, attack);
+  }
+
+  private roundOf(judgement: Judgement, verifier: Verifier, attack: FaultLimit): Round {
+    const { first, rulings, passes, distinctStates } = judgement;
+    const { model, name: checker } = verifier;
+    const claim = ({ kind, name }: Question) => ({ kind, ...(name !== undefined && { name }) });
+    const verdicts = new Set([first, ...passes.map(({ verdict }) => verdict)]);
+    return {
+      broken: rulings.flatMap((it) =>
+        it.status === "violated" ? { ...claim(it), ...attack, trace: itfTrace(it.trace, model) } : [],
+      ),
+      undecided: rulings.flatMap((it) => (it.status === "unknown" ? { ...claim(it), ...attack, cause: it.cause } : [])),
+      standing: rulings.filter(({ status }) => status === "ok").map(claim),
+      verification: { ...verificationOf(verifier, { ...first, distinctStates }), ...attack },
+      answers: [...verdicts].map((verdict) => this.run.answerOf(verdict, verifier)),
+      findings: evidenceOf(judgement, model).map((it) => ({ ...it, candidate: asWritten(model), checker, attack })),
+    };
   }
 }

@@ -1,8 +1,9 @@
 /** What the ways of looking for an attack share. */
+import { narrowed, questionsOf } from "../../check/narrow.js";
 import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
 import { type Attacker, attackedSpec } from "../../faults/attacked-spec.js";
 import { isAttacked } from "../../faults/marks.js";
-import type { AttackAnswer } from "../../report/attack-results.js";
+import type { AttackAnswer, FaultLimit } from "../../report/attack-results.js";
 import { itfTrace } from "../../report/itf.js";
 import type { Failed } from "../../report/results.js";
 import { type Diagnostic, LimitError } from "../../tla/diagnostic.js";
@@ -18,7 +19,7 @@ import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
 export interface Result {
   readonly answer: AttackAnswer | Failed;
   /** What TLC must agree with. */
-  readonly findings: readonly Finding[];
+  readonly findings: readonly (Finding & { readonly attack?: FaultLimit })[];
 }
 
 export class AttackRun {
@@ -37,7 +38,7 @@ export class AttackRun {
   /** A postcondition is about the states that were counted, which an attacker is bound to change. */
   attacked(model: Model, attacker: Attacker): Model {
     const { modules, adapt } = attackedSpec([model], attacker);
-    return buildModel(resolveSpec(modules, adapt({ ...model.spec.config, postconditions: [] })));
+    return buildModel(resolveSpec(modules, adapt(narrowed(model, questionsOf(model)).spec.config)));
   }
 
   /** Comes before the check, which may be one that only TLC on a larger machine can finish. */

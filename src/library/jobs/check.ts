@@ -1,7 +1,6 @@
 /** `check`: load, verify, report, confirm. */
 
-import { type Judgement, judgeClaims } from "../../check/claims.js";
-import { narrowed } from "../../check/narrow.js";
+import { evidenceOf, type Judgement, judgeClaims } from "../../check/claims.js";
 import { asWritten, type Candidate, type Verdict, type Verifier } from "../../check/verifier.js";
 import { itfTrace } from "../../report/itf.js";
 import type { CheckAnswer, ClaimVerdict, Failed, Usage } from "../../report/results.js";
@@ -115,19 +114,6 @@ function claimsOf({ rulings }: Judgement, model: Model): ClaimVerdict[] {
     const trace = ruling.status === "violated" && { trace: itfTrace(ruling.trace, model) };
     return status === "unknown" ? [] : { kind, ...(name !== undefined && { name }), holds: status === "ok", ...trace };
   });
-}
-
-/** Models that have the verdicts between them: each violated claim alone, and those that hold together. */
-function evidenceOf({ first, rulings, passes }: Judgement, model: Model): Pick<Finding, "model" | "verdict">[] {
-  const refuted = rulings.flatMap((ruling) => {
-    if (ruling.status !== "violated") return [];
-    const { status, violation, trace } = ruling;
-    return { model: narrowed(model, [ruling]), verdict: { ...first, status, violation, trace } };
-  });
-  const later = passes.filter(({ verdict }) => verdict !== first);
-  const upheld = later.map(({ questions, verdict }) => ({ model: narrowed(model, questions), verdict }));
-  const isCovered = first.status === "violated" && refuted.some(({ verdict }) => verdict.trace === first.trace);
-  return [...(isCovered ? [] : [{ model, verdict: first }]), ...refuted, ...upheld];
 }
 
 function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[], stats: Usage): CheckAnswer | Failed {

@@ -2,15 +2,16 @@
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import { questionsOf } from "../../check/narrow.js";
 import type { Attacker } from "../../faults/attacked-spec.js";
-import { type Channel, channelsAt, titleOf } from "../../faults/channels.js";
+import { channelsAt, titleOf } from "../../faults/channels.js";
 import { survey } from "../../faults/survey.js";
 import type { AttackAnswer } from "../../report/attack-results.js";
 import { formatJson } from "../../report/text.js";
-import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
+import { type Diagnostic, InputError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
 import { fairnessAdvice, refuseSketch } from "./advice.js";
+import { emptyChannel, floodAdvice } from "./attack-advice.js";
 import { attackMatrix } from "./attack-matrix.js";
 import { attackerOf, CHANNEL_HINT, namesChannels, needsLengths, placesIn } from "./attack-options.js";
 import { AttackRun, type Result } from "./attack-run.js";
@@ -38,8 +39,11 @@ export const findAttackJob: Job<"findAttack"> = async (options, context) => {
   if (options.traceFile !== undefined && answer.trace)
     await run.write(options.traceFile, `${formatJson(answer.trace)}\n`);
   if (answer.status === "error") return answer;
-  const confirmations = options.confirm ? await confirm(findings, options, context) : [];
-  const verifiedBy = [...answer.verifiedBy, ...confirmations];
+  const verifiedBy = [...answer.verifiedBy];
+  for (const finding of options.confirm ? findings : []) {
+    const confirmations = await confirm([finding], options, context);
+    verifiedBy.push(...confirmations.map((it) => ({ ...it, ...finding.attack })));
+  }
   return { ...answer, verifiedBy, written: run.written, stats: context.usage() };
 };
 
@@ -61,13 +65,20 @@ async function attack(model: Model, run: AttackRun): Promise<Result> {
     return { ...alone, answer: withWarnings(alone.answer, fairnessAdvice(verdict, checked)) };
   }
   const attacker = attackerOf(channelsAfter(needsLengths(options) ? Number.POSITIVE_INFINITY : SHAPE_BUDGET), options);
-  const { answer, findings } = await (isMatrix ? attackMatrix(model, attacker, run) : attackOnce(model, attacker, run));
-  if (answer.status === "error") return { answer, findings };
   const idle = needsLengths(options) || alone.answer.distinctStates <= SHAPE_BUDGET ? attacker.channels : [];
-  const described = { ...answer, attacker: describe(attacker, options.channels ?? []), stats: context.usage() };
   // The searches of a matrix do not all watch the premises of properties.
   const vacuous = isMatrix ? alone.answer.warnings.filter(({ code }) => code === "premise-never-true") : [];
-  return { answer: withWarnings(described, [...vacuous, ...idle.flatMap(emptyChannel)]), findings };
+  const described = (answer: AttackAnswer, faults = attacker.faults) =>
+    withWarnings(
+      { ...answer, attacker: describe({ ...attacker, faults }, options.channels ?? []), stats: context.usage() },
+      [...vacuous, ...idle.flatMap(emptyChannel), ...(attacker.asTofu ? [] : floodAdvice(answer))],
+    );
+  const { answer, findings } = await (isMatrix
+    ? attackMatrix(model, attacker, run, (...sofar) =>
+        context.emit({ kind: "provisional", answer: described(...sofar) }),
+      )
+    : attackOnce(model, attacker, run));
+  return { answer: answer.status === "error" ? answer : described(answer), findings };
 }
 
 async function attackOnce(model: Model, attacker: Attacker, run: AttackRun): Promise<Result> {
@@ -87,11 +98,6 @@ function describe({ channels, faults, limit, asTofu }: Attacker, named: readonly
   const adds = faults.some((fault) => fault !== "drop");
   const targets = channels.map((it) => ({ name: titleOf(it), kind: it.kind, ...(adds && { capacity: it.capacity }) }));
   return { channels: named, faults, limit, asTofu, targets };
-}
-
-function emptyChannel(channel: Channel): Diagnostic[] {
-  const message = `The channel ${titleOf(channel)} is always empty with no attacker.`;
-  return channel.longest > 0 ? [] : [diagnostic("empty-channel", message, channel.span)];
 }
 
 function withWarnings(answer: AttackAnswer, more: readonly Diagnostic[]): AttackAnswer {

@@ -12,6 +12,7 @@ import { parseConfig } from "../../tla/syntax/parse-config.js";
 import type { RepairOptions } from "../options.js";
 import { searchStats } from "../search-stats.js";
 import { fairnessAdvice, refuseSketch } from "./advice.js";
+import { strengthAdvice } from "./attack-advice.js";
 import { underAttack } from "./attack-input.js";
 import { confirm, type Finding } from "./confirm.js";
 import type { Job, JobContext } from "./context.js";
@@ -57,7 +58,8 @@ export const repairJob: Job<"repair"> = async (options, context) => {
     overtime.begin();
     statesBefore = await countStates(models[0], search.repairs[0].states, () => problem.poll(search.progress));
   });
-  if (search.repairs.length === 0) warnings.push(...fairnessAdvice(failure.verdict, failure.model));
+  if (search.repairs.length === 0)
+    warnings.push(...fairnessAdvice(failure.verdict, failure.model), ...strengthAdvice(failure.model));
   const answer = answerOf(search, problem, { failure, statesBefore, warnings, stats: stats() }, options);
   const save = () => rewriteInputs(...editedFiles(problem, search.repairs[0]));
   return answer.status === "repaired"

@@ -10,6 +10,7 @@ import type { Completion, Sketch } from "../../sketch/sketch.js";
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { fairnessAdvice } from "./advice.js";
+import { strengthAdvice } from "./attack-advice.js";
 import { holesOf, refutationsOf } from "./counterexamples.js";
 import type { SketchSearch } from "./search.js";
 import { configNameOf, verificationOf } from "./verifiers.js";
@@ -98,7 +99,7 @@ function sampleOf({ sketch, sample, options }: SketchSearch) {
 export function refutationOf(search: SketchSearch): Unrealizable | Failed {
   const { sketch, stats, options } = search;
   const regardless = search.exhausted?.regardless;
-  const warnings = distinct(sketchWarnings(sketch));
+  const warnings = distinct([...sketchWarnings(sketch), ...strengthAdvice(sketch.models[0])]);
   const answer: Unrealizable = { status: "unrealizable", verifiedBy: [], warnings, written: [], stats };
   if (regardless === undefined || !("trace" in regardless.verdict)) {
     const holes = sketch.holes.filter(({ derived }) => derived).map(({ name }) => name);
