@@ -48,7 +48,7 @@ async function repairRaft(): Promise<void> {
     "without its definition too": /^.*AtMostOneChange.*\n/gm,
   };
   for (const [name, cut] of Object.entries(cuts)) {
-    const spec = join(folder, "RaftReconfig.tla");
+    const spec = join(folder, "raft-reconfig.tla");
     writeFileSync(spec, readFileSync(`${base}.tla`, "utf8").replace(cut, ""));
     const args = [
       "--config",

@@ -4,6 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import type { RepairResult } from "../src/index.js";
+import { readSource } from "../src/tla/source.js";
+import { parseModule } from "../src/tla/syntax/parse.js";
 import { CLI } from "./scythe.js";
 import { tlcVerdict } from "./tlc.js";
 
@@ -32,11 +34,18 @@ export async function runRepair(spec: string, args: readonly string[], withTlc: 
       .join("; ");
     const states = result.verifiedBy[0].distinctStates;
     if (!withTlc) return { ...run, states, summary };
-    const files = readdirSync(out);
-    const config = files.find((name) => name.endsWith(".cfg") && files.includes(name.replace(/cfg$/, "tla"))) as string;
-    const verdict = await tlcVerdict({ module: config.replace(/\.cfg$/, ""), config, folder: out });
+    const verdict = await tlcVerdict({ ...stagedIn(out, spec), folder: out });
     return { ...run, states, summary, ...(!verdict.startsWith("ok") && { fault: `TLC: ${verdict}` }) };
   } finally {
     rmSync(out, { recursive: true, force: true });
   }
+}
+
+/** The module to check, which may be a wrapper, and its main cfg. */
+function stagedIn(folder: string, spec: string): { module: string; config: string } {
+  const files = readdirSync(folder);
+  const { name } = parseModule(readSource(spec)).name;
+  const module = files.includes(`MC${name}.tla`) ? `MC${name}` : name;
+  const configs = files.filter((file) => file.endsWith(".cfg"));
+  return { module, config: configs.find((file) => file === `${module}.cfg`) ?? configs[0] };
 }

@@ -10,6 +10,7 @@ import { namesIn, TRUTH } from "./syntax.js";
 const PENALTY = {
   /** For each halving of the number of states. */
   halving: 2,
+  /** The same among states that the failing spec never had, which may as well be wrong. */
   halvingOfNew: 0.4,
   /** For each action that changes no state. */
   idle: 3,
@@ -54,12 +55,12 @@ export function ranked(
   { suspects, onlyStops, soundStates, adopts, effectOf }: Clues,
 ): Passing[] {
   const handicapOf = ({ place }: Change) => suspects.find((it) => it.place === place)?.handicap ?? 0;
-  const surchargeOf = (change: Change) => {
+  const surchargeOf = (change: Change, states: number) => {
     const { values, kept, restricts } = effectOf(change);
     const isTautology = change.by !== TRUTH && kept < 1 && values.length > 0 && values.every((it) => it === TRUE);
     return (
       (adopts(change) ? SURCHARGE.adoption : 0) +
-      (onlyStops && restricts ? SURCHARGE.restriction : 0) +
+      (onlyStops && restricts && states <= soundStates ? SURCHARGE.restriction : 0) +
       SURCHARGE.stranger * strangersIn(change) +
       (change.place.variable === undefined ? 0 : SURCHARGE.update) +
       (change.place.kind === "guard" && isTautology ? SURCHARGE.tautology : 0)
@@ -67,7 +68,7 @@ export function ranked(
   };
   const score = cached(
     ({ changes, states, actions, loss }: Passing) =>
-      changes.reduce((sum, change) => sum + change.cost + surchargeOf(change), 0) +
+      changes.reduce((sum, change) => sum + change.cost + surchargeOf(change, states), 0) +
       // With two faults, no place has a part in all that goes wrong.
       (changes.length === 1 ? handicapOf(changes[0]) : 0) +
       PENALTY.idle * actions.filter((action) => !action.changes).length +

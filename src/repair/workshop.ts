@@ -17,8 +17,8 @@ import { type Result, Trials } from "./trials.js";
 /** Each step of a strategy is short, so that the search can turn to another. */
 export type Strategy = AsyncGenerator<void, void>;
 
-/** The work of a first check, and of a second. An edit can give a spec endless states. */
-const ALLOWANCE = { first: 500, second: 5000 };
+/** The work of a first check, of a second and of a last. An edit can give a spec endless states. */
+const ALLOWANCE = { first: 500, second: 5000, last: 30_000 };
 /** So many second checks may stay undecided before they are left for last. */
 const PATIENCE = 2;
 /** The changes that are replayed in one step, and the most that are sorted before they are checked. */
@@ -52,6 +52,7 @@ export class Workshop {
   /** Candidates that seem no better than one that was checked, and those that a check did not decide. */
   private shadowed: (readonly Change[])[] = [];
   private readonly undecided: (readonly Change[])[] = [];
+  private readonly stubborn: (readonly Change[])[] = [];
   private readonly judged = new Map<Place, Judged[]>();
   private order: readonly Passing[] = [];
   readonly adopts: (change: Change) => boolean;
@@ -141,6 +142,16 @@ export class Workshop {
     }
   }
 
+  /** Checks the smallest of the edits that two checks have left undecided, for a spec that is simply large. */
+  async *lastChecks(): Strategy {
+    for (const changes of [...this.stubborn, ...this.undecided].sort((a, b) => costOf(a) - costOf(b))) {
+      if (this.passing.length > 0) return;
+      this.progress.postponed--;
+      if (this.pool.admits(changes)) await this.check(changes, "last");
+      yield;
+    }
+  }
+
   /** Takes back a candidate that has failed an extra check, and tries those that it stood for. */
   async *withdraw(candidate: Passing): Strategy {
     const { place } = candidate.changes[candidate.changes.length - 1];
@@ -150,11 +161,12 @@ export class Workshop {
     for (const changes of again) yield* this.examine(changes.slice(0, -1), changes.slice(-1));
   }
 
-  async check(changes: readonly Change[], isFirst = true): Promise<Result> {
-    const allowance = isFirst ? this.allowance : Math.max(ALLOWANCE.second, 4 * this.allowance);
+  async check(changes: readonly Change[], attempt: keyof typeof ALLOWANCE = "first"): Promise<Result> {
+    const allowance = Math.max(ALLOWANCE[attempt], (attempt === "first" ? 1 : 4) * this.allowance);
     const start = this.trials.work;
     const result = await this.trials.check(changes, allowance, () => this.mustStop());
-    if (result === "undecided" && isFirst) this.undecided.push(changes);
+    if (result === "undecided" && attempt !== "last")
+      (attempt === "first" ? this.undecided : this.stubborn).push(changes);
     if (result === "undecided") this.progress.postponed++;
     if (typeof result !== "string") this.passing.push(result);
     // A spec that is right shows how large the others that are right will be.
@@ -166,7 +178,7 @@ export class Workshop {
   private async retry(at: number): Promise<Result> {
     const [changes] = this.undecided.splice(at, 1);
     this.progress.postponed--;
-    return this.pool.admits(changes) ? this.check(changes, false) : "refuted";
+    return this.pool.admits(changes) ? this.check(changes, "second") : "refuted";
   }
 
   /** Checks the changes that keep most of their place's values first, as they make the others needless. */
