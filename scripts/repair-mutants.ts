@@ -12,7 +12,7 @@ import { Random } from "../src/tla/values/random.js";
 import { CommandLine } from "./command-line.js";
 import { describeFault, type Fault, faultsOf, injected, KINDS, pickFault } from "./random-faults.js";
 import { runRepair } from "./repair-run.js";
-import { corpusModels } from "./shared-folder.js";
+import { type CorpusModel, corpusModels } from "./shared-folder.js";
 import { Tally } from "./tally.js";
 
 /** The most states of a model that counts as small, and of a mutant before its violation. */
@@ -44,8 +44,9 @@ if (line.text("keep") === undefined) rmSync(scratch, { recursive: true });
 if (line.has("list")) console.log(JSON.stringify(mutants, undefined, 1));
 else summarize();
 
-function isSmall({ distinctStates }: { distinctStates: number }): boolean {
-  return distinctStates > 0 && distinctStates <= MAX_STATES;
+/** A model that writes a JSON file when it fails would leave one in the working folder. */
+function isSmall({ name, distinctStates }: CorpusModel): boolean {
+  return distinctStates > 0 && distinctStates <= MAX_STATES && !/json/i.test(name);
 }
 
 function protocols(): Subject[] {
