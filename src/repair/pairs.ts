@@ -64,7 +64,7 @@ async function* gather(
       yield;
       if (targets.every((it) => pool.refutes(it, [change]))) continue;
       const effect = effectOf(change);
-      if (cost > LEAST_COST && (blocks(effect) || effects(place).some((other) => isTwin(effect, other)))) continue;
+      if (blocks(effect) || effects(place).some((other) => isTwin(effect, other))) continue;
       effects(place).push(effect);
       const uncured = cases.filter((it) => pool.refutes(it, [change])).length / cases.length;
       const score = cost + PENALTY.uncured * uncured + PENALTY.altered * (1 - effect.kept);

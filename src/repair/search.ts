@@ -71,9 +71,9 @@ export class RepairSearch {
     const [one, two, synthesis] = [this.singles(workshop), pairs(workshop), sketches(workshop)];
     const turns: Turn[] = [
       { strategy: one, allowance: 7000, isByCost: true, isPicky: true },
-      { strategy: two, allowance: 6000 },
+      { strategy: two, allowance: 9000 },
       { strategy: workshop.leftovers(), allowance: 1000 },
-      { strategy: two, allowance: 7000 },
+      { strategy: two, allowance: 4000 },
       { strategy: synthesis, allowance: 4000 },
       { strategy: one, allowance: 7000, isByCost: true },
       { strategy: two, allowance: 6000 },
