@@ -6,8 +6,6 @@ import type { Accepted, Exhausted, SearchEvent, SearchOptions, SearchOutcome } f
 import { idleIn } from "./examiner.js";
 import { Inquiry } from "./inquiry.js";
 
-export type { SearchOptions, SearchOutcome, SearchProgress } from "./events.js";
-
 /**
  * Yields the completions that are right, each with a state graph of its own, best first, and between them a sign of
  * each step. The caller may leave off at any event and go on later. `verifiers` has one for each of the models.

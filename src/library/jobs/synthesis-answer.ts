@@ -69,7 +69,7 @@ function described(accepted: Accepted, { sketch, verifiers }: SketchSearch): Sol
 }
 
 /** One for each action, at its first idle hole. */
-export function idleWarnings({ idle }: Accepted, { holes }: Sketch): Diagnostic[] {
+function idleWarnings({ idle }: Accepted, { holes }: Sketch): Diagnostic[] {
   const firsts = idle.filter(
     ({ hole }, i) => idle.findIndex((it) => holes[it.hole].action === holes[hole].action) === i,
   );

@@ -2,8 +2,8 @@
 import { InputError } from "../../tla/diagnostic.js";
 import { isVast } from "../../tla/eval/usage.js";
 import type { Model } from "../../tla/model/model.js";
-import { canUnfold, type Facts, factsOf, join } from "../../tla/semantics/facts.js";
-import type { Definition, Expr, Local } from "../../tla/semantics/ir.js";
+import { canUnfold, type Facts, factsOf, isStateless, join } from "../../tla/semantics/facts.js";
+import type { Definition, Expr, ExprOf, Local } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
@@ -38,8 +38,8 @@ export class Admission {
   readonly locals: readonly Local[];
   private readonly readable: Set<Local>;
   private readonly allowed?: Facts;
-  /** Definitions in which nothing unfit was found. */
-  private fit = new Set<Definition>();
+  /** Definitions in which nothing unfit was found, and the constants that the actions evaluate anyway. */
+  private fit: Set<Definition>;
 
   constructor(
     private readonly site: Site,
@@ -53,6 +53,7 @@ export class Admission {
       (local) => !placement.faultOf(local) && !vast.includes(local) && (this.allowed?.locals.has(local) ?? true),
     );
     this.readable = new Set(this.locals);
+    this.fit = new Set(nodes.flatMap((node) => (node.kind === "call" && isConstant(node) ? [node.definition] : [])));
   }
 
   /** The scope under a binder of the grammar. */
@@ -97,6 +98,11 @@ export class Admission {
     this.fit = seen;
     return true;
   }
+}
+
+function isConstant(call: ExprOf<"call">): boolean {
+  const facts = factsOf(call);
+  return call.args.length === 0 && isStateless(facts) && facts.locals.size === 0;
 }
 
 /** A set that the spec may never list, such as a type. Quorums, which are picked from subsets, are listed. */

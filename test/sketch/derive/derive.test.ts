@@ -88,6 +88,11 @@ describe("the building blocks", () => {
     expect(productionsOf(load(spec, undefined, { cfg: `${CFG} INVARIANT Inv` })).includes("Block")).toBe(isTaken);
   });
 
+  test("take in a constant that the actions evaluate, whatever its definition", () => {
+    const spec = voting(`count < Top /\\ ${GUARD}`, { above: `${SUM}\nTop == Sum(3)` });
+    expect(productionsOf(load(spec))).toContain("Top");
+  });
+
   test("leave out what is cut", () => {
     const complete = voting("count * 7 > 3 /\\ UNCHANGED vars", { declare: "" });
     const sketch = load(complete, { H: { at: { action: "Act", guard: "count * 7 > 3" } } });
