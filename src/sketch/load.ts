@@ -11,6 +11,7 @@ import { parseConfig } from "../tla/syntax/parse-config.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { ModelSorts } from "../tla/types/sorts/model-sorts.js";
 import { findCuts } from "./at.js";
+import { choiceWarnings } from "./choice-order.js";
 import { deriveGrammars } from "./derive/derive.js";
 import { Locality } from "./derive/locality.js";
 import { checkReads, type Draft, draftGrammars } from "./draft.js";
@@ -67,14 +68,18 @@ export function loadSketch(input: SketchInput): Sketch {
 
   const syntaxOf = (terms: readonly Term[], shielded: readonly number[]) =>
     terms.map((term, i) => fillers[i].syntax(term)).map((it, i) => (shielded.includes(i) ? shield(it) : it));
-  let localities: Locality[] | undefined;
+  let review: ReturnType<typeof reviewOf> | undefined;
   const complete = (terms: readonly Term[], shielded: readonly number[]): Completion => {
     const written = syntaxOf(terms, shielded);
-    localities ??= localitiesOf(models[0], specs[0]);
+    const sources = template.fill(written);
+    review ??= reviewOf(models[0], specs[0]);
     return {
       expressions: written.map((it) => printExpression(it)),
-      sources: template.fill(written),
-      warnings: localities.flatMap((it, i) => it.warnings(holes[i], fillers[i].definition(terms[i], 0).body)),
+      sources,
+      warnings: [
+        ...review.localities.flatMap((it, i) => it.warnings(holes[i], fillers[i].definition(terms[i], 0).body)),
+        ...choiceWarnings(input.modules, sources, review.sorts),
+      ],
     };
   };
   return {
@@ -99,9 +104,10 @@ export function loadSketch(input: SketchInput): Sketch {
   };
 }
 
-function localitiesOf(model: Model, { sites }: CutSpec): Locality[] {
+/** What the warnings about an answer go by. */
+function reviewOf(model: Model, { sites }: CutSpec) {
   const sorts = new ModelSorts(model);
-  return sites.map((site) => new Locality(model, sorts, site));
+  return { sorts, localities: sites.map((site) => new Locality(model, sorts, site)) };
 }
 
 function hasRules(request: HoleRequest): request is RuledRequest {

@@ -22,7 +22,7 @@ export interface Completion {
   readonly expressions: readonly string[];
   /** All of the user's modules, root first, with the holes filled. */
   readonly sources: readonly Source[];
-  /** About expressions that read the state of another node. */
+  /** About expressions that read the state of another node, or may change what a CHOOSE picks. */
   readonly warnings: readonly Diagnostic[];
 }
 

@@ -66,7 +66,7 @@ export function recordOf(entries: readonly (readonly [string, Sort])[], partial 
   return sortOf({ rows: [{ fields: sorted.map(([name]) => name), parts: sorted.map(([, sort]) => sort), partial }] });
 }
 
-function partsOf({ element, item, map, rows }: Members): Sort[] {
+export function partsOf({ element, item, map, rows }: Members): Sort[] {
   return [element, item, map?.key, map?.value, ...rows.flatMap(({ parts }) => parts)].filter((part) => !!part);
 }
 
