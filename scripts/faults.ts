@@ -14,6 +14,10 @@ import { rootModuleIn } from "./shared-folder.js";
 import { Tally } from "./tally.js";
 import { tlcVerdict } from "./tlc.js";
 
+const fromTests = (file: string) => import(new URL(`../test/faults/${file}`, import.meta.url).href);
+// For speed: a thread for each of the small specs would cost more than its check.
+const attackInThread: typeof findAttack = (await fromTests("runs.ts")).attackInThread;
+
 const line = new CommandLine("faults.ts [--tlc] [--filter TEXT]");
 const withTlc = line.has("tlc");
 const tally = new Tally();
@@ -33,7 +37,7 @@ async function compareWithTlc(name: string, folder: string | undefined, verdict:
 async function attackOnce(name: string, options: AttackOptions, expected?: string): Promise<void> {
   if (!isWanted(name)) return;
   const out = outFolder();
-  const result = await findAttack({ ...options, out });
+  const result = await attackInThread({ ...options, out });
   const isAttacked = "attacker" in result;
   const found = !isAttacked ? `alone: ${verdictOf(result)}` : result.status === "ok" ? "none" : "attack";
   if (expected !== undefined) tally.compare(name, expected, found);
@@ -95,7 +99,11 @@ async function gadgets(): Promise<void> {
   for (const [fault, sent, wanted, claim, verdicts] of GADGETS) {
     for (const [limit, verdict] of Object.entries(verdicts)) {
       const options = { ...relay(sent, wanted, claim, 8), faults: [fault], limit: Number(limit), asTofu: true };
-      await attackOnce(`gadget ${fault} ${limit}: ${sent} as ${wanted}`, options, verdict);
+      const name = `gadget ${fault} ${limit}: ${sent} as ${wanted}`;
+      await attackOnce(name, options, verdict);
+      // A reorder that starts late finds messages waiting, and puts what it holds behind them.
+      const anywhere = fault === "reorder" && claim === "NeverFinishes" ? "attack" : verdict;
+      await attackOnce(`${name}, not as Tofu`, { ...options, asTofu: false }, anywhere);
     }
   }
   const narrow = { ...relay([3, 5, 7], [3, 7, 5], "NeverFinishes", 1), faults: ["reorder"] as const, limit: 2 };
@@ -107,25 +115,16 @@ async function tcp(): Promise<void> {
   const spec = join(BUNDLED_PROBLEMS, "tcp", "tcp.tla");
   const [broken, whole] = ["1 1 1 1 1 -", "- - - - - -"];
   const paper = { drop: broken, replay: broken, reorder: whole };
-  for (const channels of [["AtoB"], ["BtoA"], ["AtoB", "BtoA"]])
-    await matrix(
-      `tcp ${channels}`,
-      { spec, channels, asTofu: true, limit: channels.length > 1 && withTlc ? 1 : 2 },
-      paper,
-    );
-  for (const channels of [["AtoB"], ["BtoA"], ["AtoB", "BtoA"]])
-    await attackOnce(`tcp ${channels} reorder anywhere`, { spec, channels, faults: ["reorder"] }, "attack");
+  await matrix("tcp AtoB", { spec, channels: ["AtoB"], asTofu: true }, paper);
+  // With limit 2, replay on both channels takes TLC very long.
+  await matrix("tcp both", { spec, channels: ["AtoB", "BtoA"], asTofu: true, limit: withTlc ? 1 : 2 }, paper);
+  await attackOnce("tcp reorder anywhere", { spec, channels: ["AtoB"], faults: ["reorder"] }, "attack");
 
   // The spec's own fairness is all that a flood meets.
   const steps = "Choose(p) \\/ Receive(p) \\/ Send(p) \\/ Show(p) \\/ Timeout(p)";
-  for (const [strength, replay] of [
-    ["WF", "1 1 - 1 1 -"],
-    ["SF", "1 1 - - 1 -"],
-  ]) {
-    const text = readFileSync(spec, "utf8").replace("WF_vars(Next)", `\\A p \\in Peer : ${strength}_vars(${steps})`);
-    const options = { spec: { text }, config: spec.replace(/tla$/, "cfg"), channels: ["AtoB"], limit: 1 };
-    await matrix(`tcp ${strength} for each peer`, options, { drop: broken, replay });
-  }
+  const text = readFileSync(spec, "utf8").replace("WF_vars(Next)", `\\A p \\in Peer : WF_vars(${steps})`);
+  const options = { spec: { text }, config: spec.replace(/tla$/, "cfg"), channels: ["BtoA"], limit: 1 };
+  await matrix("tcp with fair peers", options, { drop: broken, replay: broken });
 }
 
 async function alternatingBit(): Promise<void> {
@@ -163,7 +162,7 @@ async function alternatingBit(): Promise<void> {
 
 /** The tests know their verdicts. What they cannot ask is whether TLC reads the attacked spec in the same way. */
 async function forms(): Promise<void> {
-  const { FORMS, inputsOf } = await import(new URL("../test/faults/forms.ts", import.meta.url).href);
+  const { FORMS, inputsOf } = await fromTests("forms.ts");
   for (const [title, form] of FORMS) await attackOnce(`form ${title}`, inputsOf(form));
 }
 

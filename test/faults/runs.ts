@@ -12,6 +12,7 @@ const context = {
   usage: () => ({ seconds: 0, peakMegabytes: 0 }),
 };
 
-export const attack = (form, own = {}) => findAttackJob(inputsOf(form), { ...context, ...own }).catch(haltOf);
+export const attackInThread = (options, own = {}) => findAttackJob(options, { ...context, ...own }).catch(haltOf);
+export const attack = (form, own = {}) => attackInThread(inputsOf(form), own);
 export const synthesize = (form) => synthesizeJob(inputsOf(form), context).catch(haltOf);
 export const labelsOf = ({ states }) => states.slice(1).map((state) => state["#meta"].label);
