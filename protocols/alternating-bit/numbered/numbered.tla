@@ -48,7 +48,8 @@ Receive ==
 
 Next == Send \/ ReceiveAck \/ Receive
 
-Spec == Init /\ [][Next]_vars /\ SF_vars(Send) /\ WF_vars(ReceiveAck) /\ WF_vars(Receive)
+\* Strong where an action needs room in a channel, which replays can fill again and again.
+Spec == Init /\ [][Next]_vars /\ SF_vars(Send) /\ WF_vars(ReceiveAck) /\ SF_vars(Receive)
 
 -----------------------------------------------------------------------------
 OnceAndInOrder == \A i \in DOMAIN delivered : delivered[i] = i
