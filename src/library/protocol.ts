@@ -41,8 +41,9 @@ export interface Errand extends Pick<RunOptions, "timeout" | "maxMemory"> {
   readonly states: Float64Array;
 }
 
-/** Only a pass without warnings is told. Anything else has places and values that mean nothing in another thread. */
-export type Vouching = { readonly status: "ok"; readonly distinctStates: number } | { readonly status: "other" };
+/** Only a pass is told. Anything else has places and values that mean nothing in another thread. */
+export type Vouching =
+  { readonly status: "ok"; readonly distinctStates: number; readonly warned: boolean } | { readonly status: "other" };
 
 /** The slots of the memory that both threads share, as a busy job reads no messages. */
 export const Slot = {

@@ -28,7 +28,7 @@ export function choiceWarnings(modules: Modules, completed: readonly Source[], s
   if (changed === undefined) return [];
   const message =
     "The answer changes the order in which strings first appear, so this CHOOSE may now pick another value.";
-  const hint = "Run scythe check on the completed spec, or name the strings in a definition above the holes.";
+  const hint = "The answer was checked again from its text. To keep the order, name the strings above the actions.";
   return [diagnostic("choice-order", message, changed.span, hint)];
 }
 

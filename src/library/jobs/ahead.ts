@@ -1,6 +1,6 @@
 /**
  * Runs the last extra checks of a candidate in other threads, while an earlier check is taking long. The threads count
- * only if all of them pass. Otherwise those checks run here in their order, so the answer is the same for any workers.
+ * only if all of them pass without a warning. Otherwise those checks run here in their order, so the answer is the same for any workers.
  */
 import { setTimeout } from "node:timers/promises";
 import type { Candidate, Verdict, Verifier, VerifyOptions } from "../../check/verifier.js";
@@ -82,7 +82,7 @@ class Lookahead {
     const runs = models.map(async ({ spec: { config } }, i) => {
       const errand = { sources: candidate.sources(), config, effort: options.effort, states: states[i] };
       const result = await runInThread<Vouching>({ name: "vouch", options: errand, startedAt }, stop.signal, () => {});
-      if (result.status !== "ok") throw result;
+      if (result.status !== "ok" || result.warned) throw result;
       return result.distinctStates;
     });
     const passes = Promise.all(runs).catch(() => undefined);

@@ -9,6 +9,7 @@ import { explainGuards, explainUnrealizable } from "./explain.js";
 import { filesOf } from "./inputs.js";
 import { type Instance, rewriteInputs, stagedFor, writeOutputs } from "./outputs.js";
 import { preflight, refuseShipped, requireFiles } from "./preflight.js";
+import { requireSameChoices } from "./recheck.js";
 import { SketchSearch, verifiersOf } from "./search.js";
 import { sketchOf } from "./sketch-input.js";
 import { completionOf, refutationOf, solutionOf } from "./synthesis-answer.js";
@@ -29,12 +30,14 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   const { best } = search.shortlist;
   if (best.length === 0) return unrealizable(search, context);
 
+  const findings = best.map((completion) => findingsOf(completion, search));
+  for (const [i, own] of findings.entries())
+    await requireSameChoices(own, completionOf(best[i], sketch).warnings, context);
   if (options.explain) emitProvisional();
   const guards = options.explain && { guards: await explainGuards(search, best[0].terms) };
   const answer = { ...solutionOf(search), ...guards };
   context.emit({ kind: "answer", answer });
 
-  const findings = best.map((completion) => findingsOf(completion, search));
   const written = await context.guard(() => save(findings[0], options));
   const confirmations: Verification[][] = [];
   for (const own of findings) confirmations.push(options.confirm ? await confirm(own, options, context) : []);

@@ -13,5 +13,5 @@ export const vouchJob: Job<"vouch"> = async ({ sources: [root, ...sources], conf
     effort,
     poll,
   });
-  return status === "ok" && warnings.length === 0 ? { status, distinctStates } : { status: "other" };
+  return status === "ok" ? { status, distinctStates, warned: warnings.length > 0 } : { status: "other" };
 };
