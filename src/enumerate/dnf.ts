@@ -10,7 +10,7 @@ export interface Dnf {
 export type Connective = (left: boolean, right: boolean) => boolean;
 
 /** A form has up to 2^atoms minterms. */
-export const MAX_ATOMS = 8;
+const MAX_ATOMS = 8;
 
 /** Nothing if the two have more than MAX_ATOMS atoms between them. */
 export function connect(connective: Connective, left: Dnf, right: Dnf): Dnf | undefined {

@@ -21,7 +21,7 @@ import { FALSE, FIRST_STRING, UNSET, type Value } from "../../tla/values/value.j
 
 import { Canonizer } from "./canonical.js";
 
-export const MAX_GROUP_SIZE = 50_000;
+const MAX_GROUP_SIZE = 50_000;
 const MAX_CACHE_WORDS = 1 << 25;
 
 export type Permutation = ReadonlyMap<Value, Value>;

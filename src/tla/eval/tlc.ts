@@ -33,7 +33,7 @@ function set(machine: Machine, key: Value, stored: Value): Value {
 }
 
 /** A state as a record of its variables. */
-export function stateRecord({ variables }: Machine, state: readonly Value[]): Value {
+function stateRecord({ variables }: Machine, state: readonly Value[]): Value {
   return functionOf(variables.map(({ name, index }) => [stringValue(name), state[index]]));
 }
 

@@ -2,7 +2,7 @@ import { InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
 
 /** How deep constructs may nest. A list, or a chain such as `a + b + c`, is one level however long it is. */
-export const MAX_NESTING = 256;
+const MAX_NESTING = 256;
 
 export function checkNesting(depth: number, place: Span): void {
   if (depth <= MAX_NESTING) return;

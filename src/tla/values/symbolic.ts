@@ -78,7 +78,7 @@ export function fitsInteger(value: Value): boolean {
   return isInteger(value) || misfit("an integer", value);
 }
 
-export function fitsString(value: Value): boolean {
+function fitsString(value: Value): boolean {
   return isString(value) || misfit("a string", value);
 }
 
