@@ -6,6 +6,8 @@ const testTimeout = 60_000;
 
 export default defineConfig({
   test: {
+    // By default one core is left idle, which doubles the time on a machine with two.
+    maxWorkers: "100%",
     projects: [
       { test: { name: "source", include: ["test/**/*.test.ts"], exclude: BUILT, testTimeout } },
       { test: { name: "built", include: BUILT, globalSetup: "test/build.ts", testTimeout } },
