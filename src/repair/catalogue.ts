@@ -81,6 +81,7 @@ export class Catalogue {
   }
 
   private *make(place: Place, cost: number): Generator<Change> {
+    if (place.kind === "omitted" && cost === LEAST_COST) yield keeping(place);
     for (const spot of this.spotsOf(place)) {
       const { node, offered } = spot;
       for (const by of this.replacements(place, spot, cost)) {
@@ -154,6 +155,11 @@ export class Catalogue {
     };
     return visit(original, variable === undefined || childrenOf(original).length > 0 ? "condition" : undefined);
   }
+}
+
+/** The change that makes a forgotten variable UNCHANGED. */
+export function keeping(place: Place): Change {
+  return { place, node: place.original, by: place.original, cost: LEAST_COST };
 }
 
 /** What it would be pointless to put in a node's place: the node itself, and what its set or list already has. */

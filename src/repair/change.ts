@@ -26,6 +26,11 @@ export function resultOf({ place, node, by }: Change): ast.Expr {
   return substituted(place.original, node, by);
 }
 
+/** Whether it says that a forgotten variable is UNCHANGED. */
+export function keepsOmitted({ place, by }: Change): boolean {
+  return place.kind === "omitted" && by === place.original;
+}
+
 export function costOf(changes: readonly Change[]): number {
   return changes.reduce((sum, { cost }) => sum + cost, 0);
 }
@@ -60,17 +65,19 @@ export function filledModel(
     if (here === undefined) return proceed();
     const { span } = node;
     const gap = here.find(({ kind }) => kind === "gap");
-    const own = here.find(({ kind }) => kind !== "gap");
-    const assignments = own?.listed?.map((name) => {
+    const omitted = here.filter(({ kind }) => kind === "omitted");
+    const own = here.find((place) => place !== gap && !omitted.includes(place));
+    const assignmentOf = (name: string) => {
       const variable = resolveExpression(named(name), scope);
       const kept = here.find((place) => place.variable === name);
       if (kept === undefined) return connective("unchanged", [variable], span);
       return connective("equal", [connective("prime", [variable], span), filled(kept, scope)], span);
-    });
+    };
+    const assignments = own?.listed?.map(assignmentOf);
     const rest = assignments ? connective("and", assignments, span) : own ? filled(own, scope) : proceed();
-    return gap
-      ? connective("and", [filled(gap, scope), ...(isConnective(rest, "and") ? rest.args : [rest])], span)
-      : rest;
+    const added = [...(gap ? [filled(gap, scope)] : []), ...omitted.map(({ variable = "" }) => assignmentOf(variable))];
+    if (added.length === 0) return rest;
+    return connective("and", [...added, ...(isConnective(rest, "and") ? rest.args : [rest])], span);
   });
   idle = true;
   return buildModel(spec);

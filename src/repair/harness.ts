@@ -47,6 +47,10 @@ export function isFailure(error: unknown): boolean {
   return error instanceof EvaluationError || error instanceof InputError || error instanceof RangeError;
 }
 
+function unassigned(): never {
+  return fail(() => "A variable has no value.");
+}
+
 export class Harness {
   readonly model: Model;
   readonly root: Move;
@@ -71,6 +75,7 @@ export class Harness {
       const site = this.sites[hole];
       this.listener?.(site, args);
       if (site.worn) return site.worn(args);
+      if (site.place.kind === "omitted") return unassigned();
       site.original ??= this.compile(site, site.place.original);
       return site.original(args);
     };
@@ -116,7 +121,7 @@ export class Harness {
     const { evaluator } = this.model;
     this.evaluations++;
     evaluator.next.fill(UNSET);
-    return node.action()(args, () => (evaluator.allAssigned() ? found() : fail(() => "A variable has no value.")));
+    return node.action()(args, () => (evaluator.allAssigned() ? found() : unassigned()));
   }
 
   /** Calls back with each step from a state, and the move that takes it, until it gets true. */

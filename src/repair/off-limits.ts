@@ -1,16 +1,18 @@
 /** What repair may not touch, and which names stand for more than a value. */
 import { nodesReached } from "../sketch/reach.js";
 import type { Model } from "../tla/model/model.js";
-import { Flag, factsOf, has, isStateless } from "../tla/semantics/facts.js";
+import { bodyFacts, Flag, factsOf, has, isStateless } from "../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr, isConnective, type Local } from "../tla/semantics/ir.js";
 import type { Span } from "../tla/source.js";
 
 /**
- * The places of the names of the definitions that say what is right, or where behaviours start: an edit there would
- * change the question. Those that an action primes are among them, as a hole has no value in the next state.
+ * The definitions that say what is right, or where behaviours start: an edit there would change the question. Those that
+ * an action primes are among them, as a hole has no value in the next state. Each is given by the span of its name, or
+ * for a LET without parameters, of its value.
  */
 export function fixedDefinitions(models: readonly Model[]): Set<Span> {
   const fixed = new Set<Definition>();
+  const values: Expr[] = [];
   for (const { spec, behaviours, view, symmetry, ...model } of models) {
     const { invariants, properties, constraints, actionConstraints, postconditions } = spec.config;
     const named = [invariants, properties, constraints, actionConstraints, postconditions]
@@ -19,28 +21,42 @@ export function fixedDefinitions(models: readonly Model[]): Set<Span> {
         const meaning = spec.scope.lookup(name);
         return meaning?.kind === "definition" ? [meaning.definition] : [];
       });
-    const primed = nodesReached(behaviours ? [behaviours.next] : []).filter(
-      (node) => isConnective(node, "prime") || isConnective(node, "unchanged"),
-    );
+    const inActions = nodesReached(behaviours ? [behaviours.next] : []).flatMap(fixedParts);
+    const defined = behaviours ? new Arguments(behaviours.next).definedFor(inActions) : [];
     const roots = [
       ...named.map((definition): Expr => ({ kind: "operator", definition, span: definition.span })),
       ...[...spec.assumptions, ...spec.constants.filter(({ params }) => params.length === 0)].map(({ body }) => body),
       ...[behaviours?.init, view, symmetry].flatMap((expr) => expr ?? []),
       ...(behaviours?.fairness ?? []).flatMap(besideActions),
       ...model.invariants.map(({ expr }) => expr),
-      ...primed,
+      ...inActions,
+      ...defined,
     ];
-    nodesReached(roots, fixed);
+    values.push(...defined, ...nodesReached(roots, fixed).flatMap((node) => (node.kind === "let" ? node.value : [])));
   }
-  return new Set([...fixed].map(({ span }) => span));
+  return new Set([...fixed, ...values].map(({ span }) => span));
+}
+
+/** What a node of an action primes or asserts. */
+function fixedParts(node: Expr): readonly Expr[] {
+  if (node.kind === "call") {
+    const { definition } = node;
+    return node.args.filter((_, i) => bodyFacts(definition).shifted.has(definition.params[i]));
+  }
+  return isConnective(node, "prime") || isConnective(node, "unchanged") || isAssert(node) ? [node] : [];
+}
+
+/** What an Assert claims is a property. */
+export function isAssert(expr: Expr): boolean {
+  return expr.kind === "builtin" && expr.name === "Assert";
 }
 
 /** The parts of a fairness condition, but for the actions that it names. */
 function besideActions(expr: Expr): Expr[] {
   const facts = factsOf(expr);
-  if (isConnective(expr, "weakFairness") || isConnective(expr, "strongFairness")) return [expr.args[1]];
-  if (!has(facts, Flag.temporal)) return has(facts, Flag.action | Flag.enabled) ? [] : [expr];
-  return [...childrenOf(expr), ...(expr.kind === "call" ? [expr.definition.body] : [])].flatMap(besideActions);
+  if (!has(facts, Flag.temporal | Flag.action | Flag.enabled)) return [expr];
+  const body = expr.kind === "call" && has(facts, Flag.temporal) ? [expr.definition.body] : [];
+  return [...childrenOf(expr), ...body].flatMap(besideActions);
 }
 
 /** What the parameters and LET definitions of an action stand for. */
@@ -57,6 +73,15 @@ export class Arguments {
       give(node.local, node.value);
       this.defined.set(node.local, node.value);
     }
+  }
+
+  /** The values of the LET definitions that some expressions use, perhaps through others. */
+  definedFor(exprs: readonly Expr[]): Expr[] {
+    const reached = new Set(exprs);
+    for (const expr of reached) {
+      for (const local of factsOf(expr).locals) reached.add(this.defined.get(local) ?? expr);
+    }
+    return [...reached].slice(new Set(exprs).size);
   }
 
   /** Whether it speaks of the next state, perhaps through a parameter. */

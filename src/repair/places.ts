@@ -1,6 +1,7 @@
 /** Finds the places of a spec's actions that an edit may change. */
 import { encloses, unitsOf } from "../sketch/at.js";
 import { named } from "../sketch/derive/syntax.js";
+import { nodesReached } from "../sketch/reach.js";
 import { InputError } from "../tla/diagnostic.js";
 import { bodyFacts, factsOf, has, IMPURE } from "../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr, reference } from "../tla/semantics/ir.js";
@@ -10,7 +11,7 @@ import type * as ast from "../tla/syntax/ast.js";
 import { closestName } from "../tla/syntax/spelling.js";
 import { junctionSymbolOf, childrenOf as partsOf, unwrap } from "../tla/syntax/tree.js";
 import { BOOLEAN, type Type } from "../tla/types/type.js";
-import { Arguments } from "./off-limits.js";
+import { Arguments, isAssert } from "./off-limits.js";
 import type { Reading, Resolved } from "./reading.js";
 import { TRUTH } from "./syntax.js";
 
@@ -18,11 +19,12 @@ import { TRUTH } from "./syntax.js";
 export interface Place {
   /**
    * A `guard` is a conjunct that assigns nothing, and a `gap` the room for one more before `node`. A `value` is any other
-   * expression that an action evaluates. `kept` is one variable of an UNCHANGED.
+   * expression that an action evaluates. `kept` is one variable of an UNCHANGED, and `omitted` one that the action
+   * forgets, whose update would stand in a gap.
    */
-  readonly kind: "guard" | "gap" | "value" | "kept";
+  readonly kind: "guard" | "gap" | "value" | "kept" | "omitted";
   readonly node: ast.Expr;
-  /** What stands there now: TRUE in a gap, and the variable if it is kept. */
+  /** What stands there now: TRUE in a gap, and the variable if it is kept or omitted. */
   readonly original: ast.Expr;
   readonly type: Type;
   readonly scope: Scope;
@@ -81,6 +83,7 @@ class Finder {
   }
 
   enterBody(body: Expr, asAction: boolean): void {
+    if (this.editable.fixed.has(body.span)) return;
     const written = this.reading.writtenAs(body);
     if (written === undefined) {
       // The cfg names it, and only an action that it puts in the place of another is more than a setting.
@@ -186,12 +189,11 @@ class Finder {
       [...facts.locals].every(({ name }) => locals.includes(name)) &&
       ![...facts.shifted].some((local) => this.args.readsState(reference(local)));
     const type = kind === "guard" ? BOOLEAN : this.reading.typeOf(at.expr);
-    const checks = at.expr.kind === "builtin" && at.expr.name === "Assert";
+    const checks = nodesReached([at.expr]).some(isAssert);
     if (byValue && !checks && !has(facts, IMPURE)) this.add(at, kind, { original: at.node, type, ...details });
     const pending = [at.expr];
     for (const expr of pending) {
-      // What an Assert claims is a property.
-      if (expr.kind === "builtin" && expr.name === "Assert") continue;
+      if (isAssert(expr)) continue;
       pending.push(...childrenOf(expr));
       const defined = expr.kind === "local" ? this.args.defined.get(expr.local) : undefined;
       if (defined && !encloses(at.node.span, defined.span)) this.enterBody(defined, false);

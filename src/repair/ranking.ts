@@ -1,7 +1,7 @@
 /** Orders the candidates that pass: the smaller the edit and the more behaviour it leaves, the better. */
 import { cached } from "../tla/cached.js";
 import { TRUE } from "../tla/values/value.js";
-import type { Change } from "./change.js";
+import { type Change, keepsOmitted } from "./change.js";
 import type { Effect } from "./effect.js";
 import type { Passing, Suspect } from "./problem.js";
 import { namesIn, TRUTH } from "./syntax.js";
@@ -25,6 +25,10 @@ const PENALTY = {
 const SURCHARGE = {
   /** It reads what nothing else does. */
   adoption: -3,
+  /** It says that a forgotten variable stays as it is. */
+  keeping: -3,
+  /** It is a guard that leaves every state to which nothing wrong leads, so it takes away only what is wrong. */
+  exact: -2,
   /** For each variable that it brings into its place. */
   stranger: 0.25,
   /** The states after another update are not those that the spec had. */
@@ -60,6 +64,8 @@ export function ranked(
     const isTautology = change.by !== TRUTH && kept < 1 && values.length > 0 && values.every((it) => it === TRUE);
     return (
       (adopts(change) ? SURCHARGE.adoption : 0) +
+      (keepsOmitted(change) ? SURCHARGE.keeping : 0) +
+      (!onlyStops && restricts && states === soundStates ? SURCHARGE.exact : 0) +
       (onlyStops && restricts && states <= soundStates ? SURCHARGE.restriction : 0) +
       SURCHARGE.stranger * strangersIn(change) +
       (change.place.variable === undefined ? 0 : SURCHARGE.update) +

@@ -1,10 +1,11 @@
 /** The search for repairs: its strategies take turns, each within a fixed amount of work. */
 import { buildModel } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
-import { LEAST_COST, MAX_COST } from "./catalogue.js";
+import { keeping, LEAST_COST, MAX_COST } from "./catalogue.js";
 import { certify } from "./certify.js";
 import { costOf } from "./change.js";
 import { fixedDefinitions } from "./off-limits.js";
+import { omissionsIn } from "./omissions.js";
 import { pairs } from "./pairs.js";
 import { type Place, placesOf } from "./places.js";
 import type { Certified, Passing, Problem, Refutation, RepairProgress } from "./problem.js";
@@ -40,7 +41,7 @@ export function takesNoStep({ verdict }: Refutation): boolean {
 }
 
 export class RepairSearch {
-  readonly places: readonly Place[];
+  private readonly places: Place[];
   readonly progress: RepairProgress;
   /** Best first, each with a state graph of its own. They stand if a limit ends the search. */
   readonly repairs: Certified[] = [];
@@ -65,9 +66,13 @@ export class RepairSearch {
   /** `original` is how the spec fails as it stands. */
   async run(original: Refutation): Promise<void> {
     if (takesNoStep(original) || this.places.length === 0) return;
+    const { verdict } = original;
+    if (verdict.status === "error" && verdict.diagnostic.code === "unassigned-variable") {
+      this.progress.places = this.places.push(...omissionsIn(this.reading, this.places));
+    }
     const workshop = new Workshop(this.problem, this.progress, this.reading, this.places, original);
     this.workshop = workshop;
-    this.doubts = (candidate) => isDoubtful(candidate, original.instance === 0 ? original.verdict.distinctStates : 0);
+    this.doubts = (candidate) => isDoubtful(candidate, original.instance === 0 ? verdict.distinctStates : 0);
     const [one, two, synthesis] = [this.singles(workshop), pairs(workshop), sketches(workshop)];
     const turns: Turn[] = [
       { strategy: one, allowance: 7000, isByCost: true, isPicky: true },
@@ -85,6 +90,9 @@ export class RepairSearch {
   }
 
   private async *singles(workshop: Workshop): Strategy {
+    // A new variable is apt to be forgotten in many actions at once.
+    const omitted = this.places.filter(({ kind }) => kind === "omitted");
+    if (omitted.length > 1) await workshop.check(omitted.map(keeping));
     const suspects = workshop.suspects.filter(({ isInAll }) => isInAll);
     const delays = new Map(suspects.map(({ place, handicap }) => [place, Math.floor(handicap)]));
     for (; this.level <= MAX_COST; this.level++) {

@@ -11,7 +11,7 @@ import { OutOfWork } from "./trials.js";
 import type { Strategy, Workshop } from "./workshop.js";
 
 /** How many sketches are made of each kind of place. */
-const QUOTAS: Readonly<Record<Place["kind"], number>> = { gap: 4, guard: 2, value: 3, kept: 2 };
+const QUOTAS: Readonly<Record<Place["kind"], number>> = { gap: 4, guard: 2, value: 3, kept: 2, omitted: 0 };
 /** The work of one sketch before the next has its turn, and what it counts to make one. */
 const WORK = { turn: 400, load: 100 };
 /** A sketch is given up if one step on the main instance polls more often than this. */

@@ -7,7 +7,7 @@ import type { Expr } from "../tla/syntax/ast.js";
 import { type Edit, editModule } from "../tla/syntax/edit.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { childrenOf, junctionSymbolOf, unwrap } from "../tla/syntax/tree.js";
-import { type Change, resultOf } from "./change.js";
+import { type Change, keepsOmitted, resultOf } from "./change.js";
 import type { Place } from "./places.js";
 import { listed, TRUTH } from "./syntax.js";
 
@@ -32,8 +32,11 @@ function editsOf(change: Change, all: readonly Change[], isFine: boolean): Edit[
   const { place, node, by } = change;
   const { within } = place;
   const bullet = isFine && within?.list.kind === "junction" ? within.item : undefined;
-  if (place.kind === "gap") {
-    return [bullet ? { kind: "insert", node: bullet, item: by } : { kind: "conjoin", node: place.node, guard: by }];
+  const joined = keepsOmitted(change) && joinedToUnchanged(change, all);
+  if (joined) return [joined];
+  if (place.kind === "gap" || place.kind === "omitted") {
+    const item = conjunctOf(change);
+    return [bullet ? { kind: "insert", node: bullet, item } : { kind: "conjoin", node: place.node, guard: item }];
   }
   if (place.kind === "kept") {
     const together = all.filter((other) => other.place.kind === "kept" && other.place.node === place.node);
@@ -41,6 +44,16 @@ function editsOf(change: Change, all: readonly Change[], isFine: boolean): Edit[
   }
   if (isFine && within && isDrop(change)) return [{ kind: "drop", node: within.item }];
   return [(isFine && fineEdit(node, by)) || { kind: "replace", node, by }];
+}
+
+/** Adds a forgotten variable to an UNCHANGED of its conjunction, if that has no other edit. */
+function joinedToUnchanged(change: Change, all: readonly Change[]): Edit | undefined {
+  const list = change.place.within?.list;
+  if (!list || all.some((other) => other !== change && other.place.within?.list === list)) return undefined;
+  const unchanged = childrenOf(list).find((item) => item.kind === "operator" && item.symbol === "UNCHANGED");
+  if (unchanged === undefined) return undefined;
+  const [node] = childrenOf(unchanged);
+  return { kind: "replace", node, by: listed("tuple", ...(node.kind === "tuple" ? node.items : [node]), change.by) };
 }
 
 function isDrop({ place, node, by }: Change): boolean {
@@ -84,9 +97,9 @@ function assignment({ variable = "" }: Place, value: Expr): Expr {
   return op("=", op("'", named(variable)), value);
 }
 
-/** A place as TLA+ text on one line. A gap has none. */
+/** A place as TLA+ text on one line. A gap or an omission has none. */
 export function textAt(place: Place): string {
-  if (place.kind === "gap") return "";
+  if (place.kind === "gap" || place.kind === "omitted") return "";
   if (place.kind === "kept") return `UNCHANGED ${place.variable}`;
   const written = textOf(place.node.span);
   const text = /[\r\n]/.test(written) ? printExpression(place.node) : written;
@@ -94,7 +107,11 @@ export function textAt(place: Place): string {
 }
 
 export function textAfter(change: Change): string {
-  if (isDrop(change)) return "";
+  return isDrop(change) ? "" : printExpression(conjunctOf(change));
+}
+
+function conjunctOf(change: Change): Expr {
   const result = resultOf(change);
-  return printExpression(change.place.variable === undefined ? result : assignment(change.place, result));
+  if (keepsOmitted(change)) return op("UNCHANGED", result);
+  return change.place.variable === undefined ? result : assignment(change.place, result);
 }

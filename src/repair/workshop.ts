@@ -47,6 +47,8 @@ export class Workshop {
   readonly onlyStops: boolean;
   readonly soundStates: number;
   readonly passing: Passing[] = [];
+  /** Candidates that pass, but lose an action or a state to reach. */
+  readonly refused: (readonly Change[])[] = [];
   /** Work that was done elsewhere. */
   spent = 0;
   /** Candidates that seem no better than one that was checked, and those that a check did not decide. */
@@ -58,6 +60,8 @@ export class Workshop {
   readonly adopts: (change: Change) => boolean;
   private allowance = ALLOWANCE.first;
   private patience = PATIENCE;
+  /** The census has met every state of the spec, so an edit with too many for two checks is far from it. */
+  private readonly isSmall: boolean;
 
   constructor(
     readonly problem: Problem,
@@ -74,6 +78,7 @@ export class Workshop {
     pool.cases.push(...census.failures.map((script) => ({ player, script })));
     this.pool = pool;
     this.soundStates = census.size;
+    this.isSmall = census.size < Infinity && census.failures.length === 0;
     this.failures = [...pool.cases];
     const { verdict } = original;
     const stutters = verdict.trace.loop !== undefined && verdict.trace.loop.back === undefined;
@@ -146,8 +151,9 @@ export class Workshop {
   async *lastChecks(): Strategy {
     for (const changes of [...this.stubborn, ...this.undecided].sort((a, b) => costOf(a) - costOf(b))) {
       if (this.passing.length > 0) return;
-      this.progress.postponed--;
-      if (this.pool.admits(changes)) await this.check(changes, "last");
+      const isOpen = this.pool.admits(changes);
+      if (!isOpen || !this.isSmall) this.progress.postponed--;
+      if (isOpen && !this.isSmall) await this.check(changes, "last");
       yield;
     }
   }
@@ -168,6 +174,7 @@ export class Workshop {
     if (result === "undecided" && attempt !== "last")
       (attempt === "first" ? this.undecided : this.stubborn).push(changes);
     if (result === "undecided") this.progress.postponed++;
+    if (result === "refused") this.refused.push(changes);
     if (typeof result !== "string") this.passing.push(result);
     // A spec that is right shows how large the others that are right will be.
     const isWhole = result !== "undecided" && result !== "refuted";

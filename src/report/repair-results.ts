@@ -13,13 +13,15 @@ import type {
 export interface Edit {
   readonly file: string;
   readonly action: string;
-  /** TLA+ text. It is empty before a guard is added, and after one is dropped. */
+  /** TLA+ text. It is empty before a conjunct is added, and after one is dropped. */
   readonly before: string;
   readonly after: string;
   /** Of the place in the file as it was, from 1. */
   readonly line?: number;
   /** The PlusCal label that the action is translated from. */
   readonly label?: string;
+  /** The variable that the action forgot, and that `after` gives a value to. */
+  readonly omitted?: string;
 }
 
 /** How much a spec does on the main instance. */
@@ -88,6 +90,8 @@ export type RepairAnswer = Evidence & {
         readonly status: "not-found";
         /** Most suspect first. */
         readonly suspects?: readonly SuspectPlace[];
+        /** The smallest of the candidates that `tried.refused` counts. One may be right, if only the fault does more. */
+        readonly refusedEdits?: readonly (readonly Edit[])[];
         /** Why nothing was tried: the spec fails before any step, or no text that may be edited has a part in it. */
         readonly reason?: "before-any-step" | "nothing-to-edit";
       }

@@ -16,6 +16,8 @@ const REASONS = {
     "every definition that a property uses stay as they are.",
 };
 
+const REFUSED = "The smallest that were refused. One may be right, if only the fault led to what it loses:";
+
 export function formatRepair(answer: RepairAnswer, colors: Colors): string {
   const effort = colors.dim(formatEffort(answer.stats));
   if (answer.status === "already-correct") {
@@ -23,10 +25,12 @@ export function formatRepair(answer: RepairAnswer, colors: Colors): string {
   }
   const original = formatOriginal(answer, colors);
   if (answer.status === "not-found") {
-    const { reason, tried, suspects = [] } = answer;
+    const { reason, tried, suspects = [], refusedEdits = [] } = answer;
     const why = reason ? REASONS[reason] : tried && formatTried(tried);
+    const candidates = refusedEdits.map((edits) => edits.map((edit) => formatEdit(edit, colors)).join(", and"));
+    const refused = candidates.length > 0 && [REFUSED, ...candidates].join("\n");
     const places = suspects.length > 0 && ["The most suspect places:", ...suspects.map(formatSuspect)].join("\n");
-    return paragraphs(original, `${colors.bold(colors.red("No repair found."))} ${why}`, places, effort);
+    return paragraphs(original, `${colors.bold(colors.red("No repair found."))} ${why}`, refused, places, effort);
   }
   const { solutions = [answer], before } = answer;
   const repairs = solutions.map((solution, i) => {
@@ -51,10 +55,11 @@ function formatOriginal({ original, originalFailure }: RepairAnswer, colors: Col
 
 /** One line for each step. */
 function stepsOf({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors): string[] {
-  const line = (heading: string, { label = "initial", changes }: StepMeta) => {
+  const line = (heading: string, { label = "initial", attacker, changes }: StepMeta) => {
     const all = printable(changes.map(({ path, value }) => `${path} = ${value}`).join(", "));
     const room = Math.max(SHOWN.width - label.length, SHOWN.width / 2);
-    return `  ${heading} ${colors.cyan(printable(label))}  ${colors.dim(all.length > room ? `${all.slice(0, room)}...` : all)}`;
+    const name = attacker ? colors.bold(colors.red(`${printable(label)} [attacker]`)) : colors.cyan(printable(label));
+    return `  ${heading} ${name}  ${colors.dim(all.length > room ? `${all.slice(0, room)}...` : all)}`;
   };
   const lines = states.map((state, i) => line(`${i + 1}.`, state["#meta"]));
   const hidden = lines.length - SHOWN.first - SHOWN.last;
@@ -79,10 +84,10 @@ function formatSolution(
   );
 }
 
-function formatEdit({ action, label, before, after }: Edit, colors: Colors): string {
+function formatEdit({ action, label, omitted, before, after }: Edit, colors: Colors): string {
   const what =
     before === ""
-      ? `add the guard ${after}`
+      ? `add ${omitted === undefined ? "the guard " : ""}${after}`
       : after === ""
         ? `drop the guard ${before}`
         : `${before}  becomes  ${after}`;

@@ -32,7 +32,7 @@ test("a missing guard is added, and the spec is compared with what it was", asyn
     original: { violation: { name: "Mutex" } },
     edits: [{ action: "Take", before: "", after: "holder = {}" }],
     before: { distinctStates: 4, idleActions: [] },
-    after: { distinctStates: 3, idleActions: [] },
+    after: { distinctStates: 3, actions: ["Take", "Give"], idleActions: [] },
   });
 });
 
@@ -58,6 +58,33 @@ test("no action is killed to make an invariant hold", async () => {
   const result = await run(`${FLAG}Off == ~on`, `${INIT_NEXT}INVARIANT Off CHECK_DEADLOCK FALSE`);
   expect(result).toMatchObject({ status: "not-found", suspects: [{ action: "Set" }, { action: "Set" }] });
   expect(result.tried.refused).toBeGreaterThan(0);
+  expect(result.refusedEdits[0]).toMatchObject([{ action: "Set" }]);
+});
+
+test("a guard that takes away only the wrong states comes before an update that hides them", async () => {
+  const body = `VARIABLES pc, holders
+Init == pc = [n \\in 1..3 |-> "out"] /\\ holders = {}
+Enter(n) == pc[n] = "out" /\\ pc' = [pc EXCEPT ![n] = "in"] /\\ holders' = holders \\cup {n}
+Leave(n) == pc[n] = "in" /\\ pc' = [pc EXCEPT ![n] = "out"] /\\ holders' = holders \\ {n}
+Next == \\E n \\in 1..3 : Enter(n) \\/ Leave(n)
+Mutex == \\A a, b \\in holders : a = b`;
+  expect(await run(body, `${INIT_NEXT}INVARIANT Mutex`)).toMatchObject({ after: { distinctStates: 4 } });
+});
+
+test.each([
+  ["its UNCHANGED", "x' = 1 /\\ UNCHANGED y", "UNCHANGED vars", "TRUE", ["x' = 1 /\\ UNCHANGED <<y, z>>"]],
+  ["many places", "x' = 1", "x' = 0 /\\ y' = 0", "TRUE", ["UNCHANGED y", "UNCHANGED z"]],
+  ["an update", "x' = 1 /\\ UNCHANGED y", "UNCHANGED vars", "x = z", ["z' = 1"]],
+])("a forgotten variable is put into %s", async (_, a, b, claim, added) => {
+  const body = `VARIABLES x, y, z
+vars == <<x, y, z>>
+Init == x = 0 /\\ y = 0 /\\ z = 0
+A == ${a}
+B == ${b}
+Next == A \\/ B
+Claim == ${claim}`;
+  const { diff } = await run(body, `${INIT_NEXT}INVARIANT Claim`);
+  for (const text of added) expect(diff).toContain(text);
 });
 
 test.each([

@@ -28,10 +28,28 @@ describe("the places that may be edited", () => {
     ["a constraint", "INIT Init NEXT Next CONSTRAINT Claim", "Claim == Small"],
     ["a property", "INIT Init NEXT Next PROPERTY Claim", "Claim == <>Small"],
     ["the initial predicate", "INIT Start NEXT Next", "Start == Init /\\ Small"],
+    ["a fair action's own guard", "SPECIFICATION Spec", "Spec == Init /\\ [][Next]_vars /\\ WF_vars(Small /\\ Next)"],
     ["fairness", "SPECIFICATION Spec", "Spec == Init /\\ [][Next]_vars /\\ (<>Small => WF_vars(Next))"],
   ])("leave out what %s uses", (_, cfg, user) => {
     const places = placesIn(`Small == x < 2\nNext == Small /\\ x' = 1\n${user}`, cfg);
     expect(places).toEqual(["Next: Small", "Next: _", "Next: x' = 1"]);
+  });
+
+  test.each([
+    ["an Assert", 'INSTANCE TLC\nTop == 3\nNext == x\' = 1 /\\ (x > 2 => Assert(x < Top, "big"))'],
+    ["a LET that is primed", "Next == LET m == x + 1 IN x' = 1 /\\ m' > m"],
+  ])("leave out %s, and what it uses", (_, body) => {
+    expect(placesIn(body)).toEqual(["Next: _", "Next: x' = 1"]);
+  });
+
+  test("leave out a definition that is primed as an argument", () => {
+    const body = "D == x + 1\nRises(e) == e' > 0\nNext == D > 0 /\\ x' = 1 /\\ Rises(D)";
+    expect(placesIn(body)).not.toContain("D: x + 1");
+  });
+
+  test("leave out a LET that the initial predicate shares", () => {
+    const body = "Spec == LET m == 3 IN x = m /\\ y = 0 /\\ [][x' = m]_vars";
+    expect(placesIn(body, "SPECIFICATION Spec")).toEqual(["Spec: _", "Spec: x' = m"]);
   });
 
   test("leave out an action that a property names", () => {

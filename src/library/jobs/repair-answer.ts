@@ -1,6 +1,7 @@
 /** Makes what a search for repairs found into data for a report. */
+import { alternativesOf } from "../../check/dynamics/alternatives.js";
 import { type ActionUse, asWritten } from "../../check/verifier.js";
-import type { Change } from "../../repair/change.js";
+import { type Change, costOf } from "../../repair/change.js";
 import type { Place } from "../../repair/places.js";
 import { labelOf, translationWarnings } from "../../repair/pluscal.js";
 import type { Certified, Problem, Refutation, RepairProgress } from "../../repair/problem.js";
@@ -10,12 +11,15 @@ import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import type { Behaviour, Edit, RepairAnswer, RepairSolution } from "../../report/repair-results.js";
 import type { SearchStats, SynthesisProgress } from "../../report/results.js";
 import { type Diagnostic, locate } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import { type Expr, isConnective } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
 import type { RepairOptions } from "../options.js";
 import { wrongnessOf } from "./counterexamples.js";
 import { verificationOf } from "./verifiers.js";
 
 const MAX_SUSPECTS = 8;
+const MAX_REFUSED = 3;
 
 interface Circumstances {
   readonly failure: Refutation;
@@ -40,7 +44,7 @@ export function answerOf(
   const { places, singles, pairs, sketches, refused } = progress;
   const common = {
     ...("violation" in wrong ? { original: wrong } : { originalFailure: wrong }),
-    ...(trials && { before: behaviourOf(statesBefore, trials.before) }),
+    ...(trials && { before: behaviourOf(statesBefore, trials.before, failure.model) }),
     ...(keepCounterexamples && { counterexamples: trials?.refutations.flatMap(counterexampleOf) ?? [] }),
     tried: { places, suspects: suspects.length, singleEdits: singles, pairsOfEdits: pairs, sketches, refused },
     written: [],
@@ -49,28 +53,30 @@ export function answerOf(
   if (repairs.length === 0) {
     const listed = suspects.slice(0, MAX_SUSPECTS).map(({ place, suspicion }) => ({
       ...whereIs(place),
-      text: textAt(place),
+      text: place.kind === "omitted" ? `no update of ${place.variable}` : textAt(place),
       suspicion: Math.round(100 * suspicion) / 100,
     }));
     const reason = takesNoStep(failure) ? "before-any-step" : listed.length === 0 ? "nothing-to-edit" : undefined;
-    return { status: "not-found", ...(reason && { reason }), suspects: listed, verifiedBy: [], warnings, ...common };
+    const smallest = workshop?.refused.toSorted((a, b) => costOf(a) - costOf(b)).slice(0, MAX_REFUSED) ?? [];
+    const clues = { ...(reason && { reason }), suspects: listed, refusedEdits: smallest.map(editsOf) } as const;
+    return { status: "not-found", ...clues, verifiedBy: [], warnings, ...common };
   }
-  const solutions = repairs.map((repair) => solutionOf(repair, problem));
+  const solutions = repairs.map((repair) => solutionOf(repair, problem, failure.model));
   const [best] = solutions;
   const all = problem.solutions > 1 && { solutions };
   return { status: "repaired", ...best, warnings: [...warnings, ...best.warnings], ...all, ...common };
 }
 
-function solutionOf(repair: Certified, problem: Problem): RepairSolution {
+function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSolution {
   const { changes, checks, actions } = repair;
   const files = editedFiles(problem, repair);
   const folder = diffFolder(...files);
   const [{ verdict }] = checks;
   return {
-    edits: changes.toSorted((a, b) => a.place.node.span.start - b.place.node.span.start).map(editOf),
+    edits: editsOf(changes),
     diff: unifiedDiff(...files),
     ...(folder !== undefined && { diffFolder: folder }),
-    after: behaviourOf(verdict.distinctStates, actions),
+    after: behaviourOf(verdict.distinctStates, actions, model),
     verifiedBy: checks.map((check) => verificationOf(check.verifier, check.verdict)),
     warnings: [...changes.flatMap(({ place }) => translationWarnings(place)), ...verdict.warnings],
   };
@@ -101,10 +107,15 @@ export function editedFiles({ modules, editable }: Problem, { sources }: Certifi
   return [originals, edited];
 }
 
+function editsOf(changes: readonly Change[]): Edit[] {
+  return changes.toSorted((a, b) => a.place.node.span.start - b.place.node.span.start).map(editOf);
+}
+
 function editOf(change: Change): Edit {
   const { place } = change;
   const label = labelOf(place);
-  return { ...whereIs(place), before: textAt(place), after: textAfter(change), ...(label !== undefined && { label }) };
+  const notes = { ...(label !== undefined && { label }), ...(place.kind === "omitted" && { omitted: place.variable }) };
+  return { ...whereIs(place), before: textAt(place), after: textAfter(change), ...notes };
 }
 
 function whereIs({ node, action }: Place) {
@@ -112,9 +123,19 @@ function whereIs({ node, action }: Place) {
   return { file, line, action };
 }
 
-function behaviourOf(distinctStates: number | undefined, uses: readonly ActionUse[]): Behaviour {
+function behaviourOf(distinctStates: number | undefined, all: readonly ActionUse[], model: Model): Behaviour {
+  const definitions = new Set(alternativesOf(model).flatMap((way) => way.definitions));
+  const lists = new Set([...definitions].filter(({ body }) => onlyListsActions(body)).map(({ span }) => span));
+  const uses = all.filter(({ span }) => !lists.has(span));
   const names = (taken: boolean) => uses.filter((use) => use.taken === taken).map(({ name }) => name);
   return { ...(distinctStates !== undefined && { distinctStates }), actions: names(true), idleActions: names(false) };
+}
+
+/** As Next mostly does, which is then no action of its own. */
+function onlyListsActions(body: Expr): boolean {
+  if (isConnective(body, "or")) return body.args.every(onlyListsActions);
+  if (body.kind === "binding" && body.op === "exists") return onlyListsActions(body.body);
+  return body.kind === "call";
 }
 
 function counterexampleOf({ changes, model, verdict }: Refutation) {

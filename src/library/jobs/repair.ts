@@ -4,7 +4,8 @@ import type { Certified, Problem, RepairProgress } from "../../repair/problem.js
 import { RepairSearch } from "../../repair/search.js";
 import type { RepairAnswer } from "../../report/repair-results.js";
 import type { Verification } from "../../report/results.js";
-import { InputError } from "../../tla/diagnostic.js";
+import { counted } from "../../report/text.js";
+import { InputError, LimitError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
@@ -61,6 +62,12 @@ export const repairJob: Job<"repair"> = async (options, context) => {
   if (search.repairs.length === 0)
     warnings.push(...fairnessAdvice(failure.verdict, failure.model), ...strengthAdvice(failure.model));
   const answer = answerOf(search, problem, { failure, statesBefore, warnings, stats: stats() }, options);
+  const { postponed } = search.progress;
+  if (answer.status === "not-found" && postponed > 0) {
+    context.emit({ kind: "answer", answer });
+    const message = `The checker gave up on ${counted(postponed, "edit")} that may pass, with very many or endless states.`;
+    throw new LimitError("states", message);
+  }
   const save = () => rewriteInputs(...editedFiles(problem, search.repairs[0]));
   return answer.status === "repaired"
     ? { ...(await conclude(answer, search.repairs, options, context, save)), stats: stats() }

@@ -61,7 +61,7 @@ function repairView({ edits, diff, diffFolder, after }: Repair, before: Behaviou
   const side = (text: string) => (text === "" ? html`<small>no guard</small>` : code(text));
   const rows = edits.map((edit) => [
     [code(edit.action), edit.label !== undefined && html` <small>PlusCal label ${edit.label}</small>`],
-    side(edit.before),
+    edit.omitted === undefined ? side(edit.before) : html`<small>no update</small>`,
     side(edit.after),
     edit.line,
   ]);
