@@ -60,8 +60,8 @@ export class Workshop {
   readonly adopts: (change: Change) => boolean;
   private allowance = ALLOWANCE.first;
   private patience = PATIENCE;
-  /** The census has met every state of the spec, so an edit with too many for two checks is far from it. */
-  private readonly isSmall: boolean;
+  /** The census has met every state of the spec, so an edit with very many states is far from it. */
+  readonly isSmall: boolean;
 
   constructor(
     readonly problem: Problem,

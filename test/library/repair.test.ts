@@ -87,6 +87,12 @@ Claim == ${claim}`;
   for (const text of added) expect(diff).toContain(text);
 });
 
+test("while an edit with endless states is undecided, the search ends at a limit", async () => {
+  const body =
+    "VARIABLE x\nNext == x' = x\nSpec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)\nRises == []<><<x' > x>>_x /\\ [][x' = x + 1]_x";
+  await expect(run(body, "SPECIFICATION Spec PROPERTY Rises")).rejects.toMatchObject({ limit: "states" });
+});
+
 test.each([
   ["before-any-step", "Claim == on"],
   ["nothing-to-edit", "Claim == ~on /\\ ENABLED Next"],

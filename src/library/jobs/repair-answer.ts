@@ -58,8 +58,8 @@ export function answerOf(
     }));
     const reason = takesNoStep(failure) ? "before-any-step" : listed.length === 0 ? "nothing-to-edit" : undefined;
     const smallest = workshop?.refused.toSorted((a, b) => costOf(a) - costOf(b)).slice(0, MAX_REFUSED) ?? [];
-    const clues = { ...(reason && { reason }), suspects: listed, refusedEdits: smallest.map(editsOf) } as const;
-    return { status: "not-found", ...clues, verifiedBy: [], warnings, ...common };
+    const clues = { suspects: listed, refusedEdits: smallest.map(editsOf) };
+    return { status: "not-found", ...(reason && { reason }), ...clues, verifiedBy: [], warnings, ...common };
   }
   const solutions = repairs.map((repair) => solutionOf(repair, problem, failure.model));
   const [best] = solutions;
