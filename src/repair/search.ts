@@ -83,7 +83,7 @@ export class RepairSearch {
       { strategy: one, allowance: 7000, isByCost: true },
       { strategy: two, allowance: 6000 },
       { strategy: workshop.leftovers(), allowance: 3000 },
-      { strategy: synthesis, allowance: 6000 },
+      { strategy: synthesis, allowance: workshop.isSmall ? 0 : 6000 },
       { strategy: workshop.lastChecks(), allowance: 25_000 },
     ];
     for (const turn of turns) if (this.repairs.length === 0) await this.turn(workshop, turn);

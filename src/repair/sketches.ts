@@ -16,8 +16,6 @@ const QUOTAS: Readonly<Record<Place["kind"], number>> = { gap: 4, guard: 2, valu
 const WORK = { turn: 400, load: 100 };
 /** A sketch is given up if one step on the main instance polls more often than this. */
 const MAX_POLLS = 4000;
-/** The same for the states of one check, if the spec has few. Endless candidates take far longer than their work says. */
-const MAX_STATES_IF_SMALL = 20_000;
 
 export async function* sketches(workshop: Workshop): Strategy {
   const suspects = workshop.suspects.filter(({ isInAll }) => isInAll).map(({ place }) => place);
@@ -55,8 +53,7 @@ async function* solve(workshop: Workshop, place: Place): Strategy {
         several: true,
         poll({ instance, states }) {
           problem.poll(Object.assign(progress, { instance, states }));
-          const isEndless = workshop.isSmall && states > MAX_STATES_IF_SMALL;
-          if ((instance === 0 && (++polls > MAX_POLLS || isEndless)) || workshop.mustStop()) throw new OutOfWork();
+          if ((instance === 0 && ++polls > MAX_POLLS) || workshop.mustStop()) throw new OutOfWork();
         },
       },
     );
