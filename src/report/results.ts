@@ -131,6 +131,8 @@ export interface Solution {
   /** The total size of the expressions. */
   readonly size: number;
   readonly diff: string;
+  /** Where the paths of the diff start, if not in the working folder. */
+  readonly diffFolder?: string;
   readonly verifiedBy: readonly Verification[];
   /** Those about this completion. */
   readonly warnings: readonly Diagnostic[];
@@ -163,6 +165,7 @@ export interface Solved extends Evidence {
   readonly guards?: readonly GuardExplanation[];
   /** The completion as a unified diff of the user's files. */
   readonly diff?: string;
+  readonly diffFolder?: Solution["diffFolder"];
   /** With `keepCounterexamples`: some of those that drove the search, in their order. */
   readonly counterexamples?: readonly Counterexample[];
   /** Those among them that end where an expression has no value. */

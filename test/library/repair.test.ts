@@ -87,10 +87,11 @@ Claim == ${claim}`;
   for (const text of added) expect(diff).toContain(text);
 });
 
-test("while an edit with endless states is undecided, the search ends at a limit", async () => {
+test("an edit with endless states is reported as undecided", async () => {
   const body =
     "VARIABLE x\nNext == x' = x\nSpec == x = 0 /\\ [][Next]_x /\\ WF_x(Next)\nRises == []<><<x' > x>>_x /\\ [][x' = x + 1]_x";
-  await expect(run(body, "SPECIFICATION Spec PROPERTY Rises")).rejects.toMatchObject({ limit: "states" });
+  const { status, warnings } = await run(body, "SPECIFICATION Spec PROPERTY Rises");
+  expect([status, ...warnings.map(({ code }) => code)]).toEqual(["not-found", "undecided-edits"]);
 });
 
 test.each([

@@ -5,11 +5,13 @@ import { RepairSearch } from "../../repair/search.js";
 import type { RepairAnswer } from "../../report/repair-results.js";
 import type { Verification } from "../../report/results.js";
 import { counted } from "../../report/text.js";
-import { InputError, LimitError } from "../../tla/diagnostic.js";
+import { choiceWarnings } from "../../sketch/choice-order.js";
+import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
 import { parseConfig } from "../../tla/syntax/parse-config.js";
+import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import type { RepairOptions } from "../options.js";
 import { searchStats } from "../search-stats.js";
 import { fairnessAdvice, refuseSketch } from "./advice.js";
@@ -22,6 +24,7 @@ import { rewriteInputs, stagedFor, writeOutputs } from "./outputs.js";
 import { Overtime } from "./overtime.js";
 import { predicateOf } from "./predicates.js";
 import { preflight, requireFiles } from "./preflight.js";
+import { requireSameChoices } from "./recheck.js";
 import { answerOf, editedFiles, figuresOf } from "./repair-answer.js";
 import { countStates, diagnose } from "./repair-diagnosis.js";
 import { configNameOf, verificationOf, verifierFor } from "./verifiers.js";
@@ -59,20 +62,28 @@ export const repairJob: Job<"repair"> = async (options, context) => {
     overtime.begin();
     statesBefore = await countStates(models[0], search.repairs[0].states, () => problem.poll(search.progress));
   });
-  if (search.repairs.length === 0)
-    warnings.push(...fairnessAdvice(failure.verdict, failure.model), ...strengthAdvice(failure.model));
-  const answer = answerOf(search, problem, { failure, statesBefore, warnings, stats: stats() }, options);
-  const { postponed } = search.progress;
-  if (answer.status === "not-found" && postponed > 0) {
-    context.emit({ kind: "answer", answer });
-    const message = `The checker gave up on ${counted(postponed, "edit")} that may pass, with very many or endless states.`;
-    throw new LimitError("states", message);
+  if (search.repairs.length === 0) {
+    const { verdict, model } = failure;
+    warnings.push(...fairnessAdvice(verdict, model), ...strengthAdvice(model), ...undecidedWarnings(search.progress));
   }
+  for (const [i, repair] of search.repairs.entries()) {
+    const instances = repair.checks.map(({ verifier: { model } }) => ({ model, candidate: asWritten(model) }));
+    const doubts = choiceWarnings(problem.modules, repair.sources, new ModelSorts(instances[0].model));
+    await requireSameChoices(instances, doubts, context);
+    if (i === 0) warnings.push(...doubts);
+  }
+  const answer = answerOf(search, problem, { failure, statesBefore, warnings, stats: stats() }, options);
   const save = () => rewriteInputs(...editedFiles(problem, search.repairs[0]));
   return answer.status === "repaired"
     ? { ...(await conclude(answer, search.repairs, options, context, save)), stats: stats() }
     : answer;
 };
+
+function undecidedWarnings({ postponed }: RepairProgress): Diagnostic[] {
+  const message = `The checker reached its limit on ${counted(postponed, "edit")} that may pass, with very many or endless states.`;
+  const hint = "Bound the states with a CONSTRAINT or smaller constants.";
+  return postponed === 0 ? [] : [diagnostic("undecided-edits", message, undefined, hint)];
+}
 
 async function problemOf(options: RepairOptions, context: Context, poll: (progress: RepairProgress) => void) {
   const spec = loadSpec(options);

@@ -2,7 +2,7 @@
 import type { Accepted } from "../../cegis/events.js";
 import { totalSize } from "../../cegis/shortlist.js";
 import { asWritten } from "../../check/verifier.js";
-import { unifiedDiff } from "../../report/diff.js";
+import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import { itfTrace } from "../../report/itf.js";
 import type { Failed, Solution, Solved, Unrealizable } from "../../report/results.js";
 import { counted } from "../../report/text.js";
@@ -27,7 +27,7 @@ export function solutionOf(search: SketchSearch): Solved {
   const { sketch, shortlist, options } = search;
   const { best, firstHeld } = shortlist;
   const solutions = best.map((accepted) => described(accepted, search));
-  const [{ holes, size, diff, verifiedBy, warnings }] = solutions;
+  const [{ holes, size, diff, diffFolder: folder, verifiedBy, warnings }] = solutions;
   const passedOver = firstHeld &&
     totalSize(firstHeld) < size && {
       holes: holesOf(sketch, completionOf(firstHeld, sketch).expressions),
@@ -46,6 +46,7 @@ export function solutionOf(search: SketchSearch): Solved {
     least: best[0].least,
     ...(passedOver && { passedOver }),
     diff,
+    ...(folder !== undefined && { diffFolder: folder }),
     ...(options.solutions !== undefined && { solutions, allSolutions: search.exhausted !== undefined }),
     ...sampleOf(search),
     verifiedBy,
@@ -58,11 +59,14 @@ export function solutionOf(search: SketchSearch): Solved {
 function described(accepted: Accepted, { sketch, verifiers }: SketchSearch): Solution {
   const { verdicts } = accepted;
   const { expressions, sources, warnings } = completionOf(accepted, sketch);
+  const originals = asWritten(sketch.models[0]).sources();
+  const folder = diffFolder(originals, sources);
   const ofChecks = verdicts.flatMap((verdict) => verdict.warnings);
   return {
     holes: holesOf(sketch, expressions),
     size: totalSize(accepted),
-    diff: unifiedDiff(asWritten(sketch.models[0]).sources(), sources),
+    diff: unifiedDiff(originals, sources),
+    ...(folder !== undefined && { diffFolder: folder }),
     verifiedBy: verifiers.map((verifier, i) => verificationOf(verifier, verdicts[i])),
     warnings: distinct([...idleWarnings(accepted, sketch), ...warnings, ...ofChecks]),
   };

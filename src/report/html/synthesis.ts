@@ -21,7 +21,7 @@ function solvedStory(answer: Solved): Story {
     headline: "Solved.",
     summary: [least ? "The grammars have no smaller completion that is right." : unsure, complete],
     sections: [
-      section("Completion", [definitions(answer.holes), patchView(answer.diff)]),
+      section("Completion", [definitions(answer.holes), patchView(answer.diff, answer.diffFolder)]),
       evidenceSections(answer),
       section("Why each guard is there", guards.map(guardView)),
       section("Other completions", solutions.slice(1).map(solutionView), "Each has a state graph of its own."),
@@ -39,9 +39,9 @@ function guardView(guard: GuardExplanation): Content {
     : html`<p class="card line">Whether ${name} is needed is not known: the check without it did not finish.</p>`;
 }
 
-function solutionView({ holes, size, diff, verifiedBy, warnings }: Solution, i: number): Content {
+function solutionView({ holes, size, diff, diffFolder, verifiedBy, warnings }: Solution, i: number): Content {
   const cautions = warnings.map((warning) => diagnosticView(warning, "warning"));
-  const body = [definitions(holes), cautions, patchView(diff), verificationsView(verifiedBy)];
+  const body = [definitions(holes), cautions, patchView(diff, diffFolder), verificationsView(verifiedBy)];
   return fold(html`Completion ${i + 2} <small>size ${size}</small>`, body);
 }
 
