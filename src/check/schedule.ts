@@ -29,8 +29,12 @@ export function conclude(explorer: Explorer, { fillings, symmetry, effort, poll 
   const { store } = explorer;
   const count = () => (symmetry?.declared ? store.size : store.represented);
   const report = () => poll?.(count());
-  const orderFree = isOrderFree(explorer.plan.model, fillings);
-  const search = new Search(explorer, report, effort, orderFree && symmetry?.proved !== false);
+  const search = new Search(
+    explorer,
+    report,
+    effort,
+    isOrderFree(explorer.plan.model, fillings) && symmetry?.proved !== false,
+  );
   const shortcut = new Shortcut(explorer, fillings, symmetry, report);
   const searchUpTo = (limit: number): Conclusion | undefined => {
     const result = search.run(limit);
@@ -39,7 +43,6 @@ export function conclude(explorer: Explorer, { fillings, symmetry, effort, poll 
   for (let limit = FIRST_TURN; ; limit *= 2) {
     const searched = searchUpTo(limit);
     if (searched !== undefined) return searched;
-    if (orderFree && explorer.plan.model.evaluator.remembers) explorer.takeStepsInBatches();
     const found = shortcut.attempt(limit);
     if (found === undefined) continue;
     const shortest = effort === undefined && "path" in found.result ? searchUpTo(SEARCH_FOR_SHORTEST) : undefined;

@@ -7,7 +7,6 @@ import { sameState } from "../dynamics/dynamics.js";
 import { StateGraph } from "../liveness/state-graph.js";
 import type { Group } from "../symmetry/group.js";
 import type { State } from "../verifier.js";
-import { Batch } from "./batch.js";
 import type { Check, Plan } from "./plan.js";
 import { StateStore } from "./state-store.js";
 import { Watches } from "./watches.js";
@@ -37,7 +36,6 @@ export class Explorer {
   private readonly current: Int32Array;
   private readonly next: Int32Array;
   private readonly onStep: () => boolean;
-  private batch?: Batch;
 
   constructor(
     readonly plan: Plan,
@@ -49,11 +47,6 @@ export class Explorer {
     this.recording = plan.liveness !== undefined;
     this.taken = new Uint8Array(plan.dynamics.instances.length);
     this.onStep = plan.dynamics.onStep(() => this.step());
-  }
-
-  /** For a store that has outgrown the processor's cache, of a model that cannot see the order of its evaluations. */
-  takeStepsInBatches(): void {
-    this.batch ??= new Batch(this.plan.dynamics, this.store, () => this.step());
   }
 
   /** The states so far of the behaviour under exploration. */
@@ -104,7 +97,7 @@ export class Explorer {
     this.judging = false;
     this.store.load(state, this.current);
     try {
-      if (this.batch ? this.batch.successors() : plan.dynamics.successors(this.onStep)) return this.finding;
+      if (plan.dynamics.successors(this.onStep)) return this.finding;
       if (this.generated === generated && plan.model.checkDeadlock) return { kind: "deadlock", path: this.path() };
       const labeller = plan.liveness?.labeller;
       if (this.recording)

@@ -22,8 +22,6 @@ export class StateStore {
   /** Open addressing over pairs of hash and number plus one. */
   private table: Int32Array = new Int32Array(1 << 9);
   private member = 0;
-  /** Kept only so that the compiler keeps the loads of `prefetch`. */
-  fetched = 0;
   private asTlcDoes?: Canonizer;
 
   /** `incoming` is where states are handed in. `view` must read it. */
@@ -39,7 +37,7 @@ export class StateStore {
 
   /** The number of the incoming state, which is `size - 1` afterwards if it is new. */
   add(parent: number): number {
-    const hash = this.hashOfIncoming();
+    const hash = this.computeKey();
     const slot = this.slotOf(hash);
     if (this.table[slot + 1] !== 0) return this.table[slot + 1] - 1;
     const { rows, key, keyWidth, incoming } = this;
@@ -59,7 +57,7 @@ export class StateStore {
 
   /** The number of the incoming state, or -1. */
   find(): number {
-    return this.table[this.slotOf(this.hashOfIncoming()) + 1] - 1;
+    return this.table[this.slotOf(this.computeKey()) + 1] - 1;
   }
 
   parentOf(state: number): number {
@@ -94,18 +92,7 @@ export class StateStore {
     return depth;
   }
 
-  /** Brings the rows of some hashes into the processor's cache. In such short loops it overlaps the waits for memory. */
-  prefetch(hashes: Int32Array, count: number): void {
-    const { table, rowWidth } = this;
-    const { data } = this.rows;
-    const mask = table.length - 1;
-    let sum = 0;
-    for (let i = 0; i < count; i++) hashes[i] = table[((hashes[i] << 1) & mask) + 1];
-    for (let i = 0; i < count; i++) sum ^= data[Math.max(hashes[i] - 1, 0) * rowWidth];
-    this.fetched = sum;
-  }
-
-  hashOfIncoming(): number {
+  private computeKey(): number {
     const { key, group, view } = this;
     if (view) key[0] = group ? this.viewOfLeast(group, view) : view(NO_ARGUMENTS);
     else if (group) this.member = group.canonizer.canonicalize(this.incoming, key);

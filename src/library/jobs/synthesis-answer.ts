@@ -15,11 +15,13 @@ import { holesOf, refutationsOf } from "./counterexamples.js";
 import type { SketchSearch } from "./search.js";
 import { configNameOf, verificationOf } from "./verifiers.js";
 
-export function completionOf({ terms, verdicts }: Accepted, sketch: Sketch): Completion {
-  return sketch.complete(
-    terms,
-    verdicts.flatMap((verdict) => verdict.needShield ?? []),
-  );
+/** Writing an answer in parses the spec again, which takes as long as a small search. */
+const completions = new WeakMap<Accepted, Completion>();
+
+export function completionOf(accepted: Accepted, sketch: Sketch): Completion {
+  const shielded = accepted.verdicts.flatMap((verdict) => verdict.needShield ?? []);
+  if (!completions.has(accepted)) completions.set(accepted, sketch.complete(accepted.terms, shielded));
+  return completions.get(accepted) as Completion;
 }
 
 /** The search must have found a completion. */
