@@ -15,12 +15,12 @@ export interface Variant {
 
 /** For each operator, those that it is most often mistaken for, and then others. */
 const CONFUSIONS: Readonly<Record<string, readonly [string, string]>> = {
-  "=": ["#", "<= >= < > \\subseteq"],
-  "#": ["=", "< > <= >="],
+  "=": ["# <= >=", "< > \\subseteq"],
+  "#": ["= < >", "<= >="],
   "<": ["<= > >=", "# ="],
-  "<=": ["< >= >", "= #"],
+  "<=": ["< >= > =", "#"],
   ">": [">= < <=", "# ="],
-  ">=": ["> <= <", "= #"],
+  ">=": ["> <= < =", "#"],
   "\\in": ["\\notin", ""],
   "\\notin": ["\\in", ""],
   "\\subseteq": ["=", "#"],
@@ -40,6 +40,15 @@ const CONFUSIONS: Readonly<Record<string, readonly [string, string]>> = {
 const ARITHMETIC = new Set(["<", "<=", ">", ">=", "+", "-", "*", "\\div", "%"]);
 const COMPARISONS = ["=", "#", "<", "<=", ">", ">=", "\\in", "\\notin", "\\subseteq"];
 const ONE_WAY = new Set(["-", "\\", "\\subseteq", "=>", "\\o", "@@", "\\div", "%"]);
+
+/** From one comparison to another that differs in only one of the cases less, equal and greater. To `#` would give up the order. */
+const NUDGES = ["< <=", "<= <", "> >=", ">= >", "<= =", ">= =", "= <=", "= >=", "# <", "# >"];
+
+/** Whether it only makes a comparison a little stricter or looser, which undoes the commonest slip of all. */
+export function isNudge(node: Expr, by: Expr): boolean {
+  if (node.kind !== "operator" || by.kind !== "operator" || node.operands !== by.operands) return false;
+  return NUDGES.includes(`${node.symbol} ${by.symbol}`);
+}
 
 export function nearVariants(node: Expr, typeOf: (node: Expr) => Type, lexicon: Lexicon): Variant[] {
   const at = (cost: number, ...all: Expr[]) => all.map((by) => ({ by, cost }));

@@ -1,8 +1,10 @@
 /** Orders the candidates that pass: the smaller the edit and the more behaviour it leaves, the better. */
 import { cached } from "../tla/cached.js";
+import { childrenOf } from "../tla/syntax/tree.js";
 import { TRUE } from "../tla/values/value.js";
 import { type Change, keepsOmitted } from "./change.js";
 import type { Effect } from "./effect.js";
+import { isNudge } from "./near.js";
 import type { Passing, Suspect } from "./problem.js";
 import { namesIn, TRUTH } from "./syntax.js";
 
@@ -29,6 +31,10 @@ const SURCHARGE = {
   keeping: -3,
   /** It is a guard that leaves every state to which nothing wrong leads, so it takes away only what is wrong. */
   exact: -2,
+  /** It makes a comparison a little stricter or looser. */
+  nudge: -3.5,
+  /** It puts a constant where a parameter was, so that every process does what was meant for one. */
+  freezing: 2,
   /** For each variable that it brings into its place. */
   stranger: 0.25,
   /** The states after another update are not those that the spec had. */
@@ -67,6 +73,8 @@ export function ranked(
       (keepsOmitted(change) ? SURCHARGE.keeping : 0) +
       (!onlyStops && restricts && states === soundStates ? SURCHARGE.exact : 0) +
       (onlyStops && restricts && states <= soundStates ? SURCHARGE.restriction : 0) +
+      (isNudge(change.node, change.by) ? SURCHARGE.nudge : 0) +
+      (freezes(change) ? SURCHARGE.freezing : 0) +
       SURCHARGE.stranger * strangersIn(change) +
       (change.place.variable === undefined ? 0 : SURCHARGE.update) +
       (change.place.kind === "guard" && isTautology ? SURCHARGE.tautology : 0)
@@ -92,6 +100,12 @@ export function ranked(
 export function isDoubtful({ changes, loss, actions, states }: Passing, searched: number): boolean {
   const isNarrow = states < FEW * searched && changes.every(({ place }) => place.variable === undefined);
   return isNarrow || Math.max(loss.values, loss.updates, loss.branches) >= 1 || actions.some(({ taken }) => !taken);
+}
+
+function freezes({ place: { scope }, node, by }: Change): boolean {
+  const kindOf = (name: string) => scope.lookup(name)?.kind;
+  const varies = namesIn(by).some((name) => kindOf(name) === "local" || kindOf(name) === "variable");
+  return node.kind === "name" && kindOf(node.name) === "local" && childrenOf(by).length === 0 && !varies;
 }
 
 function strangersIn({ place, by }: Change): number {
