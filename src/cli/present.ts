@@ -24,6 +24,7 @@ export async function present<Answer extends AnyAnswer>(
     signal: interruptSignal(),
     onProgress(event) {
       if (event.kind === "answer") shown = show(event.answer);
+      else if (event.kind === "warning") terminal.warn([event.warning]);
       else if (event.kind === "print") terminal[json ? "aside" : "answer"](() => printable(event.text));
       else if (event.kind === "check" || event.kind === "search") void terminal.progress(formatProgress(event));
       else if (event.kind === "distributed")

@@ -13,6 +13,7 @@ import type {
   SynthesisResult,
   Usage,
 } from "../report/results.js";
+import type { Diagnostic } from "../tla/diagnostic.js";
 import type {
   AttackOptions,
   CheckOptions,
@@ -74,14 +75,16 @@ async function call<Name extends CallName, Stats, Answer extends Jobs[Name]["ans
   const startedAt = process.uptime();
   let search = NO_SEARCH;
   let distinctStates = 0;
+  const warnings: Diagnostic[] = [];
   let known: { answer?: Answer } = {};
   const result = await runInThread<Answer>({ name, options, startedAt }, signal, (event) => {
     if (event.kind === "search") search = event;
     if (event.kind === "search" || event.kind === "check") distinctStates = event.states;
+    if (event.kind === "warning") warnings.push(event.warning);
     if ("answer" in event) known = { answer: event.answer };
     onProgress?.(event);
   });
   if (result.status === "error") return { ...result, ...known };
   if (result.status !== "limit") return result;
-  return { ...result, distinctStates, warnings: [], stats: statsOf(usageSince(startedAt), search), ...known };
+  return { ...result, distinctStates, warnings, stats: statsOf(usageSince(startedAt), search), ...known };
 }

@@ -243,6 +243,8 @@ export type Progress = CheckProgress | SynthesisProgress;
 
 export type ProgressEvent<Answer> =
   | Progress
+  /** Something that should not wait for the end of the run. A result of status `limit` has it too. */
+  | { readonly kind: "warning"; readonly warning: Diagnostic }
   /** Output of the spec's Print or PrintT. */
   | { readonly kind: "print"; readonly text: string }
   /** Distributed TLC waits for workers, which are started with this command. */

@@ -27,6 +27,13 @@ function holeNamesIn(file: string): string[] {
   }
 }
 
+/** A repair keeps a protocol going, even one that is meant to stop. */
+export function deadlockAdvice(outcome: Outcome, { spec: { config } }: Model): Diagnostic[] {
+  if (outcome.status !== "violated" || outcome.violation.kind !== "deadlock") return [];
+  const hint = "If the protocol is meant to stop there, add CHECK_DEADLOCK FALSE to the cfg, and run again.";
+  return [diagnostic("deadlock-checked", "The failure to repair is a deadlock.", config.source.file, hint)];
+}
+
 /** Explains a counterexample that stutters, if the spec has no fairness. */
 export function fairnessAdvice(outcome: Outcome, { behaviours, spec: { config } }: Model): Diagnostic[] {
   const loop = outcome.status === "violated" ? outcome.trace.loop : undefined;

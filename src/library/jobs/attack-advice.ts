@@ -5,6 +5,27 @@ import type { AttackAnswer } from "../../report/attack-results.js";
 import type { ItfTrace } from "../../report/results.js";
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
+import type { JobContext } from "./context.js";
+
+/** Under replay, a search of this many times the states without an attacker, and at least so many, may never end. */
+const SUSPICIOUS = { times: 100, states: 300_000 };
+
+/** `context`, with a warning once a search under replay has grown far past the `alone` states of the spec. */
+export function watchingGrowth<Answer>(context: JobContext<Answer>, alone: number): JobContext<Answer> {
+  let due = Math.max(SUSPICIOUS.states, SUSPICIOUS.times * alone);
+  const message = "The search is growing large. If the spec forwards or counts replayed messages, it will never end.";
+  const hint = "Bound the queues and counters with a CONSTRAINT, or leave replay out with --fault drop reorder.";
+  return {
+    ...context,
+    poll(progress) {
+      if (progress.states >= due) {
+        due = Infinity;
+        context.emit({ kind: "warning", warning: diagnostic("replay-growth", message, undefined, hint) });
+      }
+      context.poll(progress);
+    },
+  };
+}
 
 export function emptyChannel(channel: Channel): Diagnostic[] {
   const message = `The channel ${titleOf(channel)} is always empty with no attacker.`;

@@ -30,7 +30,7 @@ export class AttackRun {
   constructor(
     users: Model,
     readonly options: AttackOptions,
-    readonly context: JobContext<AttackAnswer>,
+    public context: JobContext<AttackAnswer>,
   ) {
     this.inputs = filesOf([users]);
   }

@@ -11,7 +11,7 @@ import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
 import { fairnessAdvice, refuseSketch } from "./advice.js";
-import { emptyChannel, floodAdvice } from "./attack-advice.js";
+import { emptyChannel, floodAdvice, watchingGrowth } from "./attack-advice.js";
 import { attackMatrix } from "./attack-matrix.js";
 import { attackerOf, CHANNEL_HINT, namesChannels, needsLengths, placesIn } from "./attack-options.js";
 import { AttackRun, type Result } from "./attack-run.js";
@@ -65,6 +65,8 @@ async function attack(model: Model, run: AttackRun): Promise<Result> {
     return { ...alone, answer: withWarnings(alone.answer, fairnessAdvice(verdict, checked)) };
   }
   const attacker = attackerOf(channelsAfter(needsLengths(options) ? Number.POSITIVE_INFINITY : SHAPE_BUDGET), options);
+  if (attacker.faults.includes("replay") && model.constraints.length === 0)
+    run.context = watchingGrowth(context, alone.answer.distinctStates);
   const idle = needsLengths(options) || alone.answer.distinctStates <= SHAPE_BUDGET ? attacker.channels : [];
   // The searches of a matrix do not all watch the premises of properties.
   const vacuous = isMatrix ? alone.answer.warnings.filter(({ code }) => code === "premise-never-true") : [];

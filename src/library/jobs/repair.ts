@@ -14,7 +14,7 @@ import { parseConfig } from "../../tla/syntax/parse-config.js";
 import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import type { RepairOptions } from "../options.js";
 import { searchStats } from "../search-stats.js";
-import { fairnessAdvice, refuseSketch } from "./advice.js";
+import { deadlockAdvice, fairnessAdvice, refuseSketch } from "./advice.js";
 import { strengthAdvice } from "./attack-advice.js";
 import { underAttack } from "./attack-input.js";
 import { confirm, type Finding } from "./confirm.js";
@@ -55,6 +55,7 @@ export const repairJob: Job<"repair"> = async (options, context) => {
     return { ...(await conclude(answer, [{ checks: findings }], options, context)), stats: stats() };
   }
 
+  warnings.push(...deadlockAdvice(failure.verdict, failure.model));
   let statesBefore: number | undefined;
   await overtime.endingEarly(async () => {
     await search.run(failure);
