@@ -24,6 +24,11 @@ export function diagnostic(code: string, message: string, place?: Place, hint?: 
   return { code, message, ...where, ...(hint === undefined ? {} : { hint }) };
 }
 
+/** Each once, in the order of first appearance. Several checks of one spec mostly give the same warnings. */
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  return [...new Map(diagnostics.map((it) => [JSON.stringify(it), it])).values()];
+}
+
 export function locate({ source, start, end }: Span) {
   const lines = source.text
     .slice(0, start)

@@ -5,7 +5,7 @@ import { asWritten, type Candidate, type Verdict, type Verifier } from "../../ch
 import { itfTrace } from "../../report/itf.js";
 import type { CheckAnswer, ClaimVerdict, Failed, Usage } from "../../report/results.js";
 import { formatJson } from "../../report/text.js";
-import { LimitError } from "../../tla/diagnostic.js";
+import { distinct, LimitError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import type { Expr } from "../../tla/semantics/ir.js";
@@ -80,8 +80,8 @@ async function checkAll({ verifier, candidate, reach, options, context }: Run): 
     const answer = answerOf(overall(judgement), verifier, predicates, context.usage());
     if (answer.status === "error") return answer;
     const warnings = [...answer.warnings, ...claimAdvice(judgement, predicates, model)];
-    const distinct = new Map(warnings.map((warning) => [JSON.stringify(warning), warning]));
-    return { ...answer, claims: claimsOf(judgement, model), warnings: [...distinct.values()] };
+
+    return { ...answer, claims: claimsOf(judgement, model), warnings: distinct(warnings) };
   };
   // The guard keeps the thread alive at a limit, so that the violations found before it can be reported.
   const verifierOf = async (fewer: Model): Promise<Verifier> => {

@@ -6,7 +6,7 @@ import { channelsAt, titleOf } from "../../faults/channels.js";
 import { survey } from "../../faults/survey.js";
 import type { AttackAnswer } from "../../report/attack-results.js";
 import { formatJson } from "../../report/text.js";
-import { type Diagnostic, InputError } from "../../tla/diagnostic.js";
+import { type Diagnostic, distinct, InputError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
@@ -103,6 +103,5 @@ function describe({ channels, faults, limit, asTofu }: Attacker, named: readonly
 }
 
 function withWarnings(answer: AttackAnswer, more: readonly Diagnostic[]): AttackAnswer {
-  const distinct = new Map([...more, ...answer.warnings].map((warning) => [JSON.stringify(warning), warning]));
-  return { ...answer, warnings: [...distinct.values()] };
+  return { ...answer, warnings: distinct([...more, ...answer.warnings]) };
 }

@@ -7,7 +7,7 @@ import { itfTrace } from "../../report/itf.js";
 import type { Failed, Solution, Solved, Unrealizable } from "../../report/results.js";
 import { counted } from "../../report/text.js";
 import type { Completion, Sketch } from "../../sketch/sketch.js";
-import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
+import { type Diagnostic, diagnostic, distinct } from "../../tla/diagnostic.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { fairnessAdvice } from "./advice.js";
 import { strengthAdvice } from "./attack-advice.js";
@@ -134,11 +134,6 @@ export function refutationOf(search: SketchSearch): Unrealizable | Failed {
 
 function sketchWarnings(sketch: Sketch): Diagnostic[] {
   return [...sketch.warnings, ...sketch.models.flatMap(configWarnings)];
-}
-
-/** The instances of a sketch mostly give the same warnings. */
-function distinct(warnings: readonly Diagnostic[]): Diagnostic[] {
-  return [...new Map(warnings.map((warning) => [keyOf(warning), warning])).values()];
 }
 
 function keyOf(warning: Diagnostic): string {
