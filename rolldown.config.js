@@ -18,7 +18,7 @@ const withBytecode = {
   name: "with-bytecode",
   writeBundle({ dir }, chunks) {
     const files = Object.keys(chunks).map((name) => resolve(dir, name));
-    execFileSync(process.execPath, ["--import", "tsx", "scripts/precompile.ts", ...files]);
+    execFileSync(process.execPath, ["--import", "tsx", "tools/build/precompile.ts", ...files]);
   },
 };
 

@@ -1,4 +1,4 @@
-/** The library. See docs/library.md. */
+/** The library. See docs/reference/library.md. */
 export type { Reduction } from "./enumerate/reduction.js";
 export type { FaultKind } from "./faults/kinds.js";
 export { check, deriveGrammars, findAttack, repair, synthesize } from "./library/calls.js";
@@ -15,8 +15,8 @@ export type {
   SearchOptions,
   SynthesisOptions,
 } from "./library/options.js";
-export type * from "./report/attack-results.js";
-export type * from "./report/grammar-results.js";
-export type * from "./report/repair-results.js";
-export type * from "./report/results.js";
+export type * from "./results/attack.js";
+export type * from "./results/grammar.js";
+export type * from "./results/repair.js";
+export type * from "./results/results.js";
 export type { Diagnostic, Limit } from "./tla/diagnostic.js";

@@ -7,8 +7,8 @@ import { buildModel } from "../src/tla/model/model.js";
 import { resolveExpression } from "../src/tla/semantics/expressions.js";
 import { loadModules } from "../src/tla/semantics/modules.js";
 import { resolveSpec } from "../src/tla/semantics/spec.js";
-import { parseExpression } from "../src/tla/syntax/parse.js";
-import { parseConfig } from "../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../src/tla/syntax/config/parse.js";
+import { parseExpression } from "../src/tla/syntax/parse/parse.js";
 import { formatValue } from "../src/tla/values/inspect.js";
 
 export function moduleText(body, name = "M") {

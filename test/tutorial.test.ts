@@ -5,7 +5,7 @@ import { scythe } from "./cli/scythe.js";
 import { folderOf } from "./library/specs.js";
 
 /** A block that names a file after its language is that file, or a diff of it. A `console` block is run. */
-const blocks = [...readFileSync("docs/tutorial.md", "utf8").matchAll(/^```(\w+) ?(.*)\n([\s\S]*?)^```/gm)];
+const blocks = [...readFileSync("docs/guide/tutorial.md", "utf8").matchAll(/^```(\w+) ?(.*)\n([\s\S]*?)^```/gm)];
 
 /** Each hunk, with an empty line between two, must be in the text. */
 function patched(text, diff) {

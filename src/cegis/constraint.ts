@@ -1,5 +1,5 @@
 /** Pruning constraints: Boolean formulas over what holes evaluate to. */
-import type { Interpretation } from "../sketch/grammar.js";
+import type { Interpretation } from "../sketch/grammar/grammar.js";
 import type { Value } from "../tla/values/value.js";
 
 /** This hole, on this interpretation, gives this value, which may be FAILED. */

@@ -1,7 +1,7 @@
 /** What a search takes, and what it tells its caller. */
 import type { IdleHole, Verdict } from "../check/verifier.js";
 import type { Reduction } from "../enumerate/reduction.js";
-import type { Term } from "../sketch/grammar.js";
+import type { Term } from "../sketch/grammar/grammar.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import type { Constraint } from "./constraint.js";
 

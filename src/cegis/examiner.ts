@@ -1,7 +1,7 @@
 /** Gives candidates to the verifiers, and keeps count. */
 import { EmbeddedVerifier } from "../check/embedded.js";
 import type { IdleHole, Verdict, Verifier, VerifyOptions } from "../check/verifier.js";
-import type { Term } from "../sketch/grammar.js";
+import type { Term } from "../sketch/grammar/grammar.js";
 import type { Sketch } from "../sketch/sketch.js";
 import type { Work } from "./work.js";
 

@@ -5,12 +5,12 @@ import { type Diagnostic, LimitError } from "../tla/diagnostic.js";
 import { type Constraint, not } from "./constraint.js";
 import type { Accepted, Refutation, SearchOptions } from "./events.js";
 import { Examiner, idleIn } from "./examiner.js";
-import { Generalizer } from "./generalizer.js";
+import { Generalizer } from "./generalize/generalizer.js";
+import { type Likeness, Run } from "./generalize/run.js";
+import { Learner, type Proposal } from "./learner/learner.js";
 import { Postponements } from "./postponements.js";
 import { Preference } from "./preference.js";
 import { requireReplayable } from "./replayable.js";
-import { type Likeness, Run } from "./run.js";
-import { Learner, type Proposal } from "./search/learner.js";
 import { totalSize } from "./shortlist.js";
 import { Work } from "./work.js";
 

@@ -4,7 +4,7 @@
  */
 import type { IdleHole } from "../check/verifier.js";
 import { ALWAYS, all, type Constraint, not } from "./constraint.js";
-import type { Run } from "./run.js";
+import type { Run } from "./generalize/run.js";
 import type { Work } from "./work.js";
 
 /** The stages in order, each with its work: a base, and a share of what the search had done before the first. */

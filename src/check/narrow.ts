@@ -1,7 +1,7 @@
 /** What a cfg asks about a model, and copies of the model that ask less. */
 import type { Claim, Model } from "../tla/model/model.js";
-import type { Config } from "../tla/syntax/config.js";
-import { editedConfig, sectionsOf } from "../tla/syntax/edit-config.js";
+import type { Config } from "../tla/syntax/config/config.js";
+import { editedConfig, sectionsOf } from "../tla/syntax/config/edit.js";
 
 /** One name under INVARIANT or PROPERTY, or that there is no deadlock. */
 export interface Question {

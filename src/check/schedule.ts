@@ -3,7 +3,7 @@ import type { Definition } from "../tla/semantics/ir.js";
 import type { Explorer } from "./explicit/explorer.js";
 import { Search, type SearchResult } from "./explicit/search.js";
 import { isOrderFree } from "./formulas.js";
-import { Shortcut } from "./sets/shortcut.js";
+import { Shortcut } from "./symbolic/shortcut.js";
 import type { Symmetry } from "./symmetry/choose.js";
 
 /** The set checker gets its first turn after this many states, and another each time that their number doubles. */

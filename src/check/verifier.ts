@@ -1,4 +1,5 @@
 /** What every checker takes and gives. */
+import type { ActionLabel } from "../tla/actions/action-tree.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import type { Definition, Expr } from "../tla/semantics/ir.js";
@@ -7,12 +8,6 @@ import type { Value } from "../tla/values/value.js";
 
 /** A value for each of the model's variables. */
 export type State = readonly Value[];
-
-/** An action instance, as a user names it. */
-export interface ActionLabel {
-  readonly name: string;
-  readonly args: readonly { readonly name: string; readonly value: Value }[];
-}
 
 export interface Step {
   readonly state: State;

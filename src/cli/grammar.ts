@@ -1,7 +1,7 @@
 import type { Argv, CommandModule } from "yargs";
 import { deriveGrammars } from "../library/calls.js";
-import type { GrammarAnswer } from "../report/grammar-results.js";
 import { printable } from "../report/text.js";
+import type { GrammarAnswer } from "../results/grammar.js";
 import { type ArgumentsOf, CONFIG, PATH, RUN_OPTIONS, SPEC } from "./options.js";
 import { present } from "./present.js";
 import { Terminal } from "./terminal.js";

@@ -2,9 +2,9 @@
 import type { Controls } from "../library/options.js";
 import type { AnyAnswer } from "../library/protocol.js";
 import { formatSequel } from "../report/answers.js";
-import type { Failed, Limited } from "../report/results.js";
 import { type Colors, printable } from "../report/text.js";
 import { formatProgress } from "../report/unfinished.js";
+import type { Failed, Limited } from "../results/results.js";
 import { interruptSignal, type OutputArguments, Terminal } from "./terminal.js";
 
 export async function present<Answer extends AnyAnswer>(

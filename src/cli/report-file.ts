@@ -1,8 +1,8 @@
 /** The file of `--report`. */
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { requireWritable, writeOutputs } from "../library/jobs/outputs.js";
 import { PACKAGE_ROOT } from "../library/package-root.js";
+import { requireWritable, writeOutputs } from "../library/stages/outputs.js";
 import { reportPage } from "../report/html/page.js";
 import type { Reportable } from "../report/html/story.js";
 import { InputError } from "../tla/diagnostic.js";

@@ -5,9 +5,9 @@ import { failureOf } from "../library/halts.js";
 import type { AnyAnswer, Halt } from "../library/protocol.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import type { Reportable } from "../report/html/story.js";
-import type { Failed, Limited, Usage } from "../report/results.js";
 import { type Colors, formatJson, printable } from "../report/text.js";
 import { formatFailure, formatLimit } from "../report/unfinished.js";
+import type { Failed, Limited, Usage } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { ReportArguments, ReportFile } from "./report-file.js";
 

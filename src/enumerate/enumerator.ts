@@ -1,5 +1,5 @@
 /** The classes of one grammar, kept up with its interpretations as they arrive. */
-import type { Grammar, Interpretation } from "../sketch/grammar.js";
+import type { Grammar, Interpretation } from "../sketch/grammar/grammar.js";
 import { evaluateColumn } from "./column.js";
 import { Enumeration } from "./enumeration.js";
 import { OperatorCache } from "./operator-cache.js";

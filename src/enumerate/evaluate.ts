@@ -1,4 +1,4 @@
-import type { Interpretation, Term } from "../sketch/grammar.js";
+import type { Interpretation, Term } from "../sketch/grammar/grammar.js";
 import type { Value } from "../tla/values/value.js";
 
 /** The value of a term, or FAILED. `bound` has the values of its non-terminal's bound names; the start has none. */

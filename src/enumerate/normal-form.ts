@@ -1,6 +1,6 @@
 /** Normal forms. Terms with the same form have the same value everywhere, FAILED included. */
 import { LRUCache } from "lru-cache";
-import type { NonTerminal, Production, Term } from "../sketch/grammar.js";
+import type { NonTerminal, Production, Term } from "../sketch/grammar/grammar.js";
 import { type Connective, connect, type Dnf } from "./dnf.js";
 
 /** Interned: equal forms are one object. One that is no combination of others is its own only atom. */

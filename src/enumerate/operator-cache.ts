@@ -1,4 +1,4 @@
-import type { Interpretation } from "../sketch/grammar.js";
+import type { Interpretation } from "../sketch/grammar/grammar.js";
 import type { Value } from "../tla/values/value.js";
 import type { Rule } from "./plan.js";
 import type { Point } from "./points.js";

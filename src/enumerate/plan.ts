@@ -1,5 +1,5 @@
 /** A grammar with its non-terminals numbered and the facts that enumeration needs worked out. */
-import type { Grammar, NonTerminal, Production, Term } from "../sketch/grammar.js";
+import type { Grammar, NonTerminal, Production, Term } from "../sketch/grammar/grammar.js";
 
 export interface Rule {
   /** Unique in the plan, from 1. */

@@ -1,5 +1,5 @@
 /** The places at which each non-terminal has been asked for a value. */
-import type { Interpretation } from "../sketch/grammar.js";
+import type { Interpretation } from "../sketch/grammar/grammar.js";
 import { LimitError } from "../tla/diagnostic.js";
 import type { Value } from "../tla/values/value.js";
 import type { Plan } from "./plan.js";

@@ -1,5 +1,5 @@
 /** Interpretation reduction: two terms of a non-terminal are one class if they agree on all its points. */
-import type { Operand } from "../sketch/grammar.js";
+import type { Operand } from "../sketch/grammar/grammar.js";
 import { FAILED, type Value } from "../tla/values/value.js";
 import { evaluateTerm } from "./evaluate.js";
 import type { OperatorCache } from "./operator-cache.js";

@@ -1,7 +1,7 @@
 /** The cfg of an attacked spec. It is written out and parsed, so that it is what TLC is given too. */
-import type { Config } from "../tla/syntax/config.js";
-import { editedConfig, sectionsOf } from "../tla/syntax/edit-config.js";
-import { parseConfig } from "../tla/syntax/parse-config.js";
+import type { Config } from "../tla/syntax/config/config.js";
+import { editedConfig, sectionsOf } from "../tla/syntax/config/edit.js";
+import { parseConfig } from "../tla/syntax/config/parse.js";
 
 /** What takes the place of the user's choices. */
 export interface Replacements {

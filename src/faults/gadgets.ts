@@ -1,4 +1,4 @@
-/** The attackers of one channel, as TLA+. See docs/faults.md for what each does. */
+/** The attackers of one channel, as TLA+. See docs/guide/faults.md for what each does. */
 import { type Channel, EACH, fieldOf, titleOf } from "./channels.js";
 import { type Draft, tuple } from "./draft.js";
 import type { FaultKind } from "./kinds.js";

@@ -11,7 +11,7 @@ import { Scope } from "../tla/semantics/scope.js";
 import type { Spec } from "../tla/semantics/spec.js";
 import type { Span } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
-import { parseExpression } from "../tla/syntax/parse.js";
+import { parseExpression } from "../tla/syntax/parse/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { childrenOf } from "../tla/syntax/tree.js";
 import { modelValue } from "../tla/values/names.js";

@@ -15,7 +15,7 @@ import {
 import { languageOperator } from "../tla/semantics/language.js";
 import type { Entry, Scope } from "../tla/semantics/scope.js";
 import type { Span } from "../tla/source.js";
-import { parseExpression } from "../tla/syntax/parse.js";
+import { parseExpression } from "../tla/syntax/parse/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { formatValue, inspect } from "../tla/values/inspect.js";
 import { nameOf } from "../tla/values/names.js";

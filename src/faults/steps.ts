@@ -1,6 +1,8 @@
 /** Says of a step of an attacked spec whose it is. */
-import { ActionNode } from "../check/dynamics/action-tree.js";
-import type { ActionLabel, State, Step } from "../check/verifier.js";
+
+import type { State, Step } from "../check/verifier.js";
+import type { ActionLabel } from "../tla/actions/action-tree.js";
+import { ActionNode } from "../tla/actions/action-tree.js";
 import { cached } from "../tla/cached.js";
 import { whole } from "../tla/model/closure.js";
 import type { Model } from "../tla/model/model.js";

@@ -1,8 +1,8 @@
 /** The library's calls. Each returns a result for any input, and neither prints nor exits. */
 
-import type { AttackAnswer, AttackResult } from "../report/attack-results.js";
-import type { GrammarAnswer, GrammarResult } from "../report/grammar-results.js";
-import type { RepairAnswer, RepairResult } from "../report/repair-results.js";
+import type { AttackAnswer, AttackResult } from "../results/attack.js";
+import type { GrammarAnswer, GrammarResult } from "../results/grammar.js";
+import type { RepairAnswer, RepairResult } from "../results/repair.js";
 import type {
   CheckAnswer,
   CheckResult,
@@ -12,7 +12,7 @@ import type {
   SynthesisProgress,
   SynthesisResult,
   Usage,
-} from "../report/results.js";
+} from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type {
   AttackOptions,

@@ -1,6 +1,6 @@
 /** Turns whatever a job threw into a result. */
 import { ToolError } from "../check/tlc/errors.js";
-import type { Failed } from "../report/results.js";
+import type { Failed } from "../results/results.js";
 import { diagnostic, InputError, type Limit, LimitError } from "../tla/diagnostic.js";
 import type { Halt } from "./protocol.js";
 

@@ -1,7 +1,7 @@
 /** What a library call takes. */
 import type { Reduction } from "../enumerate/reduction.js";
 import type { FaultKind } from "../faults/kinds.js";
-import type { ProgressEvent } from "../report/results.js";
+import type { ProgressEvent } from "../results/results.js";
 
 /** A path, or text. `file` names the text in messages, and relative paths in it start from that name's folder. */
 export type Input = string | { readonly text: string; readonly file?: string };

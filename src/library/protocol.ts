@@ -1,11 +1,11 @@
 /** What passes between the caller's thread and a job's. */
 
-import type { AttackAnswer } from "../report/attack-results.js";
-import type { GrammarAnswer } from "../report/grammar-results.js";
-import type { RepairAnswer } from "../report/repair-results.js";
-import type { CheckAnswer, Failed, Limited, LimitReached, ProgressEvent, SynthesisAnswer } from "../report/results.js";
+import type { AttackAnswer } from "../results/attack.js";
+import type { GrammarAnswer } from "../results/grammar.js";
+import type { RepairAnswer } from "../results/repair.js";
+import type { CheckAnswer, Failed, Limited, LimitReached, ProgressEvent, SynthesisAnswer } from "../results/results.js";
 import type { Source } from "../tla/source.js";
-import type { Config } from "../tla/syntax/config.js";
+import type { Config } from "../tla/syntax/config/config.js";
 import type {
   AttackOptions,
   CheckOptions,

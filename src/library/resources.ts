@@ -1,6 +1,6 @@
 /** The time and memory that a run takes, and the memory that it may take. */
 import { totalmem } from "node:os";
-import type { LimitReached, Usage } from "../report/results.js";
+import type { LimitReached, Usage } from "../results/results.js";
 
 const MEGABYTE = 1024 * 1024;
 

@@ -1,4 +1,4 @@
-import type { SearchStats, SynthesisProgress, Usage } from "../report/results.js";
+import type { SearchStats, SynthesisProgress, Usage } from "../results/results.js";
 
 /** The progress of a search that has not begun. */
 export const NO_SEARCH: SynthesisProgress = {

@@ -1,5 +1,5 @@
 /** Runs a job in a thread of its own, and ends it at a limit, even in the middle of an endless evaluation. */
-import type { LimitReached, ProgressEvent } from "../report/results.js";
+import type { LimitReached, ProgressEvent } from "../results/results.js";
 import { haltOf } from "./halts.js";
 import { type Halt, INTERRUPTED, type Reply, type Request, Slot } from "./protocol.js";
 import { defaultMemoryLimit, memoryLimitReached } from "./resources.js";

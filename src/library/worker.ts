@@ -1,23 +1,23 @@
 /** A job's thread: it loads one job, runs it on one request, and sends back events and the result. */
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import type { Progress } from "../report/results.js";
+import type { Progress } from "../results/results.js";
 import { LimitError } from "../tla/diagnostic.js";
 import { haltOf } from "./halts.js";
-import type { Job, JobContext } from "./jobs/context.js";
 import { INTERRUPTED, type JobName, type Jobs, type Reply, type Request, Slot } from "./protocol.js";
 import { memoryLimitReached, usageSince } from "./resources.js";
+import type { Job, JobContext } from "./stages/context.js";
 
 const PROGRESS_MILLISECONDS = 100;
 /** A spec that prints faster than the caller reads waits for it, instead of filling the memory with messages. */
 const MAX_BACKLOG = 1000;
 
 const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
-  check: async () => (await import("./jobs/check.js")).checkJob,
-  synthesize: async () => (await import("./jobs/synthesize.js")).synthesizeJob,
-  repair: async () => (await import("./jobs/repair.js")).repairJob,
-  findAttack: async () => (await import("./jobs/find-attack.js")).findAttackJob,
-  deriveGrammars: async () => (await import("./jobs/derive-grammars.js")).deriveGrammarsJob,
-  vouch: async () => (await import("./jobs/vouch.js")).vouchJob,
+  check: async () => (await import("./stages/check.js")).checkJob,
+  synthesize: async () => (await import("./synthesis/synthesize.js")).synthesizeJob,
+  repair: async () => (await import("./repair/repair.js")).repairJob,
+  findAttack: async () => (await import("./attack/find-attack.js")).findAttackJob,
+  deriveGrammars: async () => (await import("./synthesis/derive-grammars.js")).deriveGrammarsJob,
+  vouch: async () => (await import("./stages/vouch.js")).vouchJob,
 };
 
 async function serve<Name extends JobName>(port: MessagePort, request: Request<Name>): Promise<void> {

@@ -8,7 +8,7 @@ import type { Modules } from "../tla/semantics/modules.js";
 import type { Scope } from "../tla/semantics/scope.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type * as ast from "../tla/syntax/ast.js";
-import type { Config } from "../tla/syntax/config.js";
+import type { Config } from "../tla/syntax/config/config.js";
 import type { Place } from "./places.js";
 import { substituted } from "./syntax.js";
 

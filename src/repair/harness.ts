@@ -2,9 +2,10 @@
  * One model in which every place is a hole, filled with the spec's own text unless a change is worn. Trying a change
  * then costs the compilation of one small expression, where a model of its own would cost a hundred times that.
  */
-import { ActionNode } from "../check/dynamics/action-tree.js";
+
 import { hostOf } from "../check/explicit/statistics.js";
 import type { State } from "../check/verifier.js";
+import { ActionNode } from "../tla/actions/action-tree.js";
 import { cached } from "../tla/cached.js";
 import { InputError, LimitError } from "../tla/diagnostic.js";
 import { type Compiled, NO_ARGUMENTS } from "../tla/eval/evaluator.js";
@@ -16,7 +17,7 @@ import { type Expr, type Local, reference } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Scope } from "../tla/semantics/scope.js";
 import type * as ast from "../tla/syntax/ast.js";
-import type { Config } from "../tla/syntax/config.js";
+import type { Config } from "../tla/syntax/config/config.js";
 import { EvaluationError, fail } from "../tla/values/error.js";
 import { FAILED, UNSET, type Value } from "../tla/values/value.js";
 import { type Change, filledModel, resultOf } from "./change.js";

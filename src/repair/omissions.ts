@@ -1,8 +1,9 @@
 /** Variables that an action forgets: it neither updates them nor lists them as UNCHANGED. */
-import { type Alternative, alternativesOf } from "../check/dynamics/alternatives.js";
-import { encloses } from "../sketch/at.js";
+
 import { named } from "../sketch/derive/syntax.js";
+import { encloses } from "../sketch/holes/at.js";
 import { nodesReached } from "../sketch/reach.js";
+import { type Alternative, alternativesOf } from "../tla/actions/alternatives.js";
 import { cached } from "../tla/cached.js";
 import { factsOf } from "../tla/semantics/facts.js";
 import type { Place } from "./places.js";

@@ -1,6 +1,7 @@
 /** Finds the places of a spec's actions that an edit may change. */
-import { encloses, unitsOf } from "../sketch/at.js";
+
 import { named } from "../sketch/derive/syntax.js";
+import { encloses, unitsOf } from "../sketch/holes/at.js";
 import { nodesReached } from "../sketch/reach.js";
 import { InputError } from "../tla/diagnostic.js";
 import { bodyFacts, factsOf, has, IMPURE } from "../tla/semantics/facts.js";

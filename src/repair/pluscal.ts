@@ -1,5 +1,5 @@
 /** Edits in text that the PlusCal translator writes. */
-import { encloses, unitsOf } from "../sketch/at.js";
+import { encloses, unitsOf } from "../sketch/holes/at.js";
 import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
 import { textOf } from "../tla/source.js";
 import type { Place } from "./places.js";

@@ -6,7 +6,7 @@ import type { Expr } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Source } from "../tla/source.js";
 import type { Module } from "../tla/syntax/ast.js";
-import type { Config } from "../tla/syntax/config.js";
+import type { Config } from "../tla/syntax/config/config.js";
 import type { Change } from "./change.js";
 import type { Place } from "./places.js";
 import type { Loss } from "./traits.js";

@@ -6,7 +6,7 @@ import type { Modules } from "../tla/semantics/modules.js";
 import type { ModuleContext, Scope } from "../tla/semantics/scope.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type * as ast from "../tla/syntax/ast.js";
-import type { Config } from "../tla/syntax/config.js";
+import type { Config } from "../tla/syntax/config/config.js";
 import { Evidence } from "../tla/types/evidence.js";
 import { Inference } from "../tla/types/inference.js";
 import { ModelTypes } from "../tla/types/model-types.js";

@@ -3,7 +3,7 @@ import { completions } from "../cegis/loop.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
 import { loadSketch } from "../sketch/load.js";
 import { InputError, LimitError } from "../tla/diagnostic.js";
-import { parseExpression } from "../tla/syntax/parse.js";
+import { parseExpression } from "../tla/syntax/parse/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { MAX_COST } from "./catalogue.js";
 import type { Place } from "./places.js";

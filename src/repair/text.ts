@@ -4,7 +4,7 @@ import { named, op } from "../sketch/derive/syntax.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import { type Source, textOf } from "../tla/source.js";
 import type { Expr } from "../tla/syntax/ast.js";
-import { type Edit, editModule } from "../tla/syntax/edit.js";
+import { type Edit, editModule } from "../tla/syntax/edit/edit.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { childrenOf, junctionSymbolOf, unwrap } from "../tla/syntax/tree.js";
 import { type Change, keepsOmitted, resultOf } from "./change.js";

@@ -1,6 +1,7 @@
 /** The kinds of thing that a spec is seen to do. A repair that does fewer of them may only be hiding the fault. */
-import type { ActionNode } from "../check/dynamics/action-tree.js";
+
 import type { State } from "../check/verifier.js";
+import type { ActionNode } from "../tla/actions/action-tree.js";
 import { inspect } from "../tla/values/inspect.js";
 import type { Value } from "../tla/values/value.js";
 import type { Move } from "./move.js";

@@ -1,7 +1,8 @@
 /** Model checks candidates on the main instance, and refuses those that pass by doing less than the spec did. */
+
+import { Surveyor } from "../check/coverage/action-coverage.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
 import { StateStore } from "../check/explicit/state-store.js";
-import { Surveyor } from "../check/explicit/surveyor.js";
 import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
 import type { Model } from "../tla/model/model.js";
 import { draft } from "../tla/values/heap.js";

@@ -1,5 +1,5 @@
 /** The lines that every answer has, for people to read. */
-import type { Evidence, SearchStats, Verification } from "./results.js";
+import type { Evidence, SearchStats, Verification } from "../results/results.js";
 import { counted, printable } from "./text.js";
 
 export const CHECKERS = { embedded: "the embedded checker", tlc: "TLC" } as const;

@@ -1,6 +1,7 @@
 /** The answer of `faults`, for people to read. */
+
+import type { AttackAnswer, AttackedChannel, MatrixCell } from "../results/attack.js";
 import { formatVerification } from "./answers.js";
-import type { AttackAnswer, AttackedChannel, MatrixCell } from "./attack-results.js";
 import { formatViolation } from "./counterexample.js";
 import { type Colors, counted, paragraphs, printable } from "./text.js";
 

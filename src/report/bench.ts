@@ -1,7 +1,7 @@
 /** The table of `bench`. */
 import Table from "cli-table3";
+import type { SynthesisResult } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
-import type { SynthesisResult } from "./results.js";
 import { type Colors, grouped, paragraphs, printable } from "./text.js";
 
 /** A problem's figures in the paper. */

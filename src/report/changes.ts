@@ -1,12 +1,12 @@
 /** What a reader is shown of a step: the parts of the state that it changed. */
 
 import type { State } from "../check/verifier.js";
+import type { Change } from "../results/results.js";
 import { InputError } from "../tla/diagnostic.js";
 import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import { formatValue, inspect } from "../tla/values/inspect.js";
 import { FAILED, type Value } from "../tla/values/value.js";
-import type { Change } from "./results.js";
 
 /** Values by the TLA+ text that selects them. */
 export type Fields = ReadonlyMap<string, Value>;

@@ -1,7 +1,8 @@
 /** The answer of `check`, for people to read. */
+
+import type { CheckAnswer, ClaimVerdict, ReportedViolation, Witness } from "../results/results.js";
 import { formatVerification } from "./answers.js";
 import { formatTrace, formatViolation } from "./counterexample.js";
-import type { CheckAnswer, ClaimVerdict, ReportedViolation, Witness } from "./results.js";
 import { type Colors, counted, paragraphs, printable } from "./text.js";
 
 export function formatCheck(answer: CheckAnswer, colors: Colors): string {

@@ -1,6 +1,7 @@
 /** Violations and traces, for people to read. */
+
+import type { ItfTrace, ReportedViolation, StepMeta } from "../results/results.js";
 import { formatDiagnostic } from "./diagnostics.js";
-import type { ItfTrace, ReportedViolation, StepMeta } from "./results.js";
 import { type Colors, paragraphs, printable } from "./text.js";
 
 export function formatViolation(violation: ReportedViolation, trace: ItfTrace | undefined, colors: Colors): string {

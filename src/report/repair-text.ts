@@ -1,9 +1,10 @@
 /** The answer of `repair`, for people to read. */
+
+import type { Behaviour, Edit, RepairAnswer, RepairSolution, SuspectPlace, Tried } from "../results/repair.js";
+import type { Evidence, ItfTrace, StepMeta } from "../results/results.js";
 import { formatEffort, formatVerification } from "./answers.js";
 import { formatViolation } from "./counterexample.js";
 import { formatDiagnostic } from "./diagnostics.js";
-import type { Behaviour, Edit, RepairAnswer, RepairSolution, SuspectPlace, Tried } from "./repair-results.js";
-import type { Evidence, ItfTrace, StepMeta } from "./results.js";
 import { type Colors, counted, grouped, paragraphs, printable } from "./text.js";
 
 /** A longer counterexample is shown by its first and last steps. */

@@ -1,6 +1,5 @@
 /** The answer of `synth`, for people to read. */
-import { formatEffort, formatVerification } from "./answers.js";
-import { formatViolation } from "./counterexample.js";
+
 import type {
   Counterexample,
   FailedEvaluation,
@@ -9,7 +8,9 @@ import type {
   Solved,
   SynthesisAnswer,
   Unrealizable,
-} from "./results.js";
+} from "../results/results.js";
+import { formatEffort, formatVerification } from "./answers.js";
+import { formatViolation } from "./counterexample.js";
 import { type Colors, counted, paragraphs, printable } from "./text.js";
 import { formatFailure } from "./unfinished.js";
 

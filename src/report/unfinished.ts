@@ -1,8 +1,9 @@
 /** Runs that are under way, stopped at a limit, or failed, for people to read. */
+
+import type { Failed, Limited, Progress, SearchStats, Usage } from "../results/results.js";
 import { CHECKERS, formatEffort } from "./answers.js";
 import { formatTrace } from "./counterexample.js";
 import { formatDiagnostic } from "./diagnostics.js";
-import type { Failed, Limited, Progress, SearchStats, Usage } from "./results.js";
 import { type Colors, counted, paragraphs, printable } from "./text.js";
 
 export function formatProgress(progress: Progress): string {

@@ -5,7 +5,7 @@
 import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Source } from "../tla/source.js";
-import { parseModule } from "../tla/syntax/parse.js";
+import { parseModule } from "../tla/syntax/parse/parse.js";
 import type { ModelSorts } from "../tla/types/sorts/model-sorts.js";
 import { isStringAtom, NOTHING, partsOf, type Sort } from "../tla/types/sorts/sort.js";
 import { nodesReached } from "./reach.js";

@@ -3,7 +3,7 @@ import type { Candidate } from "../check/verifier.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import type { Source, Span } from "../tla/source.js";
-import type { Grammar, Term } from "./grammar.js";
+import type { Grammar, Term } from "./grammar/grammar.js";
 
 export interface Hole {
   readonly name: string;

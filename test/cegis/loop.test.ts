@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { not, satisfies } from "../../src/cegis/constraint.js";
-import { shrinkingCores } from "../../src/cegis/core.js";
-import { Generalizer } from "../../src/cegis/generalizer.js";
+import { shrinkingCores } from "../../src/cegis/explain/core.js";
+import { Generalizer } from "../../src/cegis/generalize/generalizer.js";
 import { completions as allCompletions, search } from "../../src/cegis/loop.js";
 import { EmbeddedVerifier } from "../../src/check/embedded.js";
 import { evaluateTerm } from "../../src/enumerate/evaluate.js";

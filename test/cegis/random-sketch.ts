@@ -2,7 +2,7 @@
 import { dynamicsOf } from "../../src/check/dynamics/dynamics.js";
 import { loadSketch } from "../../src/sketch/load.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
-import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { Random } from "../../src/tla/values/random.js";
 import { modelOf, moduleText, verify } from "../models.js";
 

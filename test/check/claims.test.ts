@@ -3,7 +3,7 @@ import { judgeClaims } from "../../src/check/claims.js";
 import { EmbeddedVerifier } from "../../src/check/embedded.js";
 import { narrowed } from "../../src/check/narrow.js";
 import { asWritten } from "../../src/check/verifier.js";
-import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { checkText, expressionIn, modelOf } from "../models.js";
 import { randomSpec } from "./random/generator.js";
 

@@ -4,7 +4,7 @@ import { dynamicsOf, sameState } from "../../src/check/dynamics/dynamics.js";
 import { buildModel } from "../../src/tla/model/model.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { resolveSpec } from "../../src/tla/semantics/spec.js";
-import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { formatValue } from "../../src/tla/values/inspect.js";
 
 export function modelOf(body, cfg) {

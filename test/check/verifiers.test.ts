@@ -3,7 +3,7 @@ import { EmbeddedVerifier } from "../../src/check/embedded.js";
 import { TlcVerifier } from "../../src/check/tlc/verifier.js";
 import { asWritten } from "../../src/check/verifier.js";
 import { resolveExpression } from "../../src/tla/semantics/expressions.js";
-import { parseExpression } from "../../src/tla/syntax/parse.js";
+import { parseExpression } from "../../src/tla/syntax/parse/parse.js";
 import { COUNTER, modelOf, SMALL_SPECS, summaryOf } from "./small-specs.js";
 import { hasTlc } from "./tlc/availability.js";
 

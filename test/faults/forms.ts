@@ -1,4 +1,4 @@
-/** Specs of many forms, each with its verdict under an attacker. scripts/faults.ts has TLC check them too. */
+/** Specs of many forms, each with its verdict under an attacker. tools/checks/faults.ts has TLC check them too. */
 
 const moduleOf = (name, body) => ({ file: `${name}.tla`, text: `---- MODULE ${name} ----\n${body}\n====\n` });
 

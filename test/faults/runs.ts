@@ -1,7 +1,8 @@
 /** Runs the jobs of the library in this thread, on specs that are given as text. */
+
+import { findAttackJob } from "../../src/library/attack/find-attack.js";
 import { haltOf } from "../../src/library/halts.js";
-import { findAttackJob } from "../../src/library/jobs/find-attack.js";
-import { synthesizeJob } from "../../src/library/jobs/synthesize.js";
+import { synthesizeJob } from "../../src/library/synthesis/synthesize.js";
 import { inputsOf } from "./forms.js";
 
 const context = {

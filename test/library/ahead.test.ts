@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { EmbeddedVerifier } from "../../src/check/embedded.js";
-import { withChecksAhead } from "../../src/library/jobs/ahead.js";
+import { withChecksAhead } from "../../src/library/synthesis/ahead.js";
 import { moduleText, summary } from "../models.js";
 import { derive, load } from "../sketch/sketches.js";
 

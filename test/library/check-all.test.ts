@@ -3,7 +3,7 @@ import { join } from "node:path";
 import picocolors from "picocolors";
 import { describe, expect, test } from "vitest";
 import { check } from "../../src/index.js";
-import { loadSpec } from "../../src/library/jobs/inputs.js";
+import { loadSpec } from "../../src/library/stages/inputs.js";
 import { formatCheck } from "../../src/report/check-text.js";
 import { folderOf, moduleOf } from "./specs.js";
 

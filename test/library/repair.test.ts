@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { repairJob } from "../../src/library/jobs/repair.js";
+import { repairJob } from "../../src/library/repair/repair.js";
 import { scythe } from "../cli/scythe.js";
 import { LOCK_CONFIG, lockWith } from "../repair/problems.js";
 import { folderOf, INIT_NEXT, moduleOf } from "./specs.js";

@@ -90,7 +90,7 @@ Claimants == Honest({"a", "m"}) = {"a"}`;
 });
 
 test("the manual's handshake has the verdicts that the manual shows", async () => {
-  const manual = readFileSync("docs/attacker.md", "utf8");
+  const manual = readFileSync("docs/guide/attacker.md", "utf8");
   const spec = { text: manual.match(/```tla\n([^`]*)```/)[1], file: "Handshake.tla" };
   const { claims, witnesses } = await check({ spec, all: true, reach: ["HonestRunsFinish"] });
   const shown = [...manual.matchAll(/^invariant (\w+) +(\w+)/gm)];

@@ -4,7 +4,7 @@ import { Evaluator } from "../../src/tla/eval/evaluator.js";
 import { buildModel } from "../../src/tla/model/model.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { resolveSpec } from "../../src/tla/semantics/spec.js";
-import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { summary, verify } from "../models.js";
 
 function source(name, more = "") {

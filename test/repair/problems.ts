@@ -4,7 +4,7 @@ import { fixedDefinitions } from "../../src/repair/off-limits.js";
 import { placesOf } from "../../src/repair/places.js";
 import { Reading } from "../../src/repair/reading.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
-import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { moduleText } from "../models.js";
 
 export function readingOf(body, cfg = "INIT Init NEXT Next", { others = {}, actions = undefined } = {}) {

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { changesBetween } from "../../src/report/changes.js";
-import { itfValue } from "../../src/report/itf.js";
+import { itfValue } from "../../src/results/itf.js";
 import { buildModel } from "../../src/tla/model/model.js";
 import { resolveExpression } from "../../src/tla/semantics/expressions.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { resolveSpec } from "../../src/tla/semantics/spec.js";
-import { parseExpression } from "../../src/tla/syntax/parse.js";
-import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../src/tla/syntax/config/parse.js";
+import { parseExpression } from "../../src/tla/syntax/parse/parse.js";
 
 const modules = loadModules({ file: "A.tla", text: "---- MODULE A ----\nEXTENDS Integers, TLC\nCONSTANTS a, b\n====" });
 const config = parseConfig({ file: "A.cfg", text: "CONSTANTS a = a b = b" });

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { evaluateTerm } from "../../src/enumerate/evaluate.js";
-import type { Term } from "../../src/sketch/grammar.js";
+import type { Term } from "../../src/sketch/grammar/grammar.js";
 import { orFailed } from "../../src/tla/eval/evaluator.js";
 import { resolveExpression } from "../../src/tla/semantics/expressions.js";
-import { parseExpression } from "../../src/tla/syntax/parse.js";
+import { parseExpression } from "../../src/tla/syntax/parse/parse.js";
 import { inspect } from "../../src/tla/values/inspect.js";
 import { modelValue } from "../../src/tla/values/names.js";
 import { FAILED } from "../../src/tla/values/value.js";

@@ -1,8 +1,8 @@
-import type { NonTerminal, Term } from "../../src/sketch/grammar.js";
+import type { NonTerminal, Term } from "../../src/sketch/grammar/grammar.js";
 import { loadSketch } from "../../src/sketch/load.js";
 import { InputError } from "../../src/tla/diagnostic.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
-import { parseConfig } from "../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 
 export const CFG = "INIT Init NEXT Next CONSTANTS Node = {a, b} Nil = Nil";
 

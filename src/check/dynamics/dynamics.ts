@@ -1,4 +1,9 @@
 /** A model's initial states and steps. */
+
+import type { ActionLabel } from "../../tla/actions/action-tree.js";
+import { ActionNode } from "../../tla/actions/action-tree.js";
+import { splitGuards } from "../../tla/actions/guards.js";
+import { type ActionInstance, type Family, familiesOf, instancesOf } from "../../tla/actions/instances.js";
 import { cached } from "../../tla/cached.js";
 import type { CompiledAction, Evaluator } from "../../tla/eval/evaluator.js";
 import { whole } from "../../tla/model/closure.js";
@@ -8,12 +13,9 @@ import type { Span } from "../../tla/source.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import { UNSET, type Value } from "../../tla/values/value.js";
 import { lowestBit } from "../lowest-bit.js";
-import type { ActionLabel, State, Step } from "../verifier.js";
-import { ActionNode } from "./action-tree.js";
+import type { State, Step } from "../verifier.js";
 import { consultOf } from "./fillings.js";
 import { GuardMask } from "./guard-mask.js";
-import { splitGuards } from "./guards.js";
-import { type ActionInstance, type Family, familiesOf, instancesOf } from "./instances.js";
 
 interface GuardedFamily extends Family {
   readonly guards: readonly GuardMask[];

@@ -3,13 +3,13 @@ import type { Diagnostic } from "../../tla/diagnostic.js";
 import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import type { Claim } from "../../tla/model/model.js";
 import { EvaluationError } from "../../tla/values/error.js";
+import { Watches } from "../coverage/watches.js";
 import { sameState } from "../dynamics/dynamics.js";
 import { StateGraph } from "../liveness/state-graph.js";
 import type { Group } from "../symmetry/group.js";
 import type { State } from "../verifier.js";
 import type { Check, Plan } from "./plan.js";
 import { StateStore } from "./state-store.js";
-import { Watches } from "./watches.js";
 
 /** What went wrong, at the end of `path`. */
 export type Finding = { readonly path: readonly State[] } & (

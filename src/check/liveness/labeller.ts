@@ -5,6 +5,8 @@
  * The atoms follow. The bit of `[A]_v` says that it is false, so a stuttering step has the empty label.
  */
 
+import { ActionNode } from "../../tla/actions/action-tree.js";
+import { instancesOf } from "../../tla/actions/instances.js";
 import { InputError } from "../../tla/diagnostic.js";
 import { type Compiled, NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import { openFully, whole } from "../../tla/model/closure.js";
@@ -12,9 +14,7 @@ import { Level, levelOf } from "../../tla/model/levels.js";
 import type { Fairness } from "../../tla/model/temporal.js";
 import { factsOf } from "../../tla/semantics/facts.js";
 import { connective, type Expr, isConnective } from "../../tla/semantics/ir.js";
-import { ActionNode } from "../dynamics/action-tree.js";
 import type { Dynamics } from "../dynamics/dynamics.js";
-import { instancesOf } from "../dynamics/instances.js";
 import { atomsIn, type Goals } from "./goals.js";
 import { LabelTests } from "./label-tests.js";
 import { Labels } from "./labels.js";

@@ -1,11 +1,11 @@
 /** Spells a module's Unicode operators in ASCII, which is all that TLC 1.7.4 reads. */
 import type { Source } from "../../tla/source.js";
 import { textOf } from "../../tla/source.js";
-import { classify } from "../../tla/syntax/classify.js";
+import { type Patch, rewrite } from "../../tla/syntax/edit/rewrite.js";
 import { TlaLexer as T } from "../../tla/syntax/generated/TlaLexer.js";
-import { layOut } from "../../tla/syntax/layout.js";
-import { type Patch, rewrite } from "../../tla/syntax/rewrite.js";
-import { type Token, tokenizeModule } from "../../tla/syntax/tokens.js";
+import { classify } from "../../tla/syntax/parse/classify.js";
+import { layOut } from "../../tla/syntax/parse/layout.js";
+import { type Token, tokenizeModule } from "../../tla/syntax/parse/tokens.js";
 
 export function isUnicodeSymbol(token: Token): boolean {
   return token.type !== T.STRING && /\P{ASCII}/u.test(textOf(token));

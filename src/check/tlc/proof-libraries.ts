@@ -2,7 +2,7 @@
 import { proofLibrary, STANDARD_MODULES } from "../../tla/semantics/standard.js";
 import type { Module } from "../../tla/syntax/ast.js";
 import { TlaLexer as T } from "../../tla/syntax/generated/TlaLexer.js";
-import { tokenizeModule } from "../../tla/syntax/tokens.js";
+import { tokenizeModule } from "../../tla/syntax/parse/tokens.js";
 
 const CITED = "CitedInProofs";
 

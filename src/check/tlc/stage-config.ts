@@ -3,8 +3,8 @@ import { languageOperator } from "../../tla/semantics/language.js";
 import type { Spec } from "../../tla/semantics/spec.js";
 import { type Span, textOf } from "../../tla/source.js";
 import type { Expr, Name } from "../../tla/syntax/ast.js";
-import type { Assignment, Config } from "../../tla/syntax/config.js";
-import { spanning, type Token, tokenize } from "../../tla/syntax/tokens.js";
+import type { Assignment, Config } from "../../tla/syntax/config/config.js";
+import { spanning, type Token, tokenize } from "../../tla/syntax/parse/tokens.js";
 import { isUnicodeSymbol } from "./ascii.js";
 import type { Wrapper } from "./wrapper.js";
 

@@ -5,7 +5,7 @@ import type { Model } from "../../tla/model/model.js";
 import type { Definition } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
 import type { Module } from "../../tla/syntax/ast.js";
-import { parseModule } from "../../tla/syntax/parse.js";
+import { parseModule } from "../../tla/syntax/parse/parse.js";
 import { soundSymmetry } from "../symmetry/choose.js";
 import { asciiModule } from "./ascii.js";
 import { standInsFor } from "./proof-libraries.js";

@@ -2,7 +2,7 @@
 import { InputError } from "../../tla/diagnostic.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import type { Expr } from "../../tla/syntax/ast.js";
-import { parseExpression } from "../../tla/syntax/parse.js";
+import { parseExpression } from "../../tla/syntax/parse/parse.js";
 import { junctsOf } from "../../tla/syntax/tree.js";
 import { functionOf, tupleOf } from "../../tla/values/functions.js";
 import { modelValue, stringValue } from "../../tla/values/names.js";

@@ -1,5 +1,5 @@
 /** The page of `faults`. */
-import type { AttackAnswer, MatrixCell } from "../attack-results.js";
+import type { AttackAnswer, MatrixCell } from "../../results/attack.js";
 import { badge, code, fold, type Story, section, table } from "./blocks.js";
 import { checkStory, claimName } from "./check.js";
 import { diagnosticView, evidenceSections, lengthOf } from "./evidence.js";

@@ -1,5 +1,5 @@
 /** The page of `check`. */
-import type { CheckAnswer, ClaimVerdict, Witness } from "../results.js";
+import type { CheckAnswer, ClaimVerdict, Witness } from "../../results/results.js";
 import { badge, code, fold, type Story, section, table } from "./blocks.js";
 import { describe, diagnosticView, evidenceSections, figuresOf, lengthOf } from "./evidence.js";
 import { type Content, html } from "./markup.js";

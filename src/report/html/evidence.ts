@@ -1,10 +1,10 @@
 /** The parts that the pages of all commands have: diagnostics, figures, and what was verified. */
 import picocolors from "picocolors";
+import type { Evidence, ItfTrace, ReportedViolation, SearchStats, Usage, Verification } from "../../results/results.js";
 import type { Diagnostic } from "../../tla/diagnostic.js";
 import { CHECKERS } from "../answers.js";
 import { formatViolation } from "../counterexample.js";
 import { excerptOf, type Severity } from "../diagnostics.js";
-import type { Evidence, ItfTrace, ReportedViolation, SearchStats, Usage, Verification } from "../results.js";
 import { counted, grouped } from "../text.js";
 import { code, type Story, section, table } from "./blocks.js";
 import { type Content, html } from "./markup.js";

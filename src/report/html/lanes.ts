@@ -1,5 +1,5 @@
 /** Guesses who takes each step of a trace, from the arguments of its action. */
-import type { ItfTrace, ItfValue, StepMeta } from "../results.js";
+import type { ItfTrace, ItfValue, StepMeta } from "../../results/results.js";
 
 /** More than these would leave the steps no room. */
 const MAX_PROCESSES = 8;

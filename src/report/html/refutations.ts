@@ -1,5 +1,5 @@
 /** The ways in which a spec or a candidate went wrong, as the pages of `synth` and `repair` show them. */
-import type { Counterexample, FailedEvaluation, Refutations } from "../results.js";
+import type { Counterexample, FailedEvaluation, Refutations } from "../../results/results.js";
 import { definitions, fold, section } from "./blocks.js";
 import { describe, diagnosticView, lengthOf } from "./evidence.js";
 import { type Content, html } from "./markup.js";

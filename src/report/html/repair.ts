@@ -1,5 +1,5 @@
 /** The page of `repair`. */
-import type { Behaviour, Repair, RepairAnswer, RepairSolution, SuspectPlace, Tried } from "../repair-results.js";
+import type { Behaviour, Repair, RepairAnswer, RepairSolution, SuspectPlace, Tried } from "../../results/repair.js";
 import { counted, grouped } from "../text.js";
 import { code, fold, type Story, section, table } from "./blocks.js";
 import { diagnosticView, evidenceSections, figuresOf, verificationsView } from "./evidence.js";

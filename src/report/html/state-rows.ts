@@ -1,5 +1,5 @@
 /** The states of a trace as table rows, with what changed marked. States share most rows, so each is written once. */
-import type { Change } from "../results.js";
+import type { Change } from "../../results/results.js";
 import { type Content, html, type Markup } from "./markup.js";
 import { partsOf, replaced } from "./value-text.js";
 

@@ -1,9 +1,9 @@
 /** Chooses what the page says of each kind of result. */
-import type { AttackAnswer } from "../attack-results.js";
+import type { AttackAnswer } from "../../results/attack.js";
+import type { GrammarAnswer } from "../../results/grammar.js";
+import type { RepairAnswer } from "../../results/repair.js";
+import type { Failed, Limited, SearchStats, SynthesisAnswer, Usage } from "../../results/results.js";
 import type { BenchResult } from "../bench.js";
-import type { GrammarAnswer } from "../grammar-results.js";
-import type { RepairAnswer } from "../repair-results.js";
-import type { Failed, Limited, SearchStats, SynthesisAnswer, Usage } from "../results.js";
 import { attackStory } from "./attack.js";
 import { benchStory } from "./bench.js";
 import { definitions, type Story, section } from "./blocks.js";

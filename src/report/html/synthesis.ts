@@ -1,5 +1,5 @@
 /** The page of `synth`. */
-import type { GuardExplanation, Solution, Solved, SynthesisAnswer, Unrealizable } from "../results.js";
+import type { GuardExplanation, Solution, Solved, SynthesisAnswer, Unrealizable } from "../../results/results.js";
 import { code, definitions, fold, type Story, section } from "./blocks.js";
 import { diagnosticView, evidenceSections, figuresOf, verificationsView } from "./evidence.js";
 import { type Content, html } from "./markup.js";

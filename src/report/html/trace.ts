@@ -1,5 +1,5 @@
 /** A trace as a list of steps beside the state after the chosen one. assets/stepper.js makes it move. */
-import type { ItfTrace, StepMeta } from "../results.js";
+import type { ItfTrace, StepMeta } from "../../results/results.js";
 import { grouped } from "../text.js";
 import { lanesOf } from "./lanes.js";
 import { type Content, html } from "./markup.js";

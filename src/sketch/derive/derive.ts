@@ -1,15 +1,15 @@
-/** Gives each hole that has no grammar one that is derived from the spec. See docs/sketches.md. */
+/** Gives each hole that has no grammar one that is derived from the spec. See docs/guide/sketches.md. */
 import { InputError } from "../../tla/diagnostic.js";
 import { buildModel } from "../../tla/model/model.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
-import type { Cut } from "../at.js";
-import type { HoleRequest, RuledRequest } from "../holes-file.js";
-import { Placement } from "../placement.js";
+import type { Rules } from "../grammar/rules.js";
+import type { Cut } from "../holes/at.js";
+import { Placement } from "../holes/placement.js";
+import type { CutSpec, Site } from "../holes/sites.js";
+import type { HoleRequest, RuledRequest } from "../holes-file/holes-file.js";
 import { nodesReached } from "../reach.js";
-import type { Rules } from "../rules.js";
-import type { CutSpec, Site } from "../sites.js";
 import { Admission } from "./admission.js";
 import { Conditions } from "./conditions.js";
 import { fragmentsOf } from "./fragments.js";

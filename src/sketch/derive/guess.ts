@@ -11,7 +11,7 @@ import {
   setOf,
   sortOf,
 } from "../../tla/types/sorts/sort.js";
-import type { Site } from "../sites.js";
+import type { Site } from "../holes/sites.js";
 import { localsOf } from "./locality.js";
 
 /** What is unknown, or only ever a Nil, is taken to hold the action's parameters, or else integers. */

@@ -5,8 +5,8 @@ import { childrenOf, type Expr, isConnective, type Local, type Variable } from "
 import type { Scope } from "../../tla/semantics/scope.js";
 import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import { meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import type { Site } from "../holes/sites.js";
 import { nodesReached } from "../reach.js";
-import type { Site } from "../sites.js";
 import type { Hole } from "../sketch.js";
 import { type Access, accessesOf } from "./accesses.js";
 

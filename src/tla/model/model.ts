@@ -8,7 +8,7 @@ import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
 import { untranslated } from "../semantics/unknown-name.js";
 import type * as ast from "../syntax/ast.js";
-import { misspeltKeyword } from "../syntax/parse-config.js";
+import { misspeltKeyword } from "../syntax/config/parse.js";
 import { closestName } from "../syntax/spelling.js";
 import { close, conjunctsOf, openFully, type Part, whole } from "./closure.js";
 import { Level, requireLevel } from "./levels.js";

@@ -4,8 +4,8 @@ import { dirname, join, resolve } from "node:path";
 import { InputError } from "../diagnostic.js";
 import { readSource, type Source } from "../source.js";
 import type * as ast from "../syntax/ast.js";
-import { parseModule } from "../syntax/parse.js";
-import { sectionOf } from "../syntax/sections.js";
+import { parseModule } from "../syntax/parse/parse.js";
+import { sectionOf } from "../syntax/parse/sections.js";
 import { proofLibrary, STANDARD_MODULES } from "./standard.js";
 
 export interface Modules {

@@ -1,7 +1,7 @@
 /** Resolves a spec's names, and gives its constants the meanings of a cfg. */
 import { InputError } from "../diagnostic.js";
 import type * as ast from "../syntax/ast.js";
-import type { Assignment, Config } from "../syntax/config.js";
+import type { Assignment, Config } from "../syntax/config/config.js";
 import { childrenOf } from "../syntax/tree.js";
 import { modelValue, rankName } from "../values/names.js";
 import { resolveExpression } from "./expressions.js";

@@ -2,7 +2,7 @@
 import type { Bound, Expr, Name, Signature, Unit } from "./ast.js";
 import { quoteString } from "./literals.js";
 import { OPERATORS, operatorOf } from "./operators.js";
-import { childPositions, FREE, needsParentheses, type Position } from "./placement.js";
+import { childPositions, FREE, needsParentheses, type Position } from "./parentheses.js";
 import { childrenOf, fold, plainForm } from "./tree.js";
 
 /** Gives the text of the next child, in the order of `childrenOf`. */

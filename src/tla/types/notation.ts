@@ -1,7 +1,7 @@
 /** Types in Apalache's notation. */
 import { InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
-import { checkNesting } from "../syntax/nesting.js";
+import { checkNesting } from "../syntax/parse/nesting.js";
 import { ANY, BOOLEAN, INTEGER, STRING, type Type } from "./type.js";
 
 const SCALARS = new Map([

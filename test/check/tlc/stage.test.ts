@@ -7,8 +7,8 @@ import { asWritten } from "../../../src/check/verifier.js";
 import { buildModel } from "../../../src/tla/model/model.js";
 import { loadModules } from "../../../src/tla/semantics/modules.js";
 import { resolveSpec } from "../../../src/tla/semantics/spec.js";
-import { parseModule } from "../../../src/tla/syntax/parse.js";
-import { parseConfig } from "../../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../../src/tla/syntax/config/parse.js";
+import { parseModule } from "../../../src/tla/syntax/parse/parse.js";
 import { sameTree } from "../../../src/tla/syntax/tree.js";
 
 const moduleOf = (body) => `---- MODULE Lock ----\nEXTENDS TLC\nCONSTANT N\nVARIABLE x\n${body}\n====\n`;

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { textOf } from "../../../src/tla/source.js";
-import { editModule } from "../../../src/tla/syntax/edit.js";
-import { parseModule } from "../../../src/tla/syntax/parse.js";
+import { editModule } from "../../../src/tla/syntax/edit/edit.js";
+import { parseModule } from "../../../src/tla/syntax/parse/parse.js";
 import { printExpression } from "../../../src/tla/syntax/print.js";
 import { childrenOf } from "../../../src/tla/syntax/tree.js";
 import { expressionOf, inModule, moduleOf, sourceOf } from "./text.js";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { parseConfig } from "../../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../../src/tla/syntax/config/parse.js";
 import { printExpression } from "../../../src/tla/syntax/print.js";
 import { refusalOf, sourceOf } from "./text.js";
 

@@ -4,9 +4,9 @@ import { describe, expect, it } from "vitest";
 import { InputError } from "../../../src/tla/diagnostic.js";
 import { textOf } from "../../../src/tla/source.js";
 import { OPERATORS } from "../../../src/tla/syntax/operators.js";
-import { parseExpression, parseModule } from "../../../src/tla/syntax/parse.js";
+import { parseExpression, parseModule } from "../../../src/tla/syntax/parse/parse.js";
+import { WORDS } from "../../../src/tla/syntax/parse/vocabulary.js";
 import { childrenOf, sameTree } from "../../../src/tla/syntax/tree.js";
-import { WORDS } from "../../../src/tla/syntax/vocabulary.js";
 import { expressionOf, inModule, moduleOf, refusalOf, sourceOf } from "./text.js";
 
 describe("parseExpression", () => {

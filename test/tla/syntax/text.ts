@@ -1,6 +1,6 @@
 /** Trees and refusals from TLA+ text, for the tests of this folder. */
 import { InputError } from "../../../src/tla/diagnostic.js";
-import { parseExpression, parseModule } from "../../../src/tla/syntax/parse.js";
+import { parseExpression, parseModule } from "../../../src/tla/syntax/parse/parse.js";
 
 export const sourceOf = (text) => ({ file: "M.tla", text });
 export const inModule = (body) => `---- MODULE M ----\n${body}\n====\n`;

@@ -3,7 +3,7 @@ import { InputError } from "../../../src/tla/diagnostic.js";
 import { buildModel } from "../../../src/tla/model/model.js";
 import { loadModules } from "../../../src/tla/semantics/modules.js";
 import { resolveSpec } from "../../../src/tla/semantics/spec.js";
-import { parseConfig } from "../../../src/tla/syntax/parse-config.js";
+import { parseConfig } from "../../../src/tla/syntax/config/parse.js";
 import { ModelTypes } from "../../../src/tla/types/model-types.js";
 import { formatType, parseType } from "../../../src/tla/types/notation.js";
 import { contradicts } from "../../../src/tla/types/type.js";

@@ -1,0 +1,146 @@
+/** Makes what a search for repairs found into data for a report. */
+
+import { type ActionUse, asWritten } from "../../check/verifier.js";
+import { type Change, costOf } from "../../repair/change.js";
+import type { Place } from "../../repair/places.js";
+import { labelOf, translationWarnings } from "../../repair/pluscal.js";
+import type { Certified, Problem, Refutation, RepairProgress } from "../../repair/problem.js";
+import { type RepairSearch, takesNoStep } from "../../repair/search.js";
+import { textAfter, textAt } from "../../repair/text.js";
+import { diffFolder, unifiedDiff } from "../../report/diff.js";
+import type { Behaviour, Edit, RepairAnswer, RepairSolution } from "../../results/repair.js";
+import type { SearchStats, SynthesisProgress } from "../../results/results.js";
+import { alternativesOf } from "../../tla/actions/alternatives.js";
+import { type Diagnostic, locate } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import { type Expr, isConnective } from "../../tla/semantics/ir.js";
+import type { Source } from "../../tla/source.js";
+import type { RepairOptions } from "../options.js";
+import { verificationOf } from "../stages/verifiers.js";
+import { wrongnessOf } from "../synthesis/counterexamples.js";
+
+const MAX_SUSPECTS = 8;
+const MAX_REFUSED = 3;
+
+interface Circumstances {
+  readonly failure: Refutation;
+  readonly statesBefore?: number;
+  readonly warnings: readonly Diagnostic[];
+  readonly stats: SearchStats;
+}
+
+export function figuresOf(progress: RepairProgress, config: string): SynthesisProgress {
+  const { places, size, singles, pairs, modelChecked, postponed, states } = progress;
+  return { kind: "search", holes: places, size, generated: singles + pairs, modelChecked, postponed, config, states };
+}
+
+export function answerOf(
+  { repairs, workshop, progress }: RepairSearch,
+  problem: Problem,
+  { failure, statesBefore, warnings, stats }: Circumstances,
+  { keepCounterexamples }: RepairOptions,
+): RepairAnswer {
+  const wrong = wrongnessOf(failure.model, asWritten(failure.model), failure.verdict);
+  const { suspects = [], trials } = workshop ?? {};
+  const { places, singles, pairs, sketches, refused } = progress;
+  const common = {
+    ...("violation" in wrong ? { original: wrong } : { originalFailure: wrong }),
+    ...(trials && { before: behaviourOf(statesBefore, trials.before, failure.model) }),
+    ...(keepCounterexamples && { counterexamples: trials?.refutations.flatMap(counterexampleOf) ?? [] }),
+    tried: { places, suspects: suspects.length, singleEdits: singles, pairsOfEdits: pairs, sketches, refused },
+    written: [],
+    stats,
+  };
+  if (repairs.length === 0) {
+    const listed = suspects.slice(0, MAX_SUSPECTS).map(({ place, suspicion }) => ({
+      ...whereIs(place),
+      text: place.kind === "omitted" ? `no update of ${place.variable}` : textAt(place),
+      suspicion: Math.round(100 * suspicion) / 100,
+    }));
+    const reason = takesNoStep(failure) ? "before-any-step" : listed.length === 0 ? "nothing-to-edit" : undefined;
+    const smallest = workshop?.refused.toSorted((a, b) => costOf(a) - costOf(b)).slice(0, MAX_REFUSED) ?? [];
+    const clues = { suspects: listed, refusedEdits: smallest.map(editsOf) };
+    return { status: "not-found", ...(reason && { reason }), ...clues, verifiedBy: [], warnings, ...common };
+  }
+  const solutions = repairs.map((repair) => solutionOf(repair, problem, failure.model));
+  const [best] = solutions;
+  const all = problem.solutions > 1 && { solutions };
+  return { status: "repaired", ...best, warnings: [...warnings, ...best.warnings], ...all, ...common };
+}
+
+function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSolution {
+  const { changes, checks, actions } = repair;
+  const files = editedFiles(problem, repair);
+  const folder = diffFolder(...files);
+  const [{ verdict }] = checks;
+  return {
+    edits: editsOf(changes),
+    diff: unifiedDiff(...files),
+    ...(folder !== undefined && { diffFolder: folder }),
+    after: behaviourOf(verdict.distinctStates, actions, model),
+    verifiedBy: checks.map((check) => verificationOf(check.verifier, check.verdict)),
+    warnings: [...changes.flatMap(({ place }) => translationWarnings(place)), ...verdict.warnings],
+  };
+}
+
+/** The user's files as they are, and as a repair leaves them. One file may hold several modules. */
+export function editedFiles({ modules, editable }: Problem, { sources }: Certified): [Source[], Source[]] {
+  const all = [...modules.byName.values()];
+  // A module below the first has the end of its file for a text.
+  const originals = editable
+    .map(({ span }) => span.source)
+    .filter((source, i, others) => others.findIndex(({ file }) => file === source.file) === i);
+  const edited = originals.map(({ file, text }) => {
+    const splices = editable
+      .filter(({ span }) => span.source.file === file)
+      .map((module) => {
+        const { source, start, end } = module.span;
+        const now = sources[all.indexOf(module)].text;
+        const shift = text.length - source.text.length;
+        return { start: start + shift, end: end + shift, by: now.slice(start, end + now.length - source.text.length) };
+      });
+    splices.sort((a, b) => b.start - a.start);
+    return {
+      file,
+      text: splices.reduce((sofar, { start, end, by }) => sofar.slice(0, start) + by + sofar.slice(end), text),
+    };
+  });
+  return [originals, edited];
+}
+
+function editsOf(changes: readonly Change[]): Edit[] {
+  return changes.toSorted((a, b) => a.place.node.span.start - b.place.node.span.start).map(editOf);
+}
+
+function editOf(change: Change): Edit {
+  const { place } = change;
+  const label = labelOf(place);
+  const notes = { ...(label !== undefined && { label }), ...(place.kind === "omitted" && { omitted: place.variable }) };
+  return { ...whereIs(place), before: textAt(place), after: textAfter(change), ...notes };
+}
+
+function whereIs({ node, action }: Place) {
+  const { file, line } = locate(node.span);
+  return { file, line, action };
+}
+
+function behaviourOf(distinctStates: number | undefined, all: readonly ActionUse[], model: Model): Behaviour {
+  const definitions = new Set(alternativesOf(model).flatMap((way) => way.definitions));
+  const lists = new Set([...definitions].filter(({ body }) => onlyListsActions(body)).map(({ span }) => span));
+  const uses = all.filter(({ span }) => !lists.has(span));
+  const names = (taken: boolean) => uses.filter((use) => use.taken === taken).map(({ name }) => name);
+  return { ...(distinctStates !== undefined && { distinctStates }), actions: names(true), idleActions: names(false) };
+}
+
+/** As Next mostly does, which is then no action of its own. */
+function onlyListsActions(body: Expr): boolean {
+  if (isConnective(body, "or")) return body.args.every(onlyListsActions);
+  if (body.kind === "binding" && body.op === "exists") return onlyListsActions(body.body);
+  return body.kind === "call";
+}
+
+function counterexampleOf({ changes, model, verdict }: Refutation) {
+  const wrong = wrongnessOf(model, asWritten(model), verdict);
+  const edits = changes.map(editOf).map(({ action, line, after }) => [`${action}, line ${line}`, after || "TRUE"]);
+  return "violation" in wrong ? [{ ...wrong, candidate: Object.fromEntries(edits) }] : [];
+}

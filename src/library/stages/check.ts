@@ -1,0 +1,152 @@
+/** `check`: load, verify, report, confirm. */
+
+import { evidenceOf, type Judgement, judgeClaims } from "../../check/claims.js";
+import { asWritten, type Candidate, type Verdict, type Verifier } from "../../check/verifier.js";
+import { formatJson } from "../../report/text.js";
+import { itfTrace } from "../../results/itf.js";
+import type { CheckAnswer, ClaimVerdict, Failed, Usage } from "../../results/results.js";
+import { distinct, LimitError } from "../../tla/diagnostic.js";
+import { buildModel, type Model } from "../../tla/model/model.js";
+import { configWarnings } from "../../tla/model/warnings.js";
+import type { Expr } from "../../tla/semantics/ir.js";
+import { resolveSpec } from "../../tla/semantics/spec.js";
+import type { CheckOptions } from "../options.js";
+import { claimAdvice, fairnessAdvice, refuseSketch } from "./advice.js";
+import { confirm, type Finding } from "./confirm.js";
+import type { Job, JobContext } from "./context.js";
+import { filesOf, holesBeside, loadSpec } from "./inputs.js";
+import { stagedFor, writeOutputs } from "./outputs.js";
+import { predicateOf } from "./predicates.js";
+import { preflight } from "./preflight.js";
+import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
+
+export const checkJob: Job<"check"> = async (options, context) => {
+  const { out, traceFile, reach: predicates = [] } = options;
+  const { modules, config } = loadSpec(options);
+  const spec = resolveSpec(modules, config);
+  refuseSketch(spec, holesBeside(options.spec));
+  const model = buildModel(spec);
+  const candidate = asWritten(model);
+  const verifier = await verifierFor(model, options, context);
+  const reach = predicates.map((text) => predicateOf(text, model));
+  await preflight([model], options);
+
+  // Written before the check, which may be one that only TLC on a larger machine can finish.
+  const inputs = filesOf([model]);
+  const stage = async (folder: string) => writeOutputs(await stagedFor(folder, [{ model, candidate }]), inputs);
+  const written = out === undefined ? [] : await context.guard(() => stage(out));
+
+  model.evaluator.print = (text) => context.emit({ kind: "print", text });
+  const run = { verifier, candidate, reach, options, context };
+  const { answer, findings } = await (options.all ? checkAll(run) : checkFirst(run));
+  model.evaluator.print = undefined;
+  if (answer.status !== "error") context.emit({ kind: "answer", answer });
+
+  if (traceFile !== undefined && answer.trace !== undefined) {
+    const file = { file: traceFile, text: `${formatJson(answer.trace)}\n` };
+    written.push(...(await context.guard(() => writeOutputs([file], inputs))));
+  }
+  if (answer.status === "error") return answer;
+  const confirmations = options.confirm ? await confirm(findings, options, context) : [];
+  return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: context.usage() };
+};
+
+interface Run {
+  readonly verifier: Verifier;
+  readonly candidate: Candidate;
+  readonly reach: readonly Expr[];
+  readonly options: CheckOptions;
+  readonly context: JobContext<CheckAnswer>;
+}
+
+interface Checked {
+  readonly answer: CheckAnswer | Failed;
+  /** What TLC must agree with. */
+  readonly findings: readonly Finding[];
+}
+
+async function checkFirst({ verifier, candidate, reach, options, context }: Run): Promise<Checked> {
+  const verdict = await verifier.verify(candidate, { reach, poll: pollerOf(verifier, context) });
+  return {
+    answer: answerOf(verdict, verifier, options.reach ?? [], context.usage()),
+    findings: [{ model: verifier.model, candidate, checker: verifier.name, verdict }],
+  };
+}
+
+async function checkAll({ verifier, candidate, reach, options, context }: Run): Promise<Checked> {
+  const { model, name: checker } = verifier;
+  const predicates = options.reach ?? [];
+  const report = (judgement: Judgement): CheckAnswer | Failed => {
+    const answer = answerOf(overall(judgement), verifier, predicates, context.usage());
+    if (answer.status === "error") return answer;
+    const warnings = [...answer.warnings, ...claimAdvice(judgement, predicates, model)];
+
+    return { ...answer, claims: claimsOf(judgement, model), warnings: distinct(warnings) };
+  };
+  // The guard keeps the thread alive at a limit, so that the violations found before it can be reported.
+  const verifierOf = async (fewer: Model): Promise<Verifier> => {
+    const later = await verifierFor(fewer, options, context);
+    return { name: later.name, model: fewer, verify: (...args) => context.guard(() => later.verify(...args)) };
+  };
+  let sofar: Judgement | undefined;
+  const onPartial = (partial: Judgement) => {
+    sofar = partial;
+  };
+  const poll = pollerOf(verifier, context);
+  const judgement = await judgeClaims(verifier, candidate, { reach, poll, verifierOf, onPartial }).catch((error) => {
+    const answer = sofar && error instanceof LimitError ? report(sofar) : undefined;
+    if (answer && answer.status !== "error") context.emit({ kind: "answer", answer });
+    throw error;
+  });
+  const findings = evidenceOf(judgement, model).map((finding) => ({ ...finding, candidate, checker }));
+  return { answer: report(judgement), findings };
+}
+
+/** The first verdict, with what the later searches add to it. */
+function overall({ first, passes, reached, distinctStates }: Judgement): Verdict {
+  const warnings = [first, ...passes.map(({ verdict }) => verdict)].flatMap((verdict) => verdict.warnings);
+  return { ...first, distinctStates, warnings, witnesses: reached.map((trace) => trace || undefined) };
+}
+
+function claimsOf({ rulings }: Judgement, model: Model): ClaimVerdict[] {
+  return rulings.flatMap((ruling) => {
+    const { kind, name, status } = ruling;
+    const trace = ruling.status === "violated" && { trace: itfTrace(ruling.trace, model) };
+    return status === "unknown" ? [] : { kind, ...(name !== undefined && { name }), holds: status === "ok", ...trace };
+  });
+}
+
+function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[], stats: Usage): CheckAnswer | Failed {
+  const { model } = verifier;
+  if (verdict.status === "undecided") throw new LimitError("states", "The checker gave up before it had a verdict.");
+  if (verdict.status === "error") {
+    return {
+      status: "error",
+      cause: "input",
+      diagnostics: [verdict.diagnostic],
+      trace: itfTrace(verdict.trace, model),
+    };
+  }
+  const witnesses = witnessesOf(verdict, reach, model);
+  const evidence = {
+    ...(witnesses.length > 0 && { witnesses }),
+    distinctStates: verdict.distinctStates,
+    warnings: [...configWarnings(model), ...verdict.warnings, ...fairnessAdvice(verdict, model)],
+    verifiedBy: [verificationOf(verifier, verdict)],
+    written: [],
+    stats,
+  };
+  if (verdict.status === "violated") {
+    return { status: "violated", violation: verdict.violation, trace: itfTrace(verdict.trace, model), ...evidence };
+  }
+  const missed = witnesses.find(({ trace }) => trace === undefined);
+  if (missed) return { status: "violated", violation: { kind: "reach", name: missed.predicate }, ...evidence };
+  return { status: "ok", ...(witnesses.length > 0 && { trace: witnesses[0].trace }), ...evidence };
+}
+
+function witnessesOf({ witnesses }: Verdict, predicates: readonly string[], model: Model) {
+  return predicates.map((predicate, i) => {
+    const path = witnesses?.[i];
+    return { predicate, ...(path && { trace: itfTrace(path, model) }) };
+  });
+}

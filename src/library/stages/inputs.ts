@@ -1,0 +1,63 @@
+/** Reads the spec and cfg that the options name. */
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { InputError } from "../../tla/diagnostic.js";
+import type { Model } from "../../tla/model/model.js";
+import { loadModules, type Modules } from "../../tla/semantics/modules.js";
+import { MAX_SOURCE_LENGTH, readSource, type Source } from "../../tla/source.js";
+import type { Config } from "../../tla/syntax/config/config.js";
+import { parseConfig } from "../../tla/syntax/config/parse.js";
+import { sectionOf } from "../../tla/syntax/parse/sections.js";
+import type { Input, RunOptions } from "../options.js";
+import { PACKAGE_ROOT } from "../package-root.js";
+
+/** `defaultFile` names a text that comes without a name. */
+export function sourceOf(input: Input, defaultFile: string): Source {
+  if (typeof input === "string") return readSource(input);
+  const { text, file = defaultFile } = input;
+  if (text.length <= MAX_SOURCE_LENGTH) return { file, text };
+  throw new InputError("file-too-large", `${file} is over the limit of ${MAX_SOURCE_LENGTH} characters.`, file);
+}
+
+export function loadSpec(options: RunOptions): { modules: Modules; config: Config } {
+  const absent = options.lib?.find((folder) => !isFolder(folder));
+  if (absent !== undefined) {
+    throw new InputError("missing-file", `There is no folder ${absent}.`, undefined, "Give --lib folders of modules.");
+  }
+  const root = sourceOf(withExtension(options.spec), "Spec.tla");
+  const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
+  const modules = loadModules(root, { libraries: options.lib, sources, shipped: join(PACKAGE_ROOT, "modules") });
+  const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
+  const given = options.config ?? (existsSync(beside) ? beside : root.file);
+  const { name, span } = modules.root;
+  const config = given === root.file ? sectionOf(root, "CONFIG", name.name, span.end) : sourceOf(given, beside);
+  if (config === undefined) {
+    const hint = "Write one with the SPECIFICATION and CONSTANTS to check, or name one with --config.";
+    const lack = options.config === undefined ? `there is no file ${beside}` : `${root.file} has no CONFIG section`;
+    throw new InputError("missing-file", `The spec has no cfg: ${lack}.`, beside, hint);
+  }
+  return { modules, config: parseConfig(config) };
+}
+
+/** As with TLC, `Lock` stands for Lock.tla. */
+function withExtension(spec: Input): Input {
+  if (typeof spec !== "string" || (existsSync(spec) && !isFolder(spec))) return spec;
+  return existsSync(`${spec}.tla`) ? `${spec}.tla` : spec;
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** The holes.json beside a spec that is given as a path, if there is one. */
+export function holesBeside(spec: Input): string | undefined {
+  return typeof spec === "string" ? [join(dirname(spec), "holes.json")].find(existsSync) : undefined;
+}
+
+/** The files that the models were read from. */
+export function filesOf(models: readonly Model[]): string[] {
+  return models.flatMap(({ spec }) => [
+    spec.config.source.file,
+    ...[...spec.modules.byName.values()].map((module) => module.span.source.file),
+  ]);
+}

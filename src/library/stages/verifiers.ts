@@ -1,0 +1,52 @@
+/** Chooses the checker of a model, and says what it checked. */
+import { availableParallelism } from "node:os";
+import { basename } from "node:path";
+import { EmbeddedVerifier } from "../../check/embedded.js";
+import type { Verdict, Verifier } from "../../check/verifier.js";
+import type { Verification } from "../../results/results.js";
+import type { Model } from "../../tla/model/model.js";
+import { textOf } from "../../tla/source.js";
+import type { RunOptions } from "../options.js";
+import type { JobContext } from "./context.js";
+
+export async function verifierFor(model: Model, options: RunOptions, context: JobContext): Promise<Verifier> {
+  if (options.verifier !== "tlc" && options.distributed === undefined) return new EmbeddedVerifier(model);
+  // Loaded only here, so that execa costs the embedded checker no start-up.
+  const { TlcVerifier } = await import("../../check/tlc/verifier.js");
+  const tlc = new TlcVerifier(model, {
+    jar: options.tlcJar,
+    workers: options.workers ?? availableParallelism(),
+    signal: context.signal,
+    distributed: options.distributed && {
+      port: options.distributed.port,
+      announce: (workerCommand) => context.emit({ kind: "distributed", workerCommand }),
+    },
+  });
+  return { name: tlc.name, model, verify: (...args) => context.guard(() => tlc.verify(...args)) };
+}
+
+export function configNameOf({ spec }: Model): string {
+  return basename(spec.config.source.file);
+}
+
+/** A `poll` that reports the progress of one whole check. */
+export function pollerOf({ name, model }: Verifier, context: JobContext): (states: number) => void {
+  const config = configNameOf(model);
+  return (states) => context.poll({ kind: "check", checker: name, config, states });
+}
+
+export function verificationOf({ name, model }: Verifier, { distinctStates }: Verdict): Verification {
+  return { checker: name, config: configNameOf(model), constants: constantsOf(model), distinctStates };
+}
+
+/** Leaves out `a = a`, which only declares a model value. */
+function constantsOf({ spec }: Model): string[] {
+  return spec.config.assignments.flatMap((assignment) => {
+    const { name } = assignment.name;
+    if (assignment.kind === "override") return `${name} <- ${assignment.replacement.name}`;
+    const [value, ...args] = [assignment.value, ...assignment.args].map(({ span }) =>
+      textOf(span).replace(/\s+/g, " "),
+    );
+    return value === name ? [] : `${name}${args.length === 0 ? "" : `(${args.join(", ")})`} = ${value}`;
+  });
+}

@@ -1,0 +1,56 @@
+/** Makes what refuted a candidate into data for a report. */
+import type { Refutation } from "../../cegis/events.js";
+import { dynamicsOf } from "../../check/dynamics/dynamics.js";
+import type { Candidate, Verdict } from "../../check/verifier.js";
+import { itfTrace } from "../../results/itf.js";
+import type { Counterexample, FailedEvaluation, Refutations } from "../../results/results.js";
+import type { Term } from "../../sketch/grammar/grammar.js";
+import type { Sketch } from "../../sketch/sketch.js";
+import type { Model } from "../../tla/model/model.js";
+import { configNameOf } from "../stages/verifiers.js";
+
+/** How many of the first refutations a sample keeps, and how many of the last. */
+const KEPT_AT_EACH_END = 10;
+
+/** Adds to a sample, in which the early refutations show the plain faults, and the late ones the subtle. */
+export function addToSample<Item>(sample: Item[], item: Item): void {
+  if (sample.push(item) > 2 * KEPT_AT_EACH_END) sample.splice(KEPT_AT_EACH_END, 1);
+}
+
+export function holesOf(sketch: Sketch, expressions: readonly string[]): Record<string, string> {
+  return Object.fromEntries(sketch.holes.map(({ name }, i) => [name, expressions[i]]));
+}
+
+/** `missed` is the predicate to reach that a candidate which passes does not reach. Its trace has no states. */
+export function wrongnessOf(
+  model: Model,
+  { fillings }: Candidate,
+  verdict: Verdict,
+  missed?: string,
+): Counterexample | FailedEvaluation {
+  // The actions of a trace are found only now, by the holes' fillings.
+  dynamicsOf(model).fill(fillings);
+  const config = configNameOf(model);
+  const trace = itfTrace("trace" in verdict ? verdict.trace : { steps: [] }, model);
+  if (verdict.status === "error") return { config, diagnostic: verdict.diagnostic, trace };
+  return {
+    config,
+    violation: verdict.status === "violated" ? verdict.violation : { kind: "reach", name: missed },
+    trace,
+  };
+}
+
+/** `reach` has the text of the search's predicates. */
+export function refutationsOf(
+  sketch: Sketch,
+  refutations: readonly Refutation[],
+  reach: readonly string[],
+): Refutations {
+  const textOf = (terms: readonly Term[]) => holesOf(sketch, sketch.complete(terms, []).expressions);
+  const all = refutations.map(({ terms, instance, verdict, lost = -1 }) => ({
+    ...wrongnessOf(sketch.models[instance], sketch.candidate(terms, instance), verdict, reach[lost]),
+    candidate: textOf(terms),
+  }));
+  const failures = all.filter((it) => "diagnostic" in it);
+  return { counterexamples: all.filter((it) => "violation" in it), ...(failures.length > 0 && { failures }) };
+}

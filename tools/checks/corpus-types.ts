@@ -1,0 +1,57 @@
+/**
+ * Checks that every variable of every corpus model gets a type. With `--grammars`, a grammar is also derived for a new
+ * guard and for an update of each model's last actions, and must load again as `scythe grammar` prints it.
+ */
+import { loadSpec } from "../../src/library/stages/inputs.js";
+import { loadSketch } from "../../src/sketch/load.js";
+import { InputError } from "../../src/tla/diagnostic.js";
+import { buildModel } from "../../src/tla/model/model.js";
+import { resolveSpec } from "../../src/tla/semantics/spec.js";
+import { ModelTypes } from "../../src/tla/types/model-types.js";
+import { ModelSorts } from "../../src/tla/types/sorts/model-sorts.js";
+import { NOTHING } from "../../src/tla/types/sorts/sort.js";
+import { CommandLine } from "../harness/command-line.js";
+import { corpusModels } from "../harness/shared-folder.js";
+import { Tally } from "../harness/tally.js";
+import { actionsOf } from "./action-parts.js";
+
+const ACTIONS_PER_MODEL = 3;
+/** These say that no hole can stand in the place, whatever its grammar. */
+const BAD_PLACE = new Set(["unused-hole", "misplaced-hole", "repeated-hole", "ambiguous-place", "no-specification"]);
+
+type Spec = ReturnType<typeof loadSpec>;
+
+function untyped({ modules, config }: Spec): string | undefined {
+  const model = buildModel(resolveSpec(modules, config));
+  const [types, sorts] = [new ModelTypes(model), new ModelSorts(model)];
+  const lacking = model.variables.find(
+    ({ index }) => types.variable(index).kind === "unknown" || sorts.variable(index) === NOTHING,
+  );
+  return lacking && model.behaviours && `${lacking.name} has no type`;
+}
+
+function roundTrip(spec: Spec, action: string, update: string): string | undefined {
+  const load = (text: string) => loadSketch({ ...spec, holes: { file: "holes.json", text } });
+  try {
+    load(
+      load(JSON.stringify({ holes: { Guard: { at: { action } }, Update: { at: { action, update } } } })).holesFile(),
+    );
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    if (!BAD_PLACE.has(error.diagnostic.code)) return error.message;
+  }
+  return undefined;
+}
+
+const line = new CommandLine("corpus-types.ts SHARED [--grammars] [--filter TEXT]");
+const tally = new Tally();
+for (const model of corpusModels(line.sharedFolder()).filter(({ name }) => name.includes(line.text("filter") ?? ""))) {
+  const spec = loadSpec(model);
+  tally.record(model.name, untyped(spec));
+  for (const [action, { updates }] of line.has("grammars")
+    ? [...actionsOf(spec.modules)].slice(-ACTIONS_PER_MODEL)
+    : []) {
+    tally.record(`${model.name} ${action}`, roundTrip(spec, action, updates[0]));
+  }
+}
+tally.finish();
