@@ -37,7 +37,7 @@ export interface Accepted {
   readonly terms: readonly Term[];
   /** No completion of a smaller total size is right, not even one that leaves a hole idle. */
   readonly least: boolean;
-  /** One for each verifier. The first has a survey. */
+  /** One for each verifier. The first has coverage. */
   readonly verdicts: readonly Verdict[];
   /** The holes that are idle on every instance. */
   readonly idle: readonly IdleHole[];

@@ -18,7 +18,7 @@ export class Examiner {
     private readonly poll: () => void,
   ) {}
 
-  /** A verdict of "ok" has the survey that is asked for, whichever checker gave it. */
+  /** A verdict of "ok" has the coverage that is asked for, whichever checker gave it. */
   async check(terms: readonly Term[], instance: number, questions: Questions): Promise<Verdict> {
     const verifier = this.verifiers[instance];
     const candidate = this.sketch.candidate(terms, instance);
@@ -30,18 +30,18 @@ export class Examiner {
     const verdict = await verifier.verify(candidate, { ...questions, poll });
     this.work.addCheck(verdict);
     poll(verdict.distinctStates);
-    const { survey } = questions;
-    if (verdict.status !== "ok" || survey === undefined || verifier.name === "embedded") return verdict;
-    const second = await new EmbeddedVerifier(verifier.model).verify(candidate, { effort: Infinity, survey, poll });
-    return { ...verdict, survey: second.survey };
+    const { coverage } = questions;
+    if (verdict.status !== "ok" || coverage === undefined || verifier.name === "embedded") return verdict;
+    const second = await new EmbeddedVerifier(verifier.model).verify(candidate, { effort: Infinity, coverage, poll });
+    return { ...verdict, coverage: second.coverage };
   }
 
   /** Adds the verdicts of the extra checks to that of the main instance, up to the first that does not pass. */
   async checkRest(terms: readonly Term[], main: Verdict, effort: number): Promise<Verdict[]> {
     const verdicts = [main];
     while (verdicts.length < this.verifiers.length && verdicts[verdicts.length - 1].status === "ok") {
-      const survey = idleIn(verdicts).length > 0 ? "actions" : undefined;
-      verdicts.push(await this.check(terms, verdicts.length, { effort, survey }));
+      const coverage = idleIn(verdicts).length > 0 ? "actions" : undefined;
+      verdicts.push(await this.check(terms, verdicts.length, { effort, coverage }));
     }
     return verdicts;
   }
@@ -49,6 +49,6 @@ export class Examiner {
 
 /** The holes that are idle on every instance. */
 export function idleIn(verdicts: readonly Verdict[]): IdleHole[] {
-  const [main, ...rest] = verdicts.map(({ survey }) => survey?.idle ?? []);
+  const [main, ...rest] = verdicts.map(({ coverage }) => coverage?.idle ?? []);
   return main.filter(({ hole }) => rest.every((idle) => idle.some((other) => other.hole === hole)));
 }

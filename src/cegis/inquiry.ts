@@ -101,8 +101,8 @@ export class Inquiry {
 
   checkMain({ terms }: Guess): Promise<Verdict> {
     const { reach, several } = this.options;
-    const survey = several ? "graph" : "actions";
-    return this.examiner.check(terms, 0, { effort: this.postponements.effort, reach, survey });
+    const coverage = several ? "graph" : "actions";
+    return this.examiner.check(terms, 0, { effort: this.postponements.effort, reach, coverage });
   }
 
   checkRest({ terms }: Guess, main: Verdict): Promise<Verdict[]> {

@@ -22,10 +22,10 @@ export async function* completions(
   const { preference, work } = inquiry;
   const listed = new Set<string | undefined>();
   const accept = (completion: Accepted): SearchEvent => {
-    listed.add(completion.verdicts[0].survey?.fingerprint);
+    listed.add(completion.verdicts[0].coverage?.fingerprint);
     return { kind: "accepted", completion, work: work.done };
   };
-  const isListed = ([main]: Accepted["verdicts"]) => listed.has(main.survey?.fingerprint);
+  const isListed = ([main]: Accepted["verdicts"]) => listed.has(main.coverage?.fingerprint);
 
   for (; listed.size === 0 || options.several; yield { kind: "working", work: work.done }) {
     const guess = inquiry.guess();

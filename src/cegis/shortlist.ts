@@ -51,5 +51,5 @@ export function totalSize({ terms }: Pick<Accepted, "terms">): number {
 }
 
 function graphOf({ verdicts }: Accepted): string | undefined {
-  return verdicts[0].survey?.fingerprint;
+  return verdicts[0].coverage?.fingerprint;
 }

@@ -5,7 +5,7 @@ import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import { EvaluationError } from "../tla/values/error.js";
-import { surveyOf } from "./coverage/coverage.js";
+import { coverageOf } from "./coverage/coverage.js";
 import { Vacuity } from "./coverage/vacuity.js";
 import { type Watch, Watches } from "./coverage/watches.js";
 import { needsShield } from "./dynamics/fillings.js";
@@ -62,14 +62,14 @@ export class EmbeddedVerifier implements Verifier {
     if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
     const outcome = this.outcomeOf(result, plan, effort === undefined);
     if (outcome.status === "ok") requireEvaluable(sought);
-    const isSurveyed = outcome.status === "ok" && options.survey !== undefined;
+    const isCovered = outcome.status === "ok" && options.coverage !== undefined;
     return {
       ...outcome,
       distinctStates,
       warnings,
       witnesses: sought.map(({ path }) => path && pathTrace(path, dynamics)),
       needShield: fillings.flatMap((filling, hole) => (needsShield(filling) ? [hole] : [])),
-      ...(isSurveyed && { survey: surveyOf(explorer, job, conclusion, options.survey === "graph") }),
+      ...(isCovered && { coverage: coverageOf(explorer, job, conclusion, options.coverage === "graph") }),
     };
   }
 

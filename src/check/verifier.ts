@@ -56,7 +56,7 @@ export interface IdleHole {
   readonly taken: boolean;
 }
 
-export interface Survey {
+export interface Coverage {
   readonly actions: readonly ActionUse[];
   readonly idle: readonly IdleHole[];
   /**
@@ -74,7 +74,7 @@ export type Verdict = Outcome & {
   /** The guard holes whose filling fails on TLC unless it is shielded, as TLC evaluates every disjunct of a guard. */
   readonly needShield?: readonly number[];
   /** If it was asked for, and the embedded checker found no violation. */
-  readonly survey?: Survey;
+  readonly coverage?: Coverage;
 };
 
 /** What stands in the holes of a model. A complete spec has no fillings. */
@@ -101,8 +101,8 @@ export interface VerifyOptions {
    * candidate passes without a witness, and no fault of the candidate's.
    */
   readonly reach?: readonly Expr[];
-  /** Asks for `Verdict.survey`, which has a fingerprint with "graph" only. TLC gives none. */
-  readonly survey?: "actions" | "graph";
+  /** Asks for `Verdict.coverage`, which has a fingerprint with "graph" only. TLC gives none. */
+  readonly coverage?: "actions" | "graph";
   /** Called many times a second with the number of distinct states so far. It stops the check by throwing. */
   readonly poll?: (distinctStates: number) => void;
 }

@@ -1,6 +1,6 @@
 /** Model checks candidates on the main instance, and refuses those that pass by doing less than the spec did. */
 
-import { Surveyor } from "../check/coverage/action-coverage.js";
+import { ActionCoverage } from "../check/coverage/action-coverage.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
 import { StateStore } from "../check/explicit/state-store.js";
 import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
@@ -42,9 +42,9 @@ export class Trials {
       model.evaluator.next.set(state);
       store.add(-1);
     }
-    const surveyor = new Surveyor(model);
-    surveyor.scan(store, () => problem.poll(progress));
-    this.before = surveyor.conclude(0).actions;
+    const actionCoverage = new ActionCoverage(model);
+    actionCoverage.scan(store, () => problem.poll(progress));
+    this.before = actionCoverage.conclude(0).actions;
   }
 
   /** It gives up after `allowance` units of work, or when `mustStop` says so. */
@@ -67,8 +67,8 @@ export class Trials {
     let verdict: Verdict;
     try {
       model = changedModel(problem.modules, problem.configs[0], changes);
-      const survey = problem.solutions > 1 ? "graph" : "actions";
-      const options = { effort: allowance / WORK_PER_EFFORT, reach: problem.reach(model), survey, poll } as const;
+      const coverage = problem.solutions > 1 ? "graph" : "actions";
+      const options = { effort: allowance / WORK_PER_EFFORT, reach: problem.reach(model), coverage, poll } as const;
       verdict = await new EmbeddedVerifier(model).verify(asWritten(model), options);
     } catch (error) {
       if (error instanceof OutOfWork) return "undecided";
@@ -81,7 +81,7 @@ export class Trials {
       this.learn({ changes, instance: 0, model, verdict });
       return "refuted";
     }
-    const { actions = [], fingerprint } = verdict.survey ?? {};
+    const { actions = [], fingerprint } = verdict.coverage ?? {};
     const loss = verdict.witnesses?.includes(undefined) ? undefined : this.lossOf(changes, actions);
     if (loss) return { changes, states: verdict.distinctStates, actions, loss, fingerprint };
     progress.refused++;

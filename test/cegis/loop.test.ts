@@ -117,10 +117,10 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
       const verifier = new EmbeddedVerifier(sketch.models[0]);
       const idle = [];
       for (const { terms, moves } of right) {
-        const { survey } = await verifier.verify(sketch.candidate(terms, 0), { effort: 1, survey: "actions" });
-        expect(survey.actions.find(({ name }) => name === "A").changes, shown).toBe(moves);
-        expect(moves || survey.idle.length > 0, shown).toBe(true);
-        idle.push(survey.idle.length);
+        const { coverage } = await verifier.verify(sketch.candidate(terms, 0), { effort: 1, coverage: "actions" });
+        expect(coverage.actions.find(({ name }) => name === "A").changes, shown).toBe(moves);
+        expect(moves || coverage.idle.length > 0, shown).toBe(true);
+        idle.push(coverage.idle.length);
       }
       const best = right.filter((_, i) => idle[i] === Math.min(...idle));
       const [found] = (await eventsOf(sketch)).accepted;

@@ -4,7 +4,7 @@
  * counterexample, it need not allow for a hole that fails in one of them. See docs/guide/answers.md.
  */
 
-import { Tour } from "../../check/coverage/breadth-first.js";
+import { BreadthFirstSearch } from "../../check/coverage/breadth-first.js";
 import { dynamicsOf } from "../../check/dynamics/dynamics.js";
 import type { Candidate, IdleHole, State } from "../../check/verifier.js";
 import { ActionNode } from "../../tla/actions/action-tree.js";
@@ -46,14 +46,14 @@ export interface RunContext {
 
 /** To be used before any other candidate is checked. */
 export class Run {
-  private readonly tour: Tour;
+  private readonly search: BreadthFirstSearch;
 
   constructor(
     private readonly context: RunContext,
     candidate: Candidate,
     private readonly effort: number,
   ) {
-    this.tour = new Tour(context.model, candidate.fillings, context.poll);
+    this.search = new BreadthFirstSearch(context.model, candidate.fillings, context.poll);
   }
 
   /** A completion reaches no other states, and misses the predicate in them too. */
@@ -78,31 +78,31 @@ export class Run {
 
   /** The hole is idle in a sample of the states. A completion that meets this may well be busy in others. */
   idleInSample(idle: IdleHole): Constraint {
-    const { tour } = this;
+    const { search } = this;
     const actions = this.actionsAround([idle]);
     const conjunction = new Conjunction();
-    tour.advance(SAMPLED_STATES);
-    for (let i = 0; i < tour.explored && conjunction.interpretations < SAMPLED_INTERPRETATIONS; i++) {
-      conjunction.add(this.rests(actions, this.visit((i * STRIDE) % tour.explored)));
+    search.advance(SAMPLED_STATES);
+    for (let i = 0; i < search.explored && conjunction.interpretations < SAMPLED_INTERPRETATIONS; i++) {
+      conjunction.add(this.rests(actions, this.visit((i * STRIDE) % search.explored)));
     }
     return conjunction.constraint;
   }
 
   private everywhere(conditionAt: (state: State) => Constraint): Likeness {
-    const { tour, effort } = this;
+    const { search, effort } = this;
     const conjunction = new Conjunction();
-    tour.advance(MAX_STATES * effort);
+    search.advance(MAX_STATES * effort);
     let done = 0;
-    while (done < tour.explored && conjunction.interpretations < MAX_INTERPRETATIONS * effort) {
+    while (done < search.explored && conjunction.interpretations < MAX_INTERPRETATIONS * effort) {
       conjunction.add(conditionAt(this.visit(done++)));
     }
-    return { condition: conjunction.constraint, exact: tour.isComplete && done === tour.size };
+    return { condition: conjunction.constraint, exact: search.isComplete && done === search.size };
   }
 
   private visit(number: number): State {
     this.context.work.addTracedState();
     this.context.poll();
-    return this.tour.stateAt(number);
+    return this.search.stateAt(number);
   }
 
   /** Those outside the cfg's constraints included: no completion goes on from them. */
@@ -112,7 +112,7 @@ export class Run {
   }
 
   private staysWithin(state: State): Constraint {
-    return this.context.generalizer.stepsStayAmong(state, this.successorsOf(state), (to) => this.tour.has(to));
+    return this.context.generalizer.stepsStayAmong(state, this.successorsOf(state), (to) => this.search.has(to));
   }
 
   private rests(actions: readonly Action[], state: State): Constraint {

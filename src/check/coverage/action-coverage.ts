@@ -8,7 +8,7 @@ import { factsOf } from "../../tla/semantics/facts.js";
 import { connective, type Definition, type Expr } from "../../tla/semantics/ir.js";
 import { FALSE, type Value } from "../../tla/values/value.js";
 import type { StateStore } from "../explicit/state-store.js";
-import type { Survey } from "../verifier.js";
+import type { Coverage } from "../verifier.js";
 
 const FIRST_BATCH = 256;
 const LARGEST_BATCH = 16_384;
@@ -32,7 +32,7 @@ const probesOf = cached((model: Model): Probe[] =>
 
 const compiled = new WeakMap<Expr, Compiled<Value>>();
 
-export class Surveyor {
+export class ActionCoverage {
   private readonly probes: readonly Probe[];
   /** The predicates that hold in some reachable state. */
   private readonly met = new Set<Expr>();
@@ -41,7 +41,7 @@ export class Surveyor {
     this.probes = probesOf(model);
   }
 
-  /** The predicates that no state so far has met, and that could still change the survey. */
+  /** The predicates that no state so far has met, and that could still change the coverage. */
   get unmet(): Expr[] {
     return this.probes.flatMap((probe) => (this.matters(probe) ? this.unmetOf(probe) : []));
   }
@@ -90,7 +90,7 @@ export class Surveyor {
   }
 
   /** Once every predicate that some reachable state meets is known. */
-  conclude(holes: number): Survey {
+  conclude(holes: number): Coverage {
     const useOf = (probes: readonly Probe[]) => ({
       taken: probes.some(({ taken }) => this.met.has(taken)),
       changes: probes.some(({ changes }) => changes !== undefined && this.met.has(changes)),

@@ -8,13 +8,13 @@ import type { State } from "../verifier.js";
 
 const STATES_PER_POLL = 256;
 
-export class Tour {
+export class BreadthFirstSearch {
   /** How many states are explored. They are the first by number. */
   explored = 0;
   private readonly explorer: Explorer;
   private stuck: boolean;
 
-  /** The model's evaluator must get no other fillings while the tour is in use. */
+  /** The model's evaluator must get no other fillings while the search is in use. */
   constructor(
     private readonly model: Model,
     fillings: readonly Definition[],

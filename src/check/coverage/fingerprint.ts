@@ -1,5 +1,5 @@
 /** A name for a state graph that does not depend on how the graph was searched. */
-import type { Tour } from "./breadth-first.js";
+import type { BreadthFirstSearch } from "./breadth-first.js";
 
 /** Of a larger graph, only the levels within about so many states are hashed. */
 const MAX_HASHED = 100_000;
@@ -9,20 +9,20 @@ const SEEDS = [0x9e3779b1, 0x85ebca6b];
  * Hashes the states and the steps between different ones, level by level from the initial states. The hashes are
  * summed, so their order does not matter. `countAll` gives the number of states of a graph that is too large for that.
  */
-export function fingerprintOf(tour: Tour, countAll: () => number): string {
-  const initial = tour.size;
-  while (tour.explored < tour.size && tour.size <= MAX_HASHED && tour.advance(tour.size));
+export function fingerprintOf(search: BreadthFirstSearch, countAll: () => number): string {
+  const initial = search.size;
+  while (search.explored < search.size && search.size <= MAX_HASHED && search.advance(search.size));
   const sums = SEEDS.map((seed) => {
-    const hashes = Int32Array.from({ length: tour.size }, (_, state) => tour.stateAt(state).reduce(mix, seed));
+    const hashes = Int32Array.from({ length: search.size }, (_, state) => search.stateAt(state).reduce(mix, seed));
     let sum = 0;
     for (let state = 0; state < initial; state++) sum = (sum + hashes[state]) | 0;
-    for (let state = 0; state < tour.explored; state++) {
+    for (let state = 0; state < search.explored; state++) {
       const from = mix(hashes[state], seed);
-      for (const target of tour.successorsOf(state)) sum = (sum + mix(from, hashes[target])) | 0;
+      for (const target of search.successorsOf(state)) sum = (sum + mix(from, hashes[target])) | 0;
     }
     return sum;
   });
-  return [tour.isComplete ? tour.size : countAll(), ...sums].join(" ");
+  return [search.isComplete ? search.size : countAll(), ...sums].join(" ");
 }
 
 /** MurmurHash3's finalizer, on a word added to the hash so far. */

@@ -66,7 +66,7 @@ class Lookahead {
     if (errands === undefined) return undefined;
     const isSame = errands.key === keyOf(candidate, options);
     if (isSame && instance < errands.from) return undefined;
-    const asksMore = (options.reach?.length ?? 0) > 0 || options.survey;
+    const asksMore = (options.reach?.length ?? 0) > 0 || options.coverage;
     const isAhead = process.uptime() >= errands.startedAt + this.patience;
     const at = instance - errands.from;
     const passes = isSame && isAhead && !asksMore ? await waitFor(errands, at, options) : undefined;

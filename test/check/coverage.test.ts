@@ -3,8 +3,9 @@ import { modelOf, verify } from "../models.js";
 
 const CFG = "INIT Init NEXT Next CHECK_DEADLOCK FALSE";
 
-async function surveyOf(body, cfg = CFG, options = {}) {
-  return (await verify(modelOf(`EXTENDS Naturals, TLC\n${body}`, cfg, options), { survey: "graph", effort: 1 })).survey;
+async function coverageOf(body, cfg = CFG, options = {}) {
+  return (await verify(modelOf(`EXTENDS Naturals, TLC\n${body}`, cfg, options), { coverage: "graph", effort: 1 }))
+    .coverage;
 }
 
 function usesIn({ actions }) {
@@ -27,12 +28,12 @@ Dead(k) == x > 5 /\\ x' = k`;
     "IF x < 2 THEN Grow(0) ELSE LET k == x IN Keep(k) \\/ Dead(k)",
     "CASE x = 0 -> Grow(0) [] x = 7 -> Dead(0) [] OTHER -> Keep(0)",
   ])("are told apart in %s", async (next) => {
-    const uses = usesIn(await surveyOf(`${ACTIONS}\nNext == ${next}`));
+    const uses = usesIn(await coverageOf(`${ACTIONS}\nNext == ${next}`));
     expect(uses).toMatchObject({ Grow: "changes", Keep: "taken", Dead: "never" });
   });
 
   test("one that is enabled only where its caller is not is never taken", async () => {
-    expect(usesIn(await surveyOf(`${ACTIONS}\nNext == Keep(0) \\/ (x = 1 /\\ Grow(0))`)).Grow).toBe("never");
+    expect(usesIn(await coverageOf(`${ACTIONS}\nNext == Keep(0) \\/ (x = 1 /\\ Grow(0))`)).Grow).toBe("never");
   });
 
   test("those that only the set checker comes to are seen", async () => {
@@ -46,9 +47,9 @@ Idle == phase = 900 /\\ a = 3 /\\ a' = 3 /\\ UNCHANGED <<b, c, phase>>
 Dead == phase = 900 /\\ a = 12 /\\ c' = 2 /\\ UNCHANGED <<a, b, phase>>
 Next == A \\/ B \\/ Tick \\/ Late \\/ Idle \\/ Dead`;
     const model = modelOf(`EXTENDS Naturals\n${body}`, CFG);
-    const verdict = await verify(model, { survey: "actions", effort: 1, reach: [model.behaviours.init] });
+    const verdict = await verify(model, { coverage: "actions", effort: 1, reach: [model.behaviours.init] });
     expect(verdict.warnings.map(({ code }) => code)).toContain("trace-not-shortest");
-    expect(usesIn(verdict.survey)).toMatchObject({ Late: "changes", Idle: "taken", Dead: "never" });
+    expect(usesIn(verdict.coverage)).toMatchObject({ Late: "changes", Idle: "taken", Dead: "never" });
   });
 });
 
@@ -56,7 +57,7 @@ describe("the fingerprint", () => {
   const JOIN = "\\E n \\in Node : s' = s \\cup {n}";
   const fingerprint = async (next, { init = "s = {}", cfg = "", plain = false } = {}) => {
     const body = `CONSTANTS Node, a\nVARIABLE s\nInit == ${init}\nNext == ${next}\nPerms == Permutations(Node)`;
-    return (await surveyOf(body, `${CFG} CONSTANTS Node = {a, b, c} a = a ${cfg}`, { plain })).fingerprint;
+    return (await coverageOf(body, `${CFG} CONSTANTS Node = {a, b, c} a = a ${cfg}`, { plain })).fingerprint;
   };
 
   test.each([
