@@ -1,12 +1,13 @@
 /** Scythe's own checker: the explicit search, and the set checker where that helps. */
-import { type Diagnostic, diagnostic, InputError } from "../tla/diagnostic.js";
+import { type Diagnostic, diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
 import { ASSERTION_FAILED } from "../tla/eval/builtins.js";
 import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import { EvaluationError } from "../tla/values/error.js";
 import { coverageOf } from "./coverage/coverage.js";
-import { Vacuity } from "./coverage/vacuity.js";
+import { vacuityByText, vacuityOf, vacuityWarnings } from "./coverage/vacuity.js";
+import { CoverageWarnings } from "./coverage/warnings.js";
 import { type Watch, Watches } from "./coverage/watches.js";
 import { needsShield } from "./dynamics/fillings.js";
 import { falseConjunct } from "./explicit/culprit.js";
@@ -34,30 +35,32 @@ export class EmbeddedVerifier implements Verifier {
   async verify(candidate: Candidate, options: VerifyOptions): Promise<Verdict> {
     const { model } = this;
     const { fillings } = candidate;
-    const { effort, reach = [], poll } = options;
+    const { effort, bound, reach = [], poll } = options;
     model.evaluator.host = hostOf(model.checkDeadlock);
     this.assumptions ??= this.checkConstants(
       "assumption",
       model.spec.assumptions.map(({ name, body }) => ({ name, expr: body })),
     );
     if (this.assumptions.status !== "ok" || model.behaviours === undefined) {
-      return { ...this.assumptions, distinctStates: 0, warnings: [], witnesses: reach.map(() => undefined) };
+      const vacuity = this.assumptions.status === "ok" ? vacuityByText(model, 0, reach) : undefined;
+      return { ...this.assumptions, distinctStates: 0, warnings: [], witnesses: reach.map(() => undefined), vacuity };
     }
     const plan = planFor(model);
     const { dynamics } = plan;
     dynamics.fill(fillings);
     const watches = new Watches(model.evaluator);
     const sought = reach.map((predicate) => watches.add(predicate, false, effort !== undefined));
-    const vacuity = new Vacuity(model, effort === undefined ? watches : undefined);
+    const unused = new CoverageWarnings(model, effort === undefined ? watches : undefined);
     const symmetry = symmetryFor(model, fillings, reach, model.evaluator.remembers);
     const explorer = new Explorer(plan, symmetry?.group, watches);
     model.evaluator.host = hostOf(model.checkDeadlock, explorer);
-    const job = { fillings, symmetry, effort, poll };
+    const job = { fillings, symmetry, effort, bound, poll };
     const conclusion = conclude(explorer, job);
     const { result, distinctStates, bySets } = conclusion;
     // The model may fail in a state whose permutation stood for it. From now on no symmetry is inferred.
     if (symmetry?.declared === false && model.evaluator.hidFailure) return this.verify(candidate, options);
-    const warnings = result.kind === "complete" ? vacuity.warnings(explorer) : [];
+    const vacuity = result.kind === "complete" ? vacuityOf(explorer, reach, () => poll?.(distinctStates)) : undefined;
+    const warnings = vacuity ? [...unused.warnings(explorer), ...vacuityWarnings(model, vacuity)] : [];
     if (model.symmetry && !symmetry?.declared) warnings.push(symmetryDropped(model.symmetry));
     if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
     const outcome = this.outcomeOf(result, plan, effort === undefined);
@@ -67,6 +70,7 @@ export class EmbeddedVerifier implements Verifier {
       ...outcome,
       distinctStates,
       warnings,
+      vacuity,
       witnesses: sought.map(({ path }) => path && pathTrace(path, dynamics)),
       needShield: fillings.flatMap((filling, hole) => (needsShield(filling) ? [hole] : [])),
       ...(isCovered && { coverage: coverageOf(explorer, job, conclusion, options.coverage === "graph") }),
@@ -104,6 +108,34 @@ export class EmbeddedVerifier implements Verifier {
       return failure(evaluator.explain(error), NO_TRACE);
     }
   }
+}
+
+/**
+ * Adds to another checker's pass what only Scythe's own can tell: `vacuity` with its warnings, and `coverage`. That
+ * takes a search only for coverage, or if liveness is checked and the text does not show that the spec is machine closed.
+ */
+export async function withVacuity(
+  pass: Verdict,
+  model: Model,
+  candidate: Candidate,
+  { coverage, reach = [], poll }: VerifyOptions,
+): Promise<Verdict> {
+  const isConstrained = model.constraints.length + model.actionConstraints.length > 0;
+  const warnings = [...pass.warnings];
+  let ours: Verdict | undefined;
+  try {
+    const hasLiveness = model.temporalProperties.length > 0 && model.behaviours?.fairness.length !== 0;
+    if (coverage || (hasLiveness && (isConstrained || !planFor(model).liveness?.isMachineClosedByText)))
+      ours = await new EmbeddedVerifier(model).verify(candidate, { effort: Infinity, coverage, poll });
+  } catch (error) {
+    // The other checker may have been chosen for a construct or a size that is beyond ours.
+    const isBeyond = error instanceof InputError || (error instanceof LimitError && error.limit === "set-size");
+    if (coverage || !isBeyond) throw error;
+    warnings.push(diagnostic("fairness-unchecked", `It is not known whether any behaviour is fair. ${error.message}`));
+  }
+  const { noInitialState, nothingToCheck } = vacuityByText(model, pass.distinctStates, reach);
+  const vacuity = { noFairBehaviour: false, ...ours?.vacuity, noInitialState, nothingToCheck };
+  return { ...pass, vacuity, coverage: ours?.coverage, warnings: [...warnings, ...vacuityWarnings(model, vacuity)] };
 }
 
 function requireEvaluable(sought: readonly Watch[]): void {

@@ -5,6 +5,7 @@ import { Search, type SearchResult } from "./explicit/search.js";
 import { isOrderFree } from "./formulas.js";
 import { Shortcut } from "./symbolic/shortcut.js";
 import type { Symmetry } from "./symmetry/choose.js";
+import type { VerifyOptions } from "./verifier.js";
 
 /** The set checker gets its first turn after this many states, and another each time that their number doubles. */
 const FIRST_TURN = 16_000;
@@ -18,21 +19,20 @@ export interface Conclusion {
   readonly bySets: boolean;
 }
 
-export interface Job {
+export interface Job extends Pick<VerifyOptions, "effort" | "bound" | "poll"> {
   readonly fillings: readonly Definition[];
   readonly symmetry?: Symmetry;
-  readonly effort?: number;
-  readonly poll?: (distinctStates: number) => void;
 }
 
-export function conclude(explorer: Explorer, { fillings, symmetry, effort, poll }: Job): Conclusion {
+export function conclude(explorer: Explorer, { fillings, symmetry, effort, bound, poll }: Job): Conclusion {
   const { store } = explorer;
   const count = () => (symmetry?.declared ? store.size : store.represented);
   const report = () => poll?.(count());
   const search = new Search(
     explorer,
     report,
-    effort,
+    count,
+    { effort, bound },
     isOrderFree(explorer.plan.model, fillings) && symmetry?.proved !== false,
   );
   const shortcut = new Shortcut(explorer, fillings, symmetry, report);
@@ -46,6 +46,6 @@ export function conclude(explorer: Explorer, { fillings, symmetry, effort, poll 
     const found = shortcut.attempt(limit);
     if (found === undefined) continue;
     const shortest = effort === undefined && "path" in found.result ? searchUpTo(SEARCH_FOR_SHORTEST) : undefined;
-    return shortest ?? { ...found, bySets: true };
+    return shortest && shortest.result.kind !== "undecided" ? shortest : { ...found, bySets: true };
   }
 }

@@ -41,7 +41,10 @@ export type Outcome =
   /** The budget is spent. The trace leads to one of the deepest states. */
   | { readonly status: "undecided"; readonly trace: Trace };
 
-/** What an action does in the reachable states. An action is any definition with primes that Next is built from. */
+/**
+ * What an action does in the reachable states. An action is any definition with primes that Next is built from.
+ * Here and for holes, a step that leaves a CONSTRAINT or ACTION_CONSTRAINT does not count.
+ */
 export interface ActionUse {
   readonly name: string;
   readonly span: Span;
@@ -66,6 +69,22 @@ export interface Coverage {
   readonly fingerprint?: string;
 }
 
+/** The ways in which a pass says less than it seems to. Those of fairness are set only if the cfg has a temporal property. */
+export interface Vacuity {
+  /** Init has no solution, or none within the constraints. */
+  readonly noInitialState: boolean;
+  /** The cfg has no invariant, property or postcondition, deadlock is not checked, and nothing is to be reached. */
+  readonly nothingToCheck: boolean;
+  /** There are states, but no behaviour within the constraints is fair, so every liveness property holds. */
+  readonly noFairBehaviour: boolean;
+  /** A path to a state that is on no fair behaviour, and leads to no step out of the constraints: the spec is not machine closed. */
+  readonly deadEnd?: Trace;
+  /** A path to a state that is on no fair behaviour within the constraints, and then a step that leaves them. */
+  readonly escape?: Trace;
+  /** The first path found whose last step, or only state, is outside the constraints. TLC's passes have it only with `coverage`. */
+  readonly cutOff?: Trace;
+}
+
 export type Verdict = Outcome & {
   readonly distinctStates: number;
   readonly warnings: readonly Diagnostic[];
@@ -73,8 +92,10 @@ export type Verdict = Outcome & {
   readonly witnesses?: readonly (Trace | undefined)[];
   /** The guard holes whose filling fails on TLC unless it is shielded, as TLC evaluates every disjunct of a guard. */
   readonly needShield?: readonly number[];
-  /** If it was asked for, and the embedded checker found no violation. */
+  /** Of a pass, if it was asked for. */
   readonly coverage?: Coverage;
+  /** Of a pass. */
+  readonly vacuity?: Vacuity;
 };
 
 /** What stands in the holes of a model. A complete spec has no fillings. */
@@ -90,7 +111,17 @@ export function asWritten({ spec }: Model): Candidate {
   return { fillings: [], sources: () => [...spec.modules.byName.values()].map((module) => module.span.source) };
 }
 
+/** Limits on the explicit search, past which a check is `undecided`. */
+export interface Bound {
+  /** Distinct states. */
+  readonly states?: number;
+  /** Compound values made during the check. */
+  readonly values?: number;
+}
+
 export interface VerifyOptions {
+  /** TLC ignores it. */
+  readonly bound?: Bound;
   /**
    * Set during synthesis: any counterexample will do, so look for one before searching everything, and give up as
    * `undecided` after this many times the basic budget.
@@ -101,9 +132,9 @@ export interface VerifyOptions {
    * candidate passes without a witness, and no fault of the candidate's.
    */
   readonly reach?: readonly Expr[];
-  /** Asks for `Verdict.coverage`, which has a fingerprint with "graph" only. TLC gives none. */
+  /** Asks for `Verdict.coverage`, which has a fingerprint with "graph" only. */
   readonly coverage?: "actions" | "graph";
-  /** Called many times a second with the number of distinct states so far. It stops the check by throwing. */
+  /** Called many times a second with the number of distinct states so far. It may throw a LimitError. */
   readonly poll?: (distinctStates: number) => void;
 }
 

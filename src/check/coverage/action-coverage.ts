@@ -3,8 +3,9 @@
 import { type Alternative, alternativesOf } from "../../tla/actions/alternatives.js";
 import { cached } from "../../tla/cached.js";
 import { type Compiled, NO_ARGUMENTS, orFailed } from "../../tla/eval/evaluator.js";
+import { close, conjunctsOf, whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
-import { factsOf } from "../../tla/semantics/facts.js";
+import { factsOf, has, IMPURE } from "../../tla/semantics/facts.js";
 import { connective, type Definition, type Expr } from "../../tla/semantics/ir.js";
 import { FALSE, type Value } from "../../tla/values/value.js";
 import type { StateStore } from "../explicit/state-store.js";
@@ -21,7 +22,8 @@ interface Probe extends Alternative {
 
 const probesOf = cached((model: Model): Probe[] =>
   alternativesOf(model).map((alternative) => {
-    const { action, stutters } = alternative;
+    const { stutters } = alternative;
+    const action = withinConstraints(alternative.action, model);
     const { span } = action;
     const variables = model.variables.map((variable): Expr => ({ kind: "variable", variable, span }));
     const moving = connective("angle", [action, { kind: "builtin", name: "<<>>", args: variables, span }], span);
@@ -29,6 +31,17 @@ const probesOf = cached((model: Model): Probe[] =>
     return { ...alternative, taken, changes: stutters ? undefined : connective("enabled", [moving], span) };
   }),
 );
+
+/**
+ * The steps of an action that stay in the model. A conjunct such as `TLCGet("level") < 9` is left out: it speaks of the
+ * search, which is over by the time that this is asked.
+ */
+export function withinConstraints(action: Expr, { constraints, actionConstraints }: Model): Expr {
+  const pure = (claims: Model["constraints"]) =>
+    claims.flatMap(({ expr }) => conjunctsOf(whole(expr)).map(close)).filter((it) => !has(factsOf(it), IMPURE));
+  const limits = [...pure(constraints).map((it) => connective("prime", [it], it.span)), ...pure(actionConstraints)];
+  return limits.length === 0 ? action : connective("and", [action, ...limits], action.span);
+}
 
 const compiled = new WeakMap<Expr, Compiled<Value>>();
 

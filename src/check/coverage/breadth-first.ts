@@ -25,7 +25,7 @@ export class BreadthFirstSearch {
     this.explorer.recording = true;
     plan.dynamics.fill(fillings);
     model.evaluator.host = hostOf(model.checkDeadlock, this.explorer);
-    this.stuck = this.explorer.start(poll) !== undefined;
+    this.stuck = this.explorer.start(() => void poll()) !== undefined;
   }
 
   /** How many states are found. */
@@ -53,9 +53,7 @@ export class BreadthFirstSearch {
 
   /** The numbers of the other states that an explored state has a step to. */
   successorsOf(number: number): Set<number> {
-    const { states, edges } = this.explorer.graph;
-    const targets = new Set<number>();
-    for (let at = states.data[3 * number + 1]; at < states.data[3 * number + 2]; at += 2) targets.add(edges.data[at]);
+    const targets = new Set(this.explorer.graph.successorsOf(number));
     targets.delete(number);
     return targets;
   }

@@ -5,6 +5,7 @@ import type { Claim } from "../../tla/model/model.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import { Watches } from "../coverage/watches.js";
 import { sameState } from "../dynamics/dynamics.js";
+import { IntVector } from "../int-vector.js";
 import { StateGraph } from "../liveness/state-graph.js";
 import type { Group } from "../symmetry/group.js";
 import type { State } from "../verifier.js";
@@ -25,8 +26,14 @@ export class Explorer {
   recording: boolean;
   /** Steps taken, and initial states found, with repeats. */
   generated = 0;
-  /** By instance: whether it has taken a step. */
+  /** By instance: whether it has taken a step within the constraints, and whether one that leaves them. */
   readonly taken: Uint8Array;
+  readonly cutOff: Uint8Array;
+  /**
+   * Steps that leave the constraints: the first of each state if liveness is checked, and else only the first of all.
+   * A row is the state that the step starts in, or -1 for an initial state, and then the values that it leads to.
+   */
+  private readonly exitRows = new IntVector();
   /** The state under exploration, or -1. */
   from = -1;
   /** Whether a new state is being judged, and not an action evaluated. */
@@ -46,6 +53,7 @@ export class Explorer {
     this.store = new StateStore(this.next, group, plan.view);
     this.recording = plan.liveness !== undefined;
     this.taken = new Uint8Array(plan.dynamics.instances.length);
+    this.cutOff = this.taken.slice();
     this.onStep = plan.dynamics.onStep(() => this.step());
   }
 
@@ -55,14 +63,26 @@ export class Explorer {
     return this.judging ? [...path, [...this.next]] : path;
   }
 
-  start(poll: () => void): Finding | undefined {
+  /** For each state that `exitRows` has a step from, a way to get the path that ends with that step. */
+  exits(): Map<number, () => State[]> {
+    const { data, length } = this.exitRows;
+    const width = 1 + this.next.length;
+    const exits = new Map<number, () => State[]>();
+    for (let at = 0; at < length; at += width)
+      exits.set(data[at], () => [...this.store.pathTo(data[at]), [...data.subarray(at + 1, at + width)]]);
+    return exits;
+  }
+
+  /** Finds the initial states, or as many as there are when `mustStop` first says so. */
+  start(mustStop: () => unknown): Finding | undefined {
     const { plan, store } = this;
     const found = () => {
-      if ((++this.generated & 0xfff) === 0) poll();
+      if ((++this.generated & 0xfff) === 0 && mustStop()) return true;
       this.judging = true;
       const size = store.size;
       const inModel = firstFalse(plan.constraints) === undefined;
-      if (inModel && store.add(-1) === size) this.graph.initial.push(size);
+      if (!inModel) this.recordExit();
+      else if (store.add(-1) === size) this.graph.initial.push(size);
       if (!inModel || store.size > size) {
         if (this.violates("invariant", plan.invariants) || this.violates("initial", plan.initialProperties))
           return true;
@@ -112,11 +132,15 @@ export class Explorer {
   private step(): boolean {
     const { plan, store } = this;
     this.generated++;
-    this.taken[plan.dynamics.taking] = 1;
-    if (sameState(this.current, this.next)) return false;
+    if (sameState(this.current, this.next)) {
+      this.taken[plan.dynamics.taking] = 1;
+      return false;
+    }
     this.judging = true;
     const size = store.size;
     const inModel = firstFalse(plan.constraints) === undefined && firstFalse(plan.actionConstraints) === undefined;
+    (inModel ? this.taken : this.cutOff)[plan.dynamics.taking] = 1;
+    if (!inModel) this.recordExit();
     const target = inModel ? store.add(this.from) : -1;
     if ((target === size || !inModel) && this.violates("invariant", plan.invariants)) return true;
     if (this.violates("step", plan.actionProperties)) return true;
@@ -124,6 +148,13 @@ export class Explorer {
     if (this.recording) this.record(target);
     this.judging = false;
     return false;
+  }
+
+  private recordExit(): void {
+    const { exitRows: rows, next, from } = this;
+    if (rows.length > 0 && (!this.plan.liveness || rows.data[rows.length - next.length - 1] === from)) return;
+    rows.push(from);
+    for (let i = 0; i < next.length; i++) rows.push(next[i]);
   }
 
   private record(target: number): void {

@@ -1,7 +1,7 @@
 /** The order in which states are explored: breadth first, and during synthesis with random walks in between. */
 import { valueCount } from "../../tla/values/heap.js";
 import { Random } from "../../tla/values/random.js";
-import type { State, Trace } from "../verifier.js";
+import type { State, Trace, VerifyOptions } from "../verifier.js";
 import type { Explorer, Finding } from "./explorer.js";
 import { lassoTrace } from "./traces.js";
 
@@ -32,15 +32,22 @@ export class Search {
   explored = 0;
   private nextHunt: number;
   private nextPoll = 0;
+  private readonly effort: number | undefined;
+  private readonly maxStates: number;
+  private readonly maxValues: number;
 
-  /** See `VerifyOptions` for `effort`. */
   constructor(
     private readonly explorer: Explorer,
     private readonly poll: () => void,
-    private readonly effort: number | undefined,
+    /** The number of distinct states so far. */
+    private readonly count: () => number,
+    { effort, bound }: Pick<VerifyOptions, "effort" | "bound">,
     /** A walk reaches states by longer paths, so it may be taken only if nothing depends on the path to a state. */
     private readonly mayWalk: boolean,
   ) {
+    this.effort = effort;
+    this.maxStates = bound?.states ?? Infinity;
+    this.maxValues = Math.min(bound?.values ?? Infinity, (effort ?? Infinity) * BUDGET.values);
     this.nextHunt = effort === undefined ? FIRST_LIVENESS_CHECK : FIRST_HUNT;
   }
 
@@ -48,12 +55,18 @@ export class Search {
   run(limit: number): SearchResult | undefined {
     const { explorer, effort } = this;
     const { store, graph } = explorer;
-    let result: SearchResult | undefined = this.explored === 0 ? explorer.start(this.poll) : undefined;
+    let isCut = false;
+    const mustStop = () => {
+      this.poll();
+      isCut = this.isOverBudget();
+      return isCut;
+    };
+    let result: SearchResult | undefined = this.explored === 0 ? explorer.start(mustStop) : undefined;
+    if (isCut) return { kind: "undecided", path: store.size > 0 ? store.pathTo(0) : [] };
     for (; result === undefined && this.explored < store.size; this.explored++) {
-      if (explorer.generated + this.explored >= this.nextPoll) {
+      if (explorer.generated + this.explored >= this.nextPoll || this.count() > this.maxStates) {
         this.nextPoll = explorer.generated + this.explored + 2048;
-        this.poll();
-        if (this.isOverBudget()) return this.lasso() ?? { kind: "undecided", path: store.pathTo(this.explored) };
+        if (mustStop()) return this.lasso() ?? { kind: "undecided", path: store.pathTo(this.explored) };
       }
       if (this.explored === this.nextHunt) {
         result = (effort !== undefined && this.mayWalk ? this.walk(this.walkBudget()) : undefined) ?? this.lasso();
@@ -72,12 +85,10 @@ export class Search {
 
   private isOverBudget(): boolean {
     const { effort, explorer } = this;
-    if (effort === undefined) return false;
-    return (
-      explorer.store.size > effort * BUDGET.states ||
-      valueCount() - this.valuesBefore > effort * BUDGET.values ||
-      explorer.store.depthOf(this.explored) > effort * BUDGET.depth
-    );
+    const { store } = explorer;
+    if (this.count() > this.maxStates || valueCount() - this.valuesBefore > this.maxValues) return true;
+    if (effort === undefined || store.size === 0) return false;
+    return store.size > effort * BUDGET.states || store.depthOf(this.explored) > effort * BUDGET.depth;
   }
 
   /** Walks from the frontier. What the walks explore stays in the graph, so none of their work is done again. */
@@ -93,10 +104,9 @@ export class Search {
         left--;
         const finding = graph.isExplored(state) ? undefined : explorer.explore(state);
         if (finding !== undefined) return finding;
-        const first = graph.states.data[3 * state + 1];
-        const count = (graph.states.data[3 * state + 2] - first) / 2;
-        if (count === 0) break;
-        state = graph.edges.data[first + 2 * random.below(count)];
+        const targets = graph.successorsOf(state);
+        if (targets.length === 0) break;
+        state = targets[random.below(targets.length)];
       }
     }
     return undefined;

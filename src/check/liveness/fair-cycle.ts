@@ -41,6 +41,8 @@ export class FairCycleSearch {
   private readonly components: Components;
   /** The accepting component that is nearest to an initial state, and its nearest node. */
   private best?: { entry: number; region: number };
+  /** By node, if all accepting components are wanted: whether it is in one. */
+  private accepting?: Uint8Array;
   /** Regions that are left of components after the states that enable a neglected strong condition are taken out. */
   private readonly remainders: { nodes: Int32Array; region: number }[] = [];
 
@@ -52,11 +54,23 @@ export class FairCycleSearch {
     const maskOf = (strong: boolean) =>
       fairness.reduce((mask, condition, i) => (condition.strong === strong ? mask | (1n << BigInt(i)) : mask), 0n);
     this.weak = maskOf(false);
-    this.strong = maskOf(true);
+    this.strong = maskOf(true) | product.tableau.pairBits;
     this.components = new Components(product);
   }
 
   find(poll: () => void): GraphLasso | undefined {
+    this.search(poll);
+    return this.best && this.lassoThrough(this.best.entry, this.best.region);
+  }
+
+  /** By node: whether a fair, accepting cycle goes through it. */
+  findAll(poll: () => void): Uint8Array {
+    this.accepting = new Uint8Array(this.product.size);
+    this.search(poll);
+    return this.accepting;
+  }
+
+  private search(poll: () => void): void {
     const judge = this.judge.bind(this);
     const firstEdge = this.product.firstEdge.data;
     for (let node = 0; node < (this.best?.entry ?? this.product.size); node++) {
@@ -67,11 +81,10 @@ export class FairCycleSearch {
         for (const root of rest.nodes) this.components.split(root, rest.region, judge);
       }
     }
-    return this.best && this.lassoThrough(this.best.entry, this.best.region);
   }
 
   private judge(nodes: Int32Array, from: number, to: number): void {
-    const { product, bits } = this;
+    const { product, accepting } = this;
     const { region } = this.components;
     const tally = new Tally();
     let entry = nodes[from];
@@ -86,13 +99,15 @@ export class FairCycleSearch {
       }
     }
     if (last < 0 || tally.alwaysPostponed !== 0n || entry >= (this.best?.entry ?? product.size)) return;
-    for (let i = from; i < to; i++) tally.addState(bits[product.labelOf(nodes[i])]);
+    for (let i = from; i < to; i++) tally.addState(this.enabledAt(nodes[i]));
     if ((this.weak & tally.alwaysEnabled & ~tally.taken) !== 0n) return;
     const neglected = this.strong & tally.everEnabled & ~tally.taken;
-    if (neglected === 0n) {
+    if (neglected === 0n && accepting) {
+      for (let i = from; i < to; i++) accepting[nodes[i]] = 1;
+    } else if (neglected === 0n) {
       this.best = { entry, region: region[entry] };
     } else if (to - from > 1) {
-      const rest = nodes.slice(from, to).filter((node) => (bits[product.labelOf(node)] & neglected) === 0n);
+      const rest = nodes.slice(from, to).filter((node) => (this.enabledAt(node) & neglected) === 0n);
       this.remainders.push({ nodes: rest, region: this.components.enclose(rest) });
     }
   }
@@ -102,22 +117,30 @@ export class FairCycleSearch {
     return label.data[a] === label.data[b] && postponed.data[a] === postponed.data[b];
   }
 
+  /** A Streett pair of the tableau counts as one more strong condition: enabled unless excused, and taken if granted. */
+  private enabledAt(node: number): bigint {
+    return this.product.tableau.requestsOf(this.product.labelOf(node));
+  }
+
   private takenOn(edge: number): bigint {
-    const label = this.product.label.data[edge];
-    return label === STUTTER ? 0n : this.bits[label];
+    const { tableau, label, postponed } = this.product;
+    const taken = label.data[edge] === STUTTER ? 0n : this.bits[label.data[edge]];
+    if (tableau.pairBits === 0n) return taken;
+    return taken | (tableau.pairBits & ~tableau.postponements.bits[postponed.data[edge]]);
   }
 
   private postponedOn(edge: number): bigint {
-    return this.product.tableau.postponements.bits[this.product.postponed.data[edge]];
+    const { tableau, postponed } = this.product;
+    const bits = tableau.postponements.bits[postponed.data[edge]];
+    return tableau.pairBits === 0n ? bits : bits & ~tableau.pairBits;
   }
 
   /** Goes from `entry` to the nearest edge that settles something still open, again and again, and then back. */
   private lassoThrough(entry: number, region: number): GraphLasso {
-    const { product, bits } = this;
-
-    const enabledAfter = (edge: number) => bits[product.labelOf(product.target.data[edge])];
+    const { product } = this;
+    const enabledAfter = (edge: number) => this.enabledAt(product.target.data[edge]);
     const tally = new Tally();
-    tally.addState(bits[product.labelOf(entry)]);
+    tally.addState(this.enabledAt(entry));
     const edges: number[] = [];
     for (let at = entry; ; at = product.target.data[edges[edges.length - 1]]) {
       const weak = this.weak & tally.alwaysEnabled & ~tally.taken;

@@ -1,9 +1,13 @@
 /** What a counterexample to each temporal property has to satisfy. */
 import { cached } from "../../tla/cached.js";
 import { whole } from "../../tla/model/closure.js";
+import { Level, levelOf } from "../../tla/model/levels.js";
 import type { Model } from "../../tla/model/model.js";
 import { type Fairness, flatten, negate, spellOut, type Temporal, temporalFormula } from "../../tla/model/temporal.js";
 import type { Expr } from "../../tla/semantics/ir.js";
+
+/** Splitting a goal doubles the searches, and each condition left to the tableau doubles its nodes. So two are left. */
+const MAX_SPELLED_OUT = 2;
 
 export interface Goal {
   /** The property that a fair behaviour violates if it satisfies `formula`. */
@@ -42,8 +46,52 @@ function plain(formula: Temporal): Temporal {
 
 /** Splits disjunctions, also under `<>`: several small searches cost less than one with a large tableau. */
 function alternatives(formula: Temporal): Temporal[] {
-  if (formula.kind !== "eventually") return formula.kind === "or" ? formula.operands.flatMap(alternatives) : [formula];
-  return alternatives(formula.operand).map((operand) => ({ kind: "eventually", operand }));
+  if (formula.kind === "or") return formula.operands.flatMap(alternatives);
+  if (formula.kind === "eventually") return alternatives(formula.operand).map(eventuallyHoisted);
+  // In `(FairA \/ FairB) => P`, the conditions of each premise become conjuncts of a goal of their own.
+  const conjuncts = flatten("and", formula);
+  const hasConditions = (operand: Temporal) => flatten("and", operand).filter(streettPair).length > MAX_SPELLED_OUT;
+  const choice = conjuncts.find((conjunct) => conjunct.kind === "or" && flatten("or", conjunct).some(hasConditions));
+  if (choice === undefined) return [formula];
+  return flatten("or", choice).flatMap((chosen) =>
+    alternatives({ kind: "and", operands: conjuncts.map((conjunct) => (conjunct === choice ? chosen : conjunct)) }),
+  );
+}
+
+/** `<>(WF_v(A) /\ F)` is `WF_v(A) /\ <>F`, as no prefix of a behaviour matters to fairness. */
+function eventuallyHoisted(operand: Temporal): Temporal {
+  const conjuncts = flatten("and", operand);
+  const conditions = conjuncts.filter(streettPair);
+  if (conditions.length === 0) return { kind: "eventually", operand };
+  const rest: Temporal = { kind: "and", operands: conjuncts.filter((conjunct) => !conditions.includes(conjunct)) };
+  return { kind: "and", operands: [...conditions, { kind: "eventually", operand: rest }] };
+}
+
+/** A cycle satisfies it if `excuse` holds in all its states, or `grant` somewhere on it. */
+export interface StreettPair {
+  readonly excuse: Temporal;
+  readonly grant: Temporal;
+}
+
+/**
+ * Reads `<>[]E \/ []<>G1 \/ []<>G2 ...`, which is what WF and SF are, as one condition on cycles. A tableau would have to
+ * guess a disjunct for each such formula, and so double with every one.
+ */
+export function streettPair(formula: Temporal): StreettPair | undefined {
+  const disjuncts = flatten("or", formula);
+  const under = (outer: Temporal["kind"], inner: Temporal["kind"]) =>
+    disjuncts.flatMap((it) => {
+      const operand = it.kind === outer && "operand" in it ? it.operand : undefined;
+      return operand?.kind === inner && "operand" in operand && isPropositional(operand.operand) ? operand.operand : [];
+    });
+  const [excuses, grants] = [under("eventually", "always"), under("always", "eventually")];
+  if (disjuncts.length < 2 || excuses.length > 1 || excuses.length + grants.length < disjuncts.length) return undefined;
+  if (excuses.flatMap(atomsIn).some((atom) => levelOf(atom) === Level.action)) return undefined;
+  return { excuse: { kind: "or", operands: excuses }, grant: { kind: "or", operands: grants } };
+}
+
+export function isPropositional(formula: Temporal): boolean {
+  return formula.kind === "atom" || ("operands" in formula && formula.operands.every(isPropositional));
 }
 
 export function atomsIn(formula: Temporal): Expr[] {

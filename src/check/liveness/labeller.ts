@@ -36,6 +36,10 @@ interface Subscript {
 export class Labeller {
   readonly labels = new Labels();
   readonly atoms = new Map<Expr, AtomBit>();
+  /** The number of bits in a label. */
+  readonly width: number;
+  /** The text shows that each fair action is a sub-action of Next. */
+  onlySubactions = true;
   private readonly stateTests: LabelTests;
   private readonly stepTests: LabelTests;
   private readonly subscripts: Subscript[] = [];
@@ -54,6 +58,7 @@ export class Labeller {
     for (const atom of [...assumed, ...goals.map((goal) => goal.formula)].flatMap(atomsIn)) {
       if (!this.atoms.has(atom)) this.addAtom(atom, 1n << BigInt(fairness.length + this.atoms.size));
     }
+    this.width = fairness.length + this.atoms.size;
   }
 
   private addAtom(atom: Expr, bit: bigint): void {
@@ -81,6 +86,7 @@ export class Labeller {
     const direct = evaluator.remembers && !(isConnective(enabled, "enabled") && enabled.free?.length);
     const parts = direct ? instancesOf(new ActionNode(whole(action), evaluator)) : undefined;
     if (parts === undefined || !parts.every(({ identity }) => positions.has(identity))) {
+      this.onlySubactions = false;
       this.stateTests.add(enabled, bit);
       this.stepTests.add(taken, bit);
       return;

@@ -22,10 +22,12 @@ export class Product {
   /** By tableau node and state: the node, plus one. */
   private readonly numbers: Int32Array[] = [];
 
+  /** `onEdge` is told of every edge, kept or not. */
   constructor(
     readonly graph: StateGraph,
     readonly tableau: Tableau,
     poll: () => void,
+    onEdge?: (from: number, to: number) => void,
   ) {
     const states = graph.states.data;
     const edges = graph.edges.data;
@@ -49,6 +51,7 @@ export class Product {
         if (moves.length === 0 || !graph.isExplored(to)) continue;
         for (let i = 0; i < moves.length; i++) {
           const target = this.nodeOf(to, moves[i].node, node, label);
+          onEdge?.(node, target);
           if (!moves[i].repeatable) continue;
           this.target.push(target);
           this.label.push(label);

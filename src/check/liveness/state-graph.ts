@@ -16,6 +16,14 @@ export class StateGraph {
     return 3 * state < this.states.length && this.states.data[3 * state] >= 0;
   }
 
+  /** The targets of the edges of an explored state, with repeats. */
+  successorsOf(state: number): number[] {
+    const { states, edges } = this;
+    const targets: number[] = [];
+    for (let at = states.data[3 * state + 1]; at < states.data[3 * state + 2]; at += 2) targets.push(edges.data[at]);
+    return targets;
+  }
+
   /** Makes the edges from `firstEdge` on those of a state. */
   close(state: number, label: number, firstEdge: number): void {
     const { states } = this;

@@ -4,7 +4,7 @@
  */
 import { LimitError } from "../../tla/diagnostic.js";
 import { flatten, type Temporal } from "../../tla/model/temporal.js";
-import { atomsIn } from "./goals.js";
+import { atomsIn, isPropositional, type StreettPair, streettPair } from "./goals.js";
 import type { AtomBit, Labeller } from "./labeller.js";
 import { Labels } from "./labels.js";
 
@@ -12,7 +12,7 @@ const MAX_MOVES = 20_000;
 
 export interface Move {
   readonly node: number;
-  /** The `<>` formulas that it puts off, as one of the tableau's `postponements`. */
+  /** The `<>` formulas that it puts off and the Streett pairs that it does not grant, as one of the tableau's `postponements`. */
   readonly postponed: number;
   /** Whether an accepting run can make the move infinitely often. */
   readonly repeatable: boolean;
@@ -21,6 +21,12 @@ export interface Move {
 interface Debt {
   readonly owed: bigint;
   readonly postponed: bigint;
+}
+
+/** The bits of a state, and of the step that leaves it. */
+interface Letter {
+  readonly state: bigint;
+  readonly step: bigint;
 }
 
 const PAID: readonly Debt[] = [{ owed: 0n, postponed: 0n }];
@@ -33,6 +39,11 @@ export class Tableau {
   private readonly bits = new Map<Temporal, bigint>();
   /** Each `P` of a conjunct `<>[]P`. It only restricts cycles, so it needs no nodes. */
   private readonly persistent: Temporal[] = [];
+  /** The conjuncts that are fairness conditions. They too only restrict cycles. */
+  private readonly pairs: (StreettPair & { readonly bit: bigint })[] = [];
+  /** Their bits, which like those of formulas lie above the bits of labels. */
+  readonly pairBits: bigint;
+  private readonly requestsByLabel: bigint[] = [];
   /** The `<>` formulas under no `[]`. A run owes each only once, so it cannot put one off on its cycle. */
   private readonly oneOff: bigint;
   /** The bits of a label that the formula asks about. Labels that agree on them are one letter. */
@@ -50,10 +61,13 @@ export class Tableau {
     for (const conjunct of flatten("and", formula)) {
       const inner =
         conjunct.kind === "eventually" && conjunct.operand.kind === "always" ? conjunct.operand.operand : undefined;
+      const pair = streettPair(conjunct);
       if (inner !== undefined && isPropositional(inner)) this.persistent.push(inner);
+      else if (pair !== undefined) this.pairs.push({ ...pair, bit: this.bitOf(conjunct) });
       else rest.push(conjunct);
     }
     this.nodes = [rest];
+    this.pairBits = this.pairs.reduce((bits, { bit }) => bits | bit, 0n);
     const bitsOf = (formulas: Temporal[]) => formulas.reduce((bits, inner) => bits | this.bitOf(inner), 0n);
     this.oneOff = bitsOf(eventualities(formula, false)) & ~bitsOf(eventualities(formula, true));
     this.relevant = atomsIn(formula).reduce((bits, atom) => bits | (labeller.atoms.get(atom) as AtomBit).bit, 0n);
@@ -63,6 +77,17 @@ export class Tableau {
     const known = this.letterByLabel;
     while (known.length <= label) known.push(this.letters.of(this.labeller.labels.bits[known.length] & this.relevant));
     return known[label];
+  }
+
+  /** The bits of a state's label, and those of the Streett pairs that are not excused in it. */
+  requestsOf(label: number): bigint {
+    const state = this.labeller.labels.bits[label];
+    this.requestsByLabel[label] ??= state | this.pairsWithout("excuse", { state, step: 0n });
+    return this.requestsByLabel[label];
+  }
+
+  private pairsWithout(side: keyof StreettPair, letter: Letter): bigint {
+    return this.pairs.reduce((bits, pair) => (this.expand(pair[side], letter).length > 0 ? bits : bits | pair.bit), 0n);
   }
 
   /** The moves from a node on a state, by the letter of the step. Ask `movesOn` for those that are missing. */
@@ -75,9 +100,10 @@ export class Tableau {
   movesOn(node: number, stateLetter: number, stepLetter: number): readonly Move[] {
     const letter = { state: this.letters.bits[stateLetter], step: this.letters.bits[stepLetter] };
     const persists = this.persistent.every((formula) => this.expand(formula, letter).length > 0);
+    const withheld = this.pairsWithout("grant", letter);
     const moves = this.expand({ kind: "and", operands: this.nodes[node] }, letter).map(({ owed, postponed }) => ({
       node: this.nodeOf(owed),
-      postponed: this.postponements.of(postponed),
+      postponed: this.postponements.of(postponed | withheld),
       repeatable: persists && (postponed & this.oneOff) === 0n,
     }));
     this.row(node, stateLetter)[stepLetter] = moves;
@@ -94,12 +120,12 @@ export class Tableau {
   }
 
   private bitOf(formula: Temporal): bigint {
-    if (!this.bits.has(formula)) this.bits.set(formula, 1n << BigInt(this.bits.size));
+    if (!this.bits.has(formula)) this.bits.set(formula, 1n << BigInt(this.labeller.width + this.bits.size));
     return this.bits.get(formula) as bigint;
   }
 
   /** The ways to satisfy a formula from a position with these labels, by what each leaves to the next position. */
-  private expand(formula: Temporal, letter: { state: bigint; step: bigint }): readonly Debt[] {
+  private expand(formula: Temporal, letter: Letter): readonly Debt[] {
     switch (formula.kind) {
       case "atom": {
         const { bit, onStep, inverted } = this.labeller.atoms.get(formula.expr) as AtomBit;
@@ -132,10 +158,6 @@ function eventualities(formula: Temporal, renewed: boolean, underAlways = false)
   if (!("operand" in formula)) return [];
   const inner = eventualities(formula.operand, renewed, underAlways || formula.kind === "always");
   return formula.kind === "eventually" && renewed === underAlways ? [formula, ...inner] : inner;
-}
-
-function isPropositional(formula: Temporal): boolean {
-  return formula.kind === "atom" || ("operands" in formula && formula.operands.every(isPropositional));
 }
 
 function combine(left: readonly Debt[], right: readonly Debt[]): readonly Debt[] {

@@ -30,8 +30,9 @@ const proven = new WeakMap<Modules, bigint>();
  * The splits worth trying: sets pay by folding the interleavings of actions that change only inner variables, so there
  * must be such an action. It stands aside if the model is beyond the set checker.
  */
-export function splitsFor({ model, dynamics }: Plan, fillings: readonly Definition[]): Split[] {
+export function splitsFor({ model, dynamics, liveness }: Plan, fillings: readonly Definition[]): Split[] {
   shapesOf(model);
+  if (liveness?.isMachineClosedByText === false) return [];
   const actions = dynamics.families.map(({ node }) => splitConjuncts(node.part, fillings));
   const changed = actions.map((conjuncts) =>
     conjuncts.reduce((bits, { keeps, writes }) => (keeps ? bits : bits | writes), 0n),

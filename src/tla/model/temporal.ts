@@ -1,14 +1,15 @@
 /** Temporal formulas, as Boolean and temporal combinations of predicates on states and steps. */
 import { InputError } from "../diagnostic.js";
-import type { Evaluator } from "../eval/evaluator.js";
-import { Flag, factsOf, has } from "../semantics/facts.js";
+import { type Evaluator, NO_ARGUMENTS, orFailed } from "../eval/evaluator.js";
+import { Flag, factsOf, has, isStateless } from "../semantics/facts.js";
 import { connective, type Expr, type ExprOf } from "../semantics/ir.js";
 import { EvaluationError } from "../values/error.js";
 import { elementsOf } from "../values/sets.js";
+import { FAILED, FALSE, TRUE, type Value } from "../values/value.js";
 import { close, openFully, type Part, type Surroundings, valuesBound } from "./closure.js";
 import { Level, levelOf, requireLevel } from "./levels.js";
 
-/** In negation normal form. An empty `and` is TRUE and an empty `or` is FALSE. */
+/** In negation normal form, with constants folded. An empty `and` is TRUE and an empty `or` is FALSE. */
 export type Temporal =
   /** A state predicate, or an action, which is about the step that leaves the state. */
   | { readonly kind: "atom"; readonly expr: Expr; readonly holds: boolean }
@@ -35,11 +36,30 @@ export function spellOut({ strong, taken, enabled }: Fairness): Temporal {
 }
 
 function always(operand: Temporal): Temporal {
-  return { kind: "always", operand };
+  return truthOf(operand) === undefined ? { kind: "always", operand } : operand;
 }
 
 function eventually(operand: Temporal): Temporal {
-  return { kind: "eventually", operand };
+  return truthOf(operand) === undefined ? { kind: "eventually", operand } : operand;
+}
+
+/** The conjunction or disjunction of some formulas, without the constants among them. */
+function junction(kind: "and" | "or", formulas: readonly Temporal[]): Temporal {
+  const operands = formulas.filter((operand) => truthOf(operand) !== (kind === "and"));
+  const decisive = operands.find((operand) => truthOf(operand) !== undefined);
+  return decisive ?? (operands.length === 1 ? operands[0] : { kind, operands });
+}
+
+/** The value of a formula that is the same on every behaviour, as `FALSE ~> P` is. */
+export function truthOf(formula: Temporal): boolean | undefined {
+  return "operands" in formula && formula.operands.length === 0 ? formula.kind === "and" : undefined;
+}
+
+/** The value of an expression that depends on no state, hole or name around it, or else FAILED. */
+export function valueIfConstant(expr: Expr, evaluator: Evaluator): Value {
+  const facts = factsOf(expr);
+  const isConstant = isStateless(facts) && facts.flags === 0 && facts.locals.size === 0;
+  return isConstant ? orFailed(evaluator.compile(expr), NO_ARGUMENTS) : FAILED;
 }
 
 const DUAL = { and: "or", or: "and", always: "eventually", eventually: "always" } as const;
@@ -84,12 +104,16 @@ export function instancesOf({ expr, around }: Part, evaluator: Evaluator): Part[
 
 export function temporalFormula(part: Part, evaluator: Evaluator): Temporal {
   const closed = close(part);
-  if (!has(factsOf(closed), Flag.temporal)) return { kind: "atom", expr: closed, holds: true };
+  if (!has(factsOf(closed), Flag.temporal)) {
+    const value = valueIfConstant(closed, evaluator);
+    if (value === TRUE || value === FALSE) return junction(value === TRUE ? "and" : "or", []);
+    return { kind: "atom", expr: closed, holds: true };
+  }
   const opened = openFully(part);
   const { expr, around } = opened;
   if (expr.kind === "binding" && (expr.op === "forall" || expr.op === "exists")) {
     const operands = instancesOf(opened, evaluator).map((instance) => temporalFormula(instance, evaluator));
-    return { kind: expr.op === "forall" ? "and" : "or", operands };
+    return junction(expr.op === "forall" ? "and" : "or", operands);
   }
   const formula = expr.kind === "connective" ? connectiveFormula(expr, around, evaluator) : undefined;
   if (formula !== undefined) return formula;
@@ -104,26 +128,29 @@ function connectiveFormula(
 ): Temporal | undefined {
   const { op, args, span } = expr;
   const at = (i: number) => temporalFormula({ expr: args[i], around }, evaluator);
-  const implies = (a: Temporal, b: Temporal): Temporal => ({ kind: "or", operands: [negate(a), b] });
+  const implies = (a: Temporal, b: Temporal): Temporal => junction("or", [negate(a), b]);
   switch (op) {
     case "and":
     case "or":
-      return { kind: op, operands: args.map((_, i) => at(i)) };
+      return junction(
+        op,
+        args.map((_, i) => at(i)),
+      );
     case "not":
       return negate(at(0));
     case "implies":
       return implies(at(0), at(1));
     case "equivalent": {
       const [a, b] = [at(0), at(1)];
-      return { kind: "and", operands: [implies(a, b), implies(b, a)] };
+      return junction("and", [implies(a, b), implies(b, a)]);
     }
     case "if": {
       const condition = at(0);
-      return { kind: "and", operands: [implies(condition, at(1)), implies(negate(condition), at(2))] };
+      return junction("and", [implies(condition, at(1)), implies(negate(condition), at(2))]);
     }
     case "always":
     case "eventually":
-      return { kind: op, operand: stutteringSafe(op, at(0), { expr: args[0], around }) };
+      return (op === "always" ? always : eventually)(stutteringSafe(op, at(0), { expr: args[0], around }));
     case "leadsTo": {
       const [a, b] = [0, 1].map((i) => stutteringSafe(op, at(i), { expr: args[i], around }));
       return always(implies(a, eventually(b)));

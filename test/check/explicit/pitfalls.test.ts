@@ -78,7 +78,7 @@ Live == ${property}`;
 test("a constraint that makes liveness hold vacuously gives TLC's verdict and a warning", async () => {
   const body = `${COUNTER}Spec == Init /\\ [][Inc]_x /\\ WF_x(Inc)\nSmall == x < 2\nLive == <>(x = 7)`;
   const verdict = await checkText(body, `${SPEC} CONSTRAINT Small PROPERTY Live`);
-  expect([summary(verdict), codes(verdict)]).toEqual(["ok 2", ["constraint-with-liveness"]]);
+  expect([summary(verdict), codes(verdict)]).toEqual(["ok 2", ["no-fair-behaviour", "constraint-with-liveness"]]);
 });
 
 test.each([
@@ -153,7 +153,7 @@ Step == [][x' < x => FALSE]_x`;
 
 test("an action never taken is found under a quantifier over a set that changes", async () => {
   const body = `${COUNTER}Keep(n) == x' = n\nWin(n) == n > 5 /\\ x' = 0\nSpec == Init /\\ [][Inc \\/ \\E k \\in {1}, n \\in 1..x : Keep(n) \\/ Win(n + k)]_x`;
-  expect((await checkText(body, SPEC)).warnings.map(({ message }) => message)).toEqual([
+  expect((await checkText(body, `${SPEC} PROPERTY Spec`)).warnings.map(({ message }) => message)).toEqual([
     "The action Win is never taken.",
   ]);
 });
