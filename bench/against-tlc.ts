@@ -21,7 +21,7 @@ function geometricMean(ratios: readonly number[]): number {
   return Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
 }
 
-const line = new CommandLine("benchmark-tlc.ts SHARED [--models N] [--filter TEXT]");
+const line = new CommandLine("against-tlc.ts SHARED [--models N] [--filter TEXT]");
 const models = corpusModels(line.sharedFolder())
   .filter(({ name }) => name.includes(line.text("filter") ?? ""))
   .sort((a, b) => b.distinctStates - a.distinctStates)

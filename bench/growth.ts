@@ -45,7 +45,7 @@ const SERIES: readonly Series[] = [
   },
 ];
 
-const line = new CommandLine("benchmark-growth.ts [--tlc-seconds N]");
+const line = new CommandLine("growth.ts [--tlc-seconds N]");
 const tlcSeconds = line.count("tlc-seconds", 60);
 const tally = new Tally();
 

@@ -3,12 +3,8 @@ import { check } from "../../src/index.js";
 import { CommandLine } from "../harness/command-line.js";
 import { verdictOf } from "../harness/scythe.js";
 import { Tally } from "../harness/tally.js";
+import { fromTests } from "../harness/test-sources.js";
 import { tlcVerdict } from "../harness/tlc.js";
-
-/** Tests have no type annotations, so they are loaded where the compiler does not follow. */
-function fromTests<Exports>(path: string): Promise<Exports> {
-  return import(new URL(`../../test/${path}`, import.meta.url).href);
-}
 
 const { randomSpec } = await fromTests<{ randomSpec(seed: number): { body: string; cfg: string } }>(
   "check/random/generator.ts",

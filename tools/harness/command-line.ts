@@ -1,6 +1,6 @@
 /** The arguments of a script. A mistake in them prints the usage and exits with status 2. */
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { parseArgs } from "node:util";
 
 export class CommandLine {
@@ -43,7 +43,7 @@ export class CommandLine {
   }
 
   private refuse(reason: string): never {
-    console.error(`${reason}\nUsage: tsx tools/checks/${this.usage}`);
+    console.error(`${reason}\nUsage: tsx ${relative("", dirname(process.argv[1]))}/${this.usage}`);
     process.exit(2);
   }
 }

@@ -18,3 +18,9 @@ export function verdictOf(result: CheckResult): string {
       return `error: ${result.diagnostics[0].message}`;
   }
 }
+
+/** The options that give a call M.tla, M.cfg and the other modules as text. */
+export function inputsOf({ "M.tla": spec, "M.cfg": config, ...others }: Readonly<Record<string, string>>) {
+  const modules = Object.entries(others).map(([file, text]) => ({ file, text }));
+  return { spec: { file: "M.tla", text: spec }, config: { file: "M.cfg", text: config }, modules };
+}
