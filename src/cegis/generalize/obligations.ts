@@ -1,15 +1,7 @@
 /** Says how much of its past each position of a lasso needs in order to violate a temporal property. */
 import type { Goal } from "../../check/liveness/goals.js";
+import { type Lasso, truthOn } from "../../tla/model/lasso.js";
 import type { Temporal } from "../../tla/model/temporal.js";
-import type { Expr } from "../../tla/semantics/ir.js";
-
-/** Positions from 0 to `length - 1`, after which comes `start` again. */
-export interface Lasso {
-  readonly length: number;
-  readonly start: number;
-  /** The truth of a predicate on the step that leaves a position. */
-  holds(predicate: Expr, position: number): boolean;
-}
 
 export class Obligations {
   private readonly numbers = new Map<Temporal, number>();
@@ -52,24 +44,4 @@ export class Obligations {
 /** A behaviour satisfies it if any of its suffixes does. */
 function canWait(formula: Temporal): boolean {
   return formula.kind === "eventually" || (formula.kind === "always" && formula.operand.kind === "eventually");
-}
-
-function truthOn(lasso: Lasso): (formula: Temporal, position: number) => boolean {
-  const rows = new Map<Temporal, boolean[]>();
-  const holds = (formula: Temporal, position: number): boolean => {
-    if (formula.kind === "atom") return lasso.holds(formula.expr, position) === formula.holds;
-    if (formula.kind === "and") return formula.operands.every((operand) => holds(operand, position));
-    if (formula.kind === "or") return formula.operands.some((operand) => holds(operand, position));
-    if (!("operand" in formula)) throw new Error("a goal has a fairness condition that is not spelled out");
-    let row = rows.get(formula);
-    if (row === undefined) {
-      const decisive = formula.kind === "eventually";
-      let last = lasso.length - 1;
-      while (last >= 0 && holds(formula.operand, last) !== decisive) last--;
-      row = Array.from({ length: lasso.length }, (_, at) => Math.min(at, lasso.start) <= last === decisive);
-      rows.set(formula, row);
-    }
-    return row[position];
-  };
-  return holds;
 }

@@ -1,9 +1,9 @@
 /** What a counterexample to each temporal property has to satisfy. */
 import { cached } from "../../tla/cached.js";
-import { whole } from "../../tla/model/closure.js";
+import { temporalFormulasOf } from "../../tla/model/lasso.js";
 import { Level, levelOf } from "../../tla/model/levels.js";
 import type { Model } from "../../tla/model/model.js";
-import { type Fairness, flatten, negate, spellOut, type Temporal, temporalFormula } from "../../tla/model/temporal.js";
+import { type Fairness, flatten, negate, spellOut, type Temporal } from "../../tla/model/temporal.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 
 /** Splitting a goal doubles the searches, and each condition left to the tableau doubles its nodes. So two are left. */
@@ -25,14 +25,13 @@ export interface Goals {
 
 /** Only `fairness` holds formulas of kind "fairness". */
 export const goalsOf = cached((model: Model): Goals => {
-  const formula = (expr: Expr) => temporalFormula(whole(expr), model.evaluator);
-  const needed = model.temporalProperties.length > 0 ? (model.behaviours?.fairness ?? []) : [];
-  const conjuncts = needed.flatMap((expr) => flatten("and", formula(expr)));
+  const { fairness, properties } = temporalFormulasOf(model);
+  const conjuncts = fairness.flatMap((formula) => flatten("and", formula));
   return {
     fairness: conjuncts.filter((conjunct) => conjunct.kind === "fairness"),
     assumed: conjuncts.filter((conjunct) => conjunct.kind !== "fairness").map(plain),
-    goals: model.temporalProperties.flatMap(({ name, expr }) =>
-      alternatives(plain(negate(formula(expr)))).map((alternative) => ({ name, formula: alternative })),
+    goals: properties.flatMap(({ claim: { name }, formula }) =>
+      alternatives(plain(negate(formula))).map((alternative) => ({ name, formula: alternative })),
     ),
   };
 });
