@@ -132,6 +132,67 @@ export function childrenOf(expr: Expr): readonly Expr[] {
   }
 }
 
+/** The same node over other subexpressions. `f` is called in the order of `childrenOf`. */
+export function mapChildren(expr: Expr, f: (child: Expr) => Expr): Expr {
+  const all = (children: readonly Expr[]) => children.map((child) => f(child));
+  switch (expr.kind) {
+    case "substituted":
+      return { ...expr, value: f(expr.value) };
+    case "let":
+      return { ...expr, value: f(expr.value), body: f(expr.body) };
+    case "binding":
+      return { ...expr, binders: expr.binders.map((it) => ({ ...it, domain: f(it.domain) })), body: f(expr.body) };
+    case "except":
+      return { ...expr, target: f(expr.target), path: all(expr.path), value: f(expr.value) };
+    default:
+      return "args" in expr ? { ...expr, args: all(expr.args) } : expr;
+  }
+}
+
+/** The expression and all inside it, breadth first, without looking into definitions. */
+export function nodesOf(expr: Expr): Expr[] {
+  const nodes = [expr];
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
+  return nodes;
+}
+
+/**
+ * Every node that evaluating `roots` can reach, each once, breadth first: their own, and those of the definitions that
+ * they call or pass on. It goes no further at a node for which `goOn` is false.
+ */
+export function reachableNodes(roots: Iterable<Expr>, goOn: (node: Expr) => boolean = () => true): Set<Expr> {
+  const nodes = new Set(roots);
+  for (const node of nodes) {
+    if (!goOn(node)) continue;
+    for (const child of childrenOf(node)) nodes.add(child);
+    if ("definition" in node) nodes.add(node.definition.body);
+  }
+  return nodes;
+}
+
+/**
+ * A function of expressions that is computed bottom up, and once for each node: `combine` gets the results for
+ * `childrenOf(node)`. It uses no call stack, so a chain of thousands of LETs or operators is safe. To look into a
+ * definition, `combine` calls the function on its body, after making sure that it is not recursive.
+ */
+export function fold<Result>(combine: (node: Expr, children: Result[]) => Result): (expr: Expr) => Result {
+  const results = new WeakMap<Expr, Result>();
+  const resultOf = (node: Expr) => results.get(node) as Result;
+  return (expr) => {
+    const pending = results.has(expr) ? [] : [expr];
+    while (pending.length > 0) {
+      const node = pending[pending.length - 1];
+      const children = childrenOf(node);
+      const depth = pending.length;
+      for (let i = children.length - 1; i >= 0; i--) if (!results.has(children[i])) pending.push(children[i]);
+      if (pending.length > depth) continue;
+      if (!results.has(node)) results.set(node, combine(node, children.map(resultOf)));
+      pending.pop();
+    }
+    return resultOf(expr);
+  };
+}
+
 export function connective(op: Connective, args: readonly Expr[], span: Span): Expr {
   return { kind: "connective", op, args, span };
 }

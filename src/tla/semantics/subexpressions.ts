@@ -1,6 +1,7 @@
 /** References to a part of a definition: `Inv!2`, `Next!label(a)`, `Op(a)!1!(b)`, `Op!Inner(a)`. */
 import type { Span } from "../source.js";
 import type * as ast from "../syntax/ast.js";
+import { boundsOf } from "../syntax/binders.js";
 import { childrenOf } from "../syntax/tree.js";
 import { resolveExpression } from "./expressions.js";
 import type { Expr, Local } from "./ir.js";
@@ -107,11 +108,6 @@ class Descent {
     this.scope = this.scope.withLocals([local]);
     this.bindings.push({ local, value });
   }
-}
-
-function boundsOf(node: ast.Expr): readonly ast.Bound[] {
-  if ("bounds" in node) return node.bounds;
-  return "bound" in node ? [node.bound] : [];
 }
 
 /** In the order in which `!1`, `!2` and so on count them. An arm of a CASE is a pair. */

@@ -13,6 +13,40 @@ export function childrenOf(expr: Expr): Expr[] {
   return children;
 }
 
+/** The outermost expressions of a unit, in the order of the text. */
+export function expressionsIn(unit: Unit): Expr[] {
+  const found: Expr[] = [];
+  mapUnit(unit, (expr) => {
+    found.push(expr);
+    return expr;
+  });
+  return found;
+}
+
+/** The expression and all inside it, breadth first. */
+export function nodesOf(expr: Expr): Expr[] {
+  const nodes = [expr];
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
+  return nodes;
+}
+
+/** Each use of a name, whether free or bound. */
+export function namesIn(expr: Expr): string[] {
+  return nodesOf(expr).flatMap((node) => (node.kind === "name" ? node.name : []));
+}
+
+/** The units of a module, with those of its nested modules in their place. */
+export function unitsOf({ units }: Module): Unit[] {
+  return units.flatMap((unit) => (unit.kind === "module" ? unitsOf(unit.module) : [unit]));
+}
+
+/** `root`, which was parsed from a text, with `by` in the place of one of its nodes. */
+export function replaceNode(root: Expr, node: Expr, by: Expr): Expr {
+  if (root === node) return by;
+  const encloses = root.span.start <= node.span.start && node.span.end <= root.span.end;
+  return encloses ? mapChildren(root, (child) => replaceNode(child, node, by)) : root;
+}
+
 /** The same node, with its span, over other children. `f` is called in the order of `childrenOf`. */
 export function mapChildren(expr: Expr, f: Mapper): Expr {
   const all = (items: readonly Expr[]) => items.map((item) => f(item));
