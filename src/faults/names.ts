@@ -1,6 +1,6 @@
 /** The names of a module that extends the user's: its own, those of standard operators, and those of model values. */
 import type { Spec } from "../tla/semantics/spec.js";
-import { STANDARD_MODULES } from "../tla/semantics/standard.js";
+import { STANDARD_MODULES } from "../tla/stdlib/table.js";
 import { OPERATORS } from "../tla/syntax/operators.js";
 
 export class Names {

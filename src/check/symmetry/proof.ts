@@ -1,11 +1,13 @@
 /** Proves from its text that an expression cannot tell the members of a group's orbits apart. */
+
 import { InputError } from "../../tla/diagnostic.js";
 import { orFailed } from "../../tla/eval/evaluator.js";
 import { isVast } from "../../tla/eval/usage.js";
 import type { Model } from "../../tla/model/model.js";
-import { factsOf, IMPURE, isStateless } from "../../tla/semantics/facts.js";
+import { factsOf, isStateless } from "../../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr } from "../../tla/semantics/ir.js";
 import { textOf } from "../../tla/source.js";
+import { operatorOf } from "../../tla/stdlib/table.js";
 import { FAILED, type Value } from "../../tla/values/value.js";
 
 import type { Group } from "./group.js";
@@ -30,7 +32,7 @@ export class SymmetryProof {
   private visit(expr: Expr, visited: Set<Definition>): boolean {
     if (expr.kind === "literal") return this.group.fixes(expr.value);
     if (expr.kind === "binding" && expr.op === "choose" && !choosesExtreme(expr)) return false;
-    if (expr.kind === "builtin" && (/^To|^TLCModelValue$/.test(expr.name) || isPicking(expr))) return false;
+    if (expr.kind === "builtin" && !operatorOf(expr.name).symmetric) return false;
     if ("definition" in expr && !this.symmetric.has(expr.definition) && !visited.has(expr.definition)) {
       visited.add(expr.definition);
       // A constant is judged by its value, however it is defined.
@@ -52,10 +54,6 @@ export function constantValue(expr: Expr, { evaluator }: Model): Value {
     if (error instanceof InputError) return FAILED;
     throw error;
   }
-}
-
-function isPicking(expr: Expr & { kind: "builtin" }): boolean {
-  return !expr.name.startsWith("Print") && (factsOf({ ...expr, args: [] }).flags & IMPURE) !== 0;
 }
 
 /** `CHOOSE x \in S : \A y \in S : x <= y` and its like, where the choice is among integers, which no permutation moves. */

@@ -1,5 +1,5 @@
 /** Stand-ins for the libraries of the proof system, which SANY must find although TLC checks no proof. */
-import { proofLibrary, STANDARD_MODULES } from "../../tla/semantics/standard.js";
+import { proofLibrary, STANDARD_MODULES } from "../../tla/stdlib/table.js";
 import type { Module } from "../../tla/syntax/ast.js";
 import { TlaLexer as T } from "../../tla/syntax/generated/TlaLexer.js";
 import { tokenizeModule } from "../../tla/syntax/parse/tokens.js";

@@ -1,7 +1,7 @@
 /** A module that extends the user's, and defines what TLC cannot read in a cfg. */
 import { languageOperator } from "../../tla/semantics/language.js";
 import type { Spec } from "../../tla/semantics/spec.js";
-import { STANDARD_MODULES } from "../../tla/semantics/standard.js";
+import { STANDARD_MODULES } from "../../tla/stdlib/table.js";
 import type { Expr } from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { childrenOf, mapChildren } from "../../tla/syntax/tree.js";

@@ -1,6 +1,8 @@
 /** Adds operators to a block: defined ones, those that RECURSIVE announces, and those of standard modules. */
+
 import { InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
+import type { Operator } from "../stdlib/operator.js";
 import type * as ast from "../syntax/ast.js";
 import type { Block } from "./block.js";
 import { resolveBinding, resolveExpression } from "./expressions.js";
@@ -53,15 +55,15 @@ export function announce(names: readonly ast.Signature[], block: Block): void {
   }
 }
 
-/** `operators` has the arities of each one's parameters, and `overridden` the names that the cfg assigns. */
+/** `overridden` has the names that the cfg assigns. */
 export function defineBuiltins(
   module: string,
-  operators: Readonly<Record<string, readonly number[]>>,
+  operators: Readonly<Record<string, Operator>>,
   overridden: ReadonlySet<string>,
   block: Block,
 ): void {
   const span: Span = { source: { file: `${module}.tla`, text: "" }, start: 0, end: 0 };
-  for (const [symbol, arities] of Object.entries(operators)) {
+  for (const [symbol, { params: arities }] of Object.entries(operators)) {
     const params = arities.map((arity, i) => newLocal({ name: `p${i + 1}`, span }, arity));
     const body: Expr = { kind: "builtin", name: symbol, args: params.map(argumentFor), span };
     const kind = overridden.has(symbol) ? "definition" : "builtin";

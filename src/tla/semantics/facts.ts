@@ -1,4 +1,5 @@
 /** What an expression depends on, looking through definitions. Ask only after the cfg's overrides are in place. */
+import { operatorOf } from "../stdlib/table.js";
 import { childrenOf, type Definition, type Expr, type Local } from "./ir.js";
 
 export interface Facts {
@@ -30,15 +31,7 @@ export const Flag = {
 /** The flags of an expression that must be evaluated each time, and no sooner than it is written. */
 export const IMPURE = Flag.volatile | Flag.effect;
 
-const BUILTIN_FLAGS = new Map<string, number>([
-  ...flagEach(Flag.volatile, "JavaTime TLCGet TLCSet TLCGetOrDefault TLCGetAndSet Trace JsonSerialize ndJsonSerialize"),
-  ...flagEach(Flag.effect, "Print PrintT AssertEq"),
-  ...flagEach(Flag.effect | Flag.random, "RandomElement RandomSubset RandomSetOfSubsets"),
-]);
-
-function flagEach(flag: number, names: string): [string, number][] {
-  return names.split(" ").map((name) => [name, flag]);
-}
+const EFFECT_FLAGS = { volatile: Flag.volatile, prints: Flag.effect, random: Flag.effect | Flag.random };
 
 const NONE: ReadonlySet<never> = new Set();
 const EMPTY: Facts = { reads: 0n, primedReads: 0n, locals: NONE, shifted: NONE, holes: NONE, flags: 0 };
@@ -165,8 +158,8 @@ function compute(expr: Expr): Facts {
       return connectiveFacts(expr);
     default: {
       const facts = join(childrenOf(expr).map(factsOf));
-      const flag = expr.kind === "builtin" ? BUILTIN_FLAGS.get(expr.name) : undefined;
-      return flag === undefined ? facts : flagged(facts, flag);
+      const effect = expr.kind === "builtin" ? operatorOf(expr.name).effect : undefined;
+      return effect === undefined ? facts : flagged(facts, EFFECT_FLAGS[effect]);
     }
   }
 }

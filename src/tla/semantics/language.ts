@@ -1,5 +1,7 @@
 /** The operators and constants that TLA+ itself defines. */
+
 import type { Span } from "../source.js";
+import { operatorOf } from "../stdlib/table.js";
 import { FALSE, TRUE } from "../values/value.js";
 import { type Connective, connective, type Expr, isConnective } from "./ir.js";
 
@@ -22,7 +24,9 @@ function junction(op: "and" | "or"): LanguageOperator {
   return { build: (args, span) => connective(op, args.flatMap(flatten), span) };
 }
 
-function builtin(name: string, arity?: number): [string, LanguageOperator] {
+function builtin(name: string): [string, LanguageOperator] {
+  const { type, params } = operatorOf(name);
+  const arity = type === undefined ? undefined : params.length;
   return [name, { arity, build: (args, span) => ({ kind: "builtin", name, args, span }) }];
 }
 
@@ -47,15 +51,7 @@ const OPERATORS = new Map<string, LanguageOperator>([
   ["<>", logical("eventually", 1)],
   ["~>", logical("leadsTo", 2)],
   ["-+->", { arity: 2, build: (_, span) => ({ kind: "unsupported", construct: "the operator -+->", span }) }],
-  builtin("BOOLEAN", 0),
-  builtin("STRING", 0),
-  builtin("SUBSET", 1),
-  builtin("UNION", 1),
-  builtin("DOMAIN", 1),
-  builtin("\\cup", 2),
-  builtin("\\cap", 2),
-  builtin("\\", 2),
-  builtin("\\X"),
+  ...["BOOLEAN", "STRING", "SUBSET", "UNION", "DOMAIN", "\\cup", "\\cap", "\\", "\\X"].map(builtin),
 ]);
 
 export function languageOperator(name: string): LanguageOperator | undefined {

@@ -3,6 +3,7 @@
  * what is substituted for them, so nothing after this knows of instances.
  */
 import { InputError } from "../diagnostic.js";
+import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import { type Block, importAll, moduleBlock } from "./block.js";
 import { Declarations, type Instantiation, instantiationBy } from "./declarations.js";
@@ -12,7 +13,6 @@ import type { Definition, Expr, Local, Variable } from "./ir.js";
 import type { Modules } from "./modules.js";
 import { newLocal, resolveArgument } from "./names.js";
 import { type Entry, type Interceptor, type Meaning, type ModuleContext, Scope } from "./scope.js";
-import { proofLibrary, STANDARD_MODULES } from "./standard.js";
 
 /** The most times that modules are resolved, since nested instances multiply. */
 const MAX_INSTANTIATIONS = 20_000;

@@ -3,10 +3,10 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../diagnostic.js";
 import { readSource, type Source } from "../source.js";
+import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import { parseModule } from "../syntax/parse/parse.js";
 import { sectionOf } from "../syntax/parse/sections.js";
-import { proofLibrary, STANDARD_MODULES } from "./standard.js";
 
 export interface Modules {
   readonly root: ast.Module;

@@ -2,9 +2,9 @@
 
 import { InputError } from "../diagnostic.js";
 import type { Source } from "../source.js";
+import { STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import { closestName } from "../syntax/spelling.js";
-import { STANDARD_MODULES } from "./standard.js";
 
 export function unknownName({ name, span }: ast.Name, known: readonly string[], where = ""): InputError {
   const shown = name === "-." ? "-" : name;

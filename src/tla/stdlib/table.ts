@@ -1,0 +1,49 @@
+/** The one table of operators. Name resolution, the evaluator, types, symmetry proofs and grammars all read it. */
+import { describe, type ModuleTable, type Operator } from "./operator.js";
+import * as standard from "./standard.js";
+
+export interface StandardModule {
+  readonly extends: readonly string[];
+  readonly operators: Readonly<Record<string, Operator>>;
+  readonly variables?: readonly string[];
+  /** A proof library, which is not at hand: it may define names that we do not know. */
+  readonly forProofs?: boolean;
+}
+
+function moduleOf({ extends: bases = [], variables, operators }: ModuleTable, module?: string): StandardModule {
+  const described = Object.entries(operators).map(([name, entry]) => [name, describe(name, entry, module)]);
+  return { extends: bases, variables, operators: Object.fromEntries(described) };
+}
+
+function modulesOf(tables: Readonly<Record<string, ModuleTable>>): ReadonlyMap<string, StandardModule> {
+  return new Map(Object.entries(tables).map(([name, table]) => [name, moduleOf(table, name)]));
+}
+
+const { Language, ...modules } = standard;
+
+/** The modules that need no file. */
+export const STANDARD_MODULES = modulesOf(modules);
+
+/** Every operator, by the name that it has in a `builtin` node of the IR. No two modules share a name. */
+export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
+  [moduleOf(Language), ...STANDARD_MODULES.values()].flatMap(({ operators }) => Object.entries(operators)),
+);
+
+/** The operator of a `builtin` node of the IR. */
+export function operatorOf(name: string): Operator {
+  const operator = OPERATORS.get(name);
+  if (operator === undefined) throw new Error(`${name} is not in the table of operators`);
+  return operator;
+}
+
+/** The libraries of the proof system, by the standard modules that they pass on. */
+export function proofLibrary(name: string): StandardModule | undefined {
+  const passedOn = (...modules: string[]) => ({ extends: modules, operators: {}, forProofs: true });
+  if (name === "TLAPS") return passedOn();
+  if (/^(Naturals|WellFounded)Induction$|^Function(s)?Theorems$|^Folds?Theorems$/.test(name))
+    return passedOn("Integers");
+  if (/^FiniteSet(sExt)?Theorems$/.test(name)) return passedOn("Integers", "FiniteSets", "Sequences");
+  if (/^Sequence(s|Op|sExt)?Theorems$/.test(name)) return passedOn("Integers", "Sequences");
+  if (/^Bags?Theorems$/.test(name)) return passedOn("Integers", "Bags", "FiniteSets");
+  return undefined;
+}
