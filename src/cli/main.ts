@@ -1,6 +1,16 @@
 #!/usr/bin/env node
-/** The `scythe` command. */
-import { fileURLToPath } from "node:url";
-import { loadPrecompiled } from "../library/precompiled.js";
+/** Starts a job's thread before it loads anything else, so that two cores load at once. */
+import type { JobName } from "../library/protocol.js";
+import { warmUp } from "../library/spawn.js";
 
-loadPrecompiled(fileURLToPath(new URL("cli/start.cjs", import.meta.url)));
+const JOBS = new Map<string, JobName>([
+  ["check", "check"],
+  ["synth", "synthesize"],
+  ["repair", "repair"],
+  ["faults", "findAttack"],
+]);
+
+const args = process.argv.slice(2);
+const job = JOBS.get(args[0]);
+if (job) warmUp(job);
+void import("./program.js").then(({ runProgram }) => runProgram(args));

@@ -26,7 +26,7 @@ export function takeThread(name: JobName): Worker {
 }
 
 function start(name: JobName): Worker {
-  return new Worker(join(PACKAGE_ROOT, "dist", "worker.cjs"), {
+  return new Worker(join(PACKAGE_ROOT, "dist", "worker", "worker.cjs"), {
     workerData: name,
     // Other flags of the host, such as --input-type or a loader, would break or slow the thread.
     execArgv: process.execArgv.filter((flag) => /^--cpu-prof(-\w+=|$)/.test(flag)),

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { InputError } from "./diagnostic.js";
+import { onDisk } from "./files.js";
 
 /** The largest file that is read, in characters. */
 export const MAX_SOURCE_LENGTH = 4 * 1024 * 1024;
@@ -21,7 +22,7 @@ export interface Span {
 export function readSource(file: string, namedAt?: Span): Source {
   let text: string;
   try {
-    text = readFileSync(file, "utf8");
+    text = readFileSync(onDisk(file), "utf8");
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     const reason = code === "ENOENT" ? "there is no such file" : code === "EISDIR" ? "it is a folder" : message;

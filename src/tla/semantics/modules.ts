@@ -1,7 +1,7 @@
 /** Finds and parses the modules that a spec is made of. */
-import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { InputError } from "../diagnostic.js";
+import { fileExists } from "../files.js";
 import { readSource, type Source } from "../source.js";
 import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
@@ -35,10 +35,10 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
   const find = ({ name, span }: ast.Name): ast.Module | undefined => {
     const fileIn = (folder: string | undefined) => {
       const file = folder && join(folder, `${name}.tla`);
-      return file && existsSync(file) ? readSource(file, span) : undefined;
+      return file && fileExists(file) ? readSource(file, span) : undefined;
     };
     const read = () => {
-      const own = fileIn(folders.find((folder) => existsSync(join(folder, `${name}.tla`))));
+      const own = fileIn(folders.find((folder) => fileExists(join(folder, `${name}.tla`))));
       const source = own ?? sectionOf(rootSource, "MODULE", name, root.span.end) ?? fileIn(search.shipped);
       return source && parseModule(source);
     };

@@ -1,4 +1,4 @@
-/** Writes the licences of the packages whose code is bundled into dist/, as their terms require of a copy. */
+/** Lists the packages whose code is bundled into dist/, so that users can audit them, and copies their licences. */
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type BuildOptions, build } from "rolldown";
@@ -14,14 +14,27 @@ const folders = new Set(modules.flatMap((id) => /^.*node_modules[\\/](@[^\\/]+[\
 /** The Apache licence names no holder, so another package's copy serves for one that comes without its text. */
 const APACHE = new URL("LICENSE", import.meta.resolve("typescript/package.json"));
 
-function noticeOf(folder: string): string {
+function packageIn(folder: string) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const own = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
   if (own === undefined && license !== "Apache-2.0") throw new Error(`${name} is bundled, and has no licence file.`);
-  const terms = readFileSync(own === undefined ? APACHE : join(folder, own), "utf8");
-  return `## ${name} ${version} (${license})\n\n${terms.trim()}\n`;
+  return { name, version, license, terms: readFileSync(own === undefined ? APACHE : join(folder, own), "utf8") };
 }
 
-const notices = [...new Set([...folders].map(noticeOf))].sort();
+const byId = new Map([...folders].map(packageIn).map((it) => [`${it.name}@${it.version}`, it]));
+const packages = [...byId].sort(([a], [b]) => (a < b ? -1 : 1));
+
+const notices = packages.map(([, it]) => `## ${it.name} ${it.version} (${it.license})\n\n${it.terms.trim()}\n`);
 const text = ["# Licences of the bundled packages\n", ...notices].join("\n");
 writeFileSync(join(PACKAGE_ROOT, "dist", "THIRD-PARTY-LICENSES.md"), text);
+
+// CycloneDX is the bill of materials that scanners of known vulnerabilities read.
+const components = packages.map(([id, { name, version, license }]) => ({
+  type: "library",
+  name,
+  version,
+  purl: `pkg:npm/${id.replace(/^@/, "%40")}`,
+  licenses: [{ expression: license }],
+}));
+const bill = { bomFormat: "CycloneDX", specVersion: "1.5", version: 1, components };
+writeFileSync(join(PACKAGE_ROOT, "dist", "bundled.cdx.json"), `${JSON.stringify(bill, undefined, 2)}\n`);
