@@ -1,5 +1,5 @@
 /** Puts random faults into the actions of a spec. It shares no code with the edits that repair tries. */
-import { fixedDefinitions } from "../src/repair/off-limits.js";
+import { protectedIn } from "../src/repair/off-limits.js";
 import { unitsOf } from "../src/sketch/holes/at.js";
 import { nodesReached } from "../src/sketch/reach.js";
 import type { Model } from "../src/tla/model/model.js";
@@ -49,10 +49,10 @@ const isOperator = (node: Expr, ...symbols: string[]) => node.kind === "operator
 export function faultsOf(model: Model): Fault[] {
   const used = new Set<Definition>();
   nodesReached(model.behaviours ? [model.behaviours.next] : [], used);
-  const fixed = fixedDefinitions([model]);
+  const fixed = protectedIn([model], []).nodes;
   const actions = [...used].filter((it) => has(bodyFacts(it), Flag.action));
   const names = new Set(actions.map(({ name }) => name));
-  const spans = new Set(actions.flatMap(({ span }) => (fixed.has(span) ? [] : [span])));
+  const spans = new Set(actions.flatMap(({ span, body }) => (fixed.has(body.span) ? [] : [span])));
   const variables = model.variables.map(({ name }) => name);
   return [...model.spec.modules.byName.values()].flatMap((module) => {
     const units = unitsOf(module).flatMap((unit) =>

@@ -1,6 +1,7 @@
 /** The changes of each place, by cost. */
 
 import { op } from "../sketch/derive/syntax.js";
+import { Arguments } from "../sketch/holes/arguments.js";
 import { cached } from "../tla/cached.js";
 import { reference } from "../tla/semantics/ir.js";
 import type { Scope } from "../tla/semantics/scope.js";
@@ -11,7 +12,6 @@ import type { Change } from "./change.js";
 import { growthsOf } from "./growth.js";
 import { Lexicon } from "./lexicon.js";
 import { nearVariants, restatements, type Variant } from "./near.js";
-import { Arguments } from "./off-limits.js";
 import { Phrasebook } from "./phrasebook.js";
 import type { Place } from "./places.js";
 import type { Reading } from "./reading.js";
@@ -68,7 +68,7 @@ export class Catalogue {
 
   constructor(private readonly reading: Reading) {
     const book = new Phrasebook(reading);
-    const args = new Arguments(reading.model.behaviours?.next ?? reading.all[0].expr);
+    const args = new Arguments([reading.model.behaviours?.next ?? reading.all[0].expr]);
     this.lexiconOf = cached((scope: Scope) => new Lexicon(book, scope, (local) => !args.isAction(reference(local))));
   }
 

@@ -1,18 +1,17 @@
 /** Finds the places of a spec's actions that an edit may change. */
 
 import { named } from "../sketch/derive/syntax.js";
+import { Arguments } from "../sketch/holes/arguments.js";
 import { encloses, unitsOf } from "../sketch/holes/at.js";
-import { nodesReached } from "../sketch/reach.js";
 import { InputError } from "../tla/diagnostic.js";
 import { bodyFacts, factsOf, has, IMPURE } from "../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr, reference } from "../tla/semantics/ir.js";
 import type { Scope } from "../tla/semantics/scope.js";
-import type { Span } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
 import { closestName } from "../tla/syntax/spelling.js";
 import { junctionSymbolOf, childrenOf as partsOf, unwrap } from "../tla/syntax/tree.js";
 import { BOOLEAN, type Type } from "../tla/types/type.js";
-import { Arguments, isAssert } from "./off-limits.js";
+import type { Protected } from "./off-limits.js";
 import type { Reading, Resolved } from "./reading.js";
 import { TRUTH } from "./syntax.js";
 
@@ -49,8 +48,7 @@ interface Conjunct {
 
 export interface Editable {
   readonly modules: readonly ast.Module[];
-  /** See `fixedDefinitions`. */
-  readonly fixed: ReadonlySet<Span>;
+  readonly fixed: Protected;
   /** The only definitions to edit, with those that they use. */
   readonly actions?: readonly string[];
 }
@@ -58,7 +56,7 @@ export interface Editable {
 export function placesOf(reading: Reading, editable: Editable): Place[] {
   const next = reading.model.behaviours?.next;
   if (next === undefined) return [];
-  const finder = new Finder(reading, editable, new Arguments(next));
+  const finder = new Finder(reading, editable, new Arguments([next]));
   finder.enterBody(next, true);
   const unknown = editable.actions?.find((name) => !finder.met.has(name));
   if (unknown === undefined) return finder.places;
@@ -84,7 +82,6 @@ class Finder {
   }
 
   enterBody(body: Expr, asAction: boolean): void {
-    if (this.editable.fixed.has(body.span)) return;
     const written = this.reading.writtenAs(body);
     if (written === undefined) {
       // The cfg names it, and only an action that it puts in the place of another is more than a setting.
@@ -99,9 +96,8 @@ class Finder {
     else if (asAction) this.action(written, true);
   }
 
-  private enter({ name, span, body }: Definition, asAction: boolean): void {
+  private enter({ name, body }: Definition, asAction: boolean): void {
     this.met.add(name);
-    if (this.editable.fixed.has(span)) return;
     const { chosen } = this;
     this.chosen ||= this.editable.actions?.includes(name) === true;
     this.enterBody(body, asAction);
@@ -147,7 +143,8 @@ class Finder {
 
   private conjunction(at: Resolved): void {
     const conjuncts = conjunctsOf(at.node).map((within) => ({ within, part: this.part(within.item, at) }));
-    const first = conjuncts.find(({ part }) => this.args.isAction(part.expr));
+    const { unguardable } = this.editable.fixed;
+    const first = conjuncts.find(({ part }) => this.args.isAction(part.expr) && !unguardable.has(part.expr.span));
     for (const conjunct of conjuncts) {
       const { within, part } = conjunct;
       if (conjunct === first) this.add(part, "gap", { original: TRUTH, type: BOOLEAN, within });
@@ -190,11 +187,9 @@ class Finder {
       [...facts.locals].every(({ name }) => locals.includes(name)) &&
       ![...facts.shifted].some((local) => this.args.readsState(reference(local)));
     const type = kind === "guard" ? BOOLEAN : this.reading.typeOf(at.expr);
-    const checks = nodesReached([at.expr]).some(isAssert);
-    if (byValue && !checks && !has(facts, IMPURE)) this.add(at, kind, { original: at.node, type, ...details });
+    if (byValue && !has(facts, IMPURE)) this.add(at, kind, { original: at.node, type, ...details });
     const pending = [at.expr];
     for (const expr of pending) {
-      if (isAssert(expr)) continue;
       pending.push(...childrenOf(expr));
       const defined = expr.kind === "local" ? this.args.defined.get(expr.local) : undefined;
       if (defined && !encloses(at.node.span, defined.span)) this.enterBody(defined, false);
@@ -210,10 +205,12 @@ class Finder {
   }
 
   private add(
-    { node, scope }: Resolved,
+    { node, scope, expr }: Resolved,
     kind: Place["kind"],
     details: Pick<Place, "original" | "type"> & Partial<Place>,
   ) {
+    const { nodes, unguardable } = this.editable.fixed;
+    if (nodes.has(expr.span) || (kind === "gap" && unguardable.has(expr.span))) return;
     const module = this.editable.modules.find(({ span }) => encloses(span, node.span));
     const unit = module && unitsOf(module).find(({ span }) => encloses(span, node.span));
     if (!this.chosen || module === undefined || unit?.kind !== "definition") return;

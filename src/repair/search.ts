@@ -4,7 +4,7 @@ import { resolveSpec } from "../tla/semantics/spec.js";
 import { keeping, LEAST_COST, MAX_COST } from "./catalogue.js";
 import { certify } from "./certify.js";
 import { costOf } from "./change.js";
-import { fixedDefinitions } from "./off-limits.js";
+import { protectedIn } from "./off-limits.js";
 import { omissionsIn } from "./omissions.js";
 import { pairs } from "./pairs.js";
 import { type Place, placesOf } from "./places.js";
@@ -57,7 +57,7 @@ export class RepairSearch {
     const { modules, configs, editable, actions } = problem;
     this.reading = new Reading(modules, configs[0]);
     const extra = configs.slice(1).map((config) => buildModel(resolveSpec(modules, config)));
-    const fixed = fixedDefinitions([this.reading.model, ...extra]);
+    const fixed = protectedIn([this.reading.model, ...extra], problem.reach(this.reading.model));
     this.places = placesOf(this.reading, { modules: editable, fixed, actions });
     const counts = { size: 0, singles: 0, pairs: 0, sketches: 0, modelChecked: 0, refused: 0, postponed: 0 };
     this.progress = { places: this.places.length, ...counts, instance: 0, states: 0 };

@@ -35,11 +35,65 @@ describe("the places that may be edited", () => {
     expect(places).toEqual(["Next: Small", "Next: _", "Next: x' = 1"]);
   });
 
+  test("leave out what a predicate to reach uses", () => {
+    const places = placesIn("Top == 5\nFull == x = Top\nNext == ~Full /\\ x' = 1", undefined, { reach: ["Full"] });
+    expect(places).toEqual(["Next: ~Full", "Next: _", "Next: x' = 1"]);
+  });
+
+  test("leave out a LET that is primed", () => {
+    expect(placesIn("Next == LET m == x + 1 IN x' = 1 /\\ m' > m")).toEqual(["Next: _", "Next: x' = 1"]);
+  });
+
   test.each([
-    ["an Assert", 'INSTANCE TLC\nTop == 3\nNext == x\' = 1 /\\ (x > 2 => Assert(x < Top, "big"))'],
-    ["a LET that is primed", "Next == LET m == x + 1 IN x' = 1 /\\ m' > m"],
-  ])("leave out %s, and what it uses", (_, body) => {
-    expect(placesIn(body)).toEqual(["Next: _", "Next: x' = 1"]);
+    ["its definitions", "Top == 3\nNext == x' = 1 /\\ (x > 2 => Assert(x < Top, 0))", ["Next: x' = 1"]],
+    [
+      "the condition of an IF",
+      "Next == IF y > x THEN Assert(FALSE, 0) /\\ x' = 0 ELSE y < 3 /\\ x' = 1",
+      ["Next: _", "Next: x' = 0", "Next: y < 3", "Next: _", "Next: x' = 1"],
+    ],
+    [
+      "the guards of a CASE",
+      "Next == CASE y = 0 -> x' = 1 [] OTHER -> x' = Assert(FALSE, 0)",
+      ["Next: _", "Next: x' = 1"],
+    ],
+    [
+      "a definition in a condition",
+      "Bad == y > x\nNext == x' = 1 /\\ IF Bad THEN Assert(FALSE, 0) ELSE TRUE",
+      ["Next: x' = 1"],
+    ],
+    [
+      "a guard before it",
+      "Next == y > 0 /\\ Assert(x > 0, 0) /\\ y < 3 /\\ x' = 1",
+      ["Next: y < 3", "Next: _", "Next: x' = 1"],
+    ],
+    [
+      "an earlier disjunct",
+      "Fine == y < 3\nNext == Fine \\/ (Assert(FALSE, 0) /\\ x' = 1)",
+      ["Next: _", "Next: x' = 1"],
+    ],
+    [
+      "its arguments, and the set that they come from",
+      "Test(a, b) == Assert(a < 2, 0) /\\ x' = b\nNext == \\E i \\in 1..2 : LET j == i + 1 IN Test(j + y, 7)",
+      ["Next: 7", "Test: _", "Test: x' = b"],
+    ],
+    [
+      "the guards of its callers, and of the actions before it",
+      "Move == y < 2 /\\ y' = 1\nTest == Assert(y' > x, 0)\nNext == x < 5 /\\ Move /\\ Test /\\ x' = 2",
+      ["Move: y' = 1", "Next: _", "Next: x' = 2"],
+    ],
+    [
+      "a LET that holds it",
+      "Next == LET v == Assert(x > 0, 0) IN IF y > 0 THEN x' = v ELSE x' = 1",
+      ["Next: _", "Next: x' = 1"],
+    ],
+    ["an action that is passed on", "When(c, A) == c /\\ A\nNext == When(y > 0, x' = 1 /\\ Assert(x > 0, 0))", []],
+    [
+      "nothing in another action",
+      "A == x' = Assert(x > 0, 0)\nB == y > 0 /\\ x' = 1\nNext == A \\/ B",
+      ["B: y > 0", "B: _", "B: x' = 1"],
+    ],
+  ])("leave out an Assert, and %s", (_, body, expected) => {
+    expect(placesIn(`INSTANCE TLC\n${body}`)).toEqual(expected);
   });
 
   test("leave out a definition that is primed as an argument", () => {

@@ -1,18 +1,23 @@
 /** Specs to repair, given as text. */
+
+import { predicateOf } from "../../src/library/stages/predicates.js";
 import { Catalogue } from "../../src/repair/catalogue.js";
-import { fixedDefinitions } from "../../src/repair/off-limits.js";
+import { protectedIn } from "../../src/repair/off-limits.js";
 import { placesOf } from "../../src/repair/places.js";
 import { Reading } from "../../src/repair/reading.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { moduleText } from "../models.js";
 
-export function readingOf(body, cfg = "INIT Init NEXT Next", { others = {}, actions = undefined } = {}) {
+export function readingOf(body, cfg = "INIT Init NEXT Next", { others = {}, actions = undefined, reach = [] } = {}) {
   const sources = Object.entries(others).map(([name, text]) => ({ file: `${name}.tla`, text: moduleText(text, name) }));
   const modules = loadModules({ file: "M.tla", text: moduleText(`EXTENDS Naturals\n${body}`) }, { sources });
   const config = parseConfig({ file: "M.cfg", text: cfg });
   const reading = new Reading(modules, config);
-  const fixed = fixedDefinitions([reading.model]);
+  const fixed = protectedIn(
+    [reading.model],
+    reach.map((text) => predicateOf(text, reading.model)),
+  );
   const places = placesOf(reading, { modules: [...modules.byName.values()], fixed, actions });
   return { modules, config, reading, places, catalogue: new Catalogue(reading) };
 }
