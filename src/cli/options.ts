@@ -46,7 +46,7 @@ export const ATTACKER_OPTIONS = {
   capacity: {
     ...NUMBER,
     describe: "The length up to which the attacker adds",
-    defaultDescription: "the longest without it",
+    defaultDescription: "room for its messages",
   },
   "as-tofu": { type: "boolean", describe: "Reorder from the first message, and make only the whole system fair" },
 } as const satisfies Record<string, Options>;

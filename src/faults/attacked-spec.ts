@@ -7,6 +7,7 @@ import type { Modules } from "../tla/semantics/modules.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { parseModule } from "../tla/syntax/parse/parse.js";
 import { attackedConfig, type Replacements } from "./attacked-config.js";
+import { type BoundedChannel, capacityOf } from "./capacity.js";
 import { type Channel, EACH } from "./channels.js";
 import { allOf, anyOf, Draft, tuple } from "./draft.js";
 import { forSome, type Gadget, Gadgets, type Move, type Update } from "./gadgets.js";
@@ -17,9 +18,11 @@ import { Quoter, valueText } from "./quote.js";
 import { keysOf } from "./survey.js";
 
 export interface Attacker {
-  readonly channels: readonly (Channel & { readonly capacity: number })[];
+  readonly channels: readonly BoundedChannel[];
   readonly faults: readonly FaultKind[];
   readonly limit: number;
+  /** Of every channel. Without it, see `capacityOf`. */
+  readonly capacity?: number;
   readonly asTofu: boolean;
   /** The behaviours without an attacker count too, even where a reorder is bound to start. */
   readonly mayBeAbsent?: boolean;
@@ -87,7 +90,7 @@ class Writer {
         : undefined;
     const rules = { limit, foresight, awake: stopped && `~${stopped}`, first: asTofu ? { present } : undefined };
     this.gadgets = channels.flatMap((channel) => {
-      const gadgets = new Gadgets(channel, rules, draft);
+      const gadgets = new Gadgets({ ...channel, capacity: capacityOf(channel, attacker) }, rules, draft);
       return faults.filter((fault) => appliesTo(fault, channel)).map((fault) => gadgets[fault]());
     });
     if (stopped) this.starts.set(stopped, `${stopped} = FALSE`);

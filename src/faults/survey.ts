@@ -5,13 +5,23 @@ import { hostOf } from "../check/explicit/statistics.js";
 import { narrowed } from "../check/narrow.js";
 import { soundSymmetry } from "../check/symmetry/choose.js";
 import type { Group } from "../check/symmetry/group.js";
+import type { State } from "../check/verifier.js";
 import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import type { Definition, Expr } from "../tla/semantics/ir.js";
+import { EvaluationError } from "../tla/values/error.js";
 import { TRUE, type Value } from "../tla/values/value.js";
 import type { Place } from "./places.js";
 
+/** The most states that are kept whole. It bounds the work of `boundOf`, for which a few steps that send are enough. */
+const KEPT_STATES = 20_000;
+
 export interface Survey {
+  readonly model: Model;
+  /** The first that were found. */
+  readonly states: readonly State[];
+  /** Of any state, reachable or not. There are none where an action fails. */
+  successorsOf(state: State): State[];
   /** By the name of each variable of the places. */
   readonly values: ReadonlyMap<string, ReadonlySet<Value>>;
   /** The budget was enough. */
@@ -40,17 +50,27 @@ export function survey(model: Model, places: readonly Place[], options: SurveyOp
   const tests = within.map((predicate) => evaluator.compile(predicate));
   const variables = [...new Set(places.map(({ variable }) => variable))];
   const values = new Map(variables.map(({ name }) => [name, new Set<Value>()]));
+  const states: State[] = [];
   explorer.start(() => poll(store.size));
   for (let state = 0; state < store.size; state++) {
     if (state % 256 === 0) poll(store.size);
     store.load(state, evaluator.current);
     if (!tests.every((test) => orFailed(test, []) === TRUE)) continue;
     for (const { name, index } of variables) values.get(name)?.add(evaluator.current[index]);
+    if (states.length < KEPT_STATES) states.push([...evaluator.current]);
     if (state < budget) explorer.explore(state);
   }
   // A state stands for its permutations, in which other members of a function hold the messages.
   if (group) for (const seen of values.values()) addImages(seen, group);
-  return { values, complete: store.size <= budget };
+  const successorsOf = (state: State) => {
+    try {
+      return plan.dynamics.stepsFrom(state).map((step) => step.state);
+    } catch (error) {
+      if (error instanceof EvaluationError) return [];
+      throw error;
+    }
+  };
+  return { model, states, successorsOf, values, complete: store.size <= budget };
 }
 
 function addImages(values: Set<Value>, group: Group): void {

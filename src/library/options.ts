@@ -52,7 +52,7 @@ export interface AttackerOptions {
   readonly faults?: readonly FaultKind[];
   /** The messages that each attacker may drop, copy or hold. */
   readonly limit?: number;
-  /** The attacker adds to a channel only while it is shorter than this. Default: the longest that it gets unattacked. */
+  /** The attacker adds to a channel only while it is shorter than this. Default: room for its messages. */
   readonly capacity?: number;
   /** Reorder starts at the first message, and only the whole system is fair. */
   readonly asTofu?: boolean;

@@ -44,7 +44,9 @@ function listOf(items: readonly string[], conjunction: string): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
 
-function formatMatrix({ matrix = [], undecided = [] }: AttackAnswer, { faults }: Attacker, colors: Colors): string {
+function formatMatrix(answer: AttackAnswer, attacker: Attacker, colors: Colors): string {
+  const { matrix = [], undecided = [], unfinished = [] } = answer;
+  const faults = [...new Set([...attacker.faults, ...unfinished])];
   const claimOf = ({ name }: MatrixCell) => printable(name ?? "(no deadlock)");
   const claims = [...new Set([...matrix, ...undecided].map(claimOf))];
   const width = Math.max(...claims.map((claim) => claim.length));
@@ -61,14 +63,12 @@ function formatMatrix({ matrix = [], undecided = [] }: AttackAnswer, { faults }:
   return [colors.bold([" ".repeat(width), ...faults].join("  ")), ...rows].join("\n");
 }
 
-function legendOf({ matrix = [], undecided }: AttackAnswer, { faults, limit }: Attacker): string {
-  const cells = [...matrix, ...(undecided ?? [])];
-  const claims = new Set(cells.map(({ name }) => name));
+function legendOf({ matrix = [], undecided, unfinished }: AttackAnswer, { limit }: Attacker): string {
   const broken = matrix.find((cell) => cell.limit !== undefined);
   const lines = [
     `A number is the least limit that breaks the claim. With -, none up to ${limit} does.`,
     undecided && "With ?, the attacker first makes an Assert or an expression of the spec fail.",
-    cells.length < claims.size * faults.length && "With ..., the search did not finish.",
+    unfinished && `With ..., there is no verdict: the search under ${listOf(unfinished, "and")} did not finish.`,
     broken && `To see an attack, name its fault and limit, such as --fault ${broken.fault} --limit ${broken.limit}.`,
   ];
   return lines.filter(Boolean).join("\n");

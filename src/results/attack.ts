@@ -47,6 +47,8 @@ export type AttackAnswer = CheckAnswer & {
   readonly matrix?: readonly MatrixCell[];
   /** The cells that can have no verdict, which `matrix` lacks. */
   readonly undecided?: readonly OpenCell[];
+  /** After a limit: the faults whose columns of the matrix lack cells. */
+  readonly unfinished?: readonly FaultKind[];
 };
 
 export type AttackResult = AttackAnswer | Limited<AttackAnswer, Usage> | Failed<AttackAnswer>;

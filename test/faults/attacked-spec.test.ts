@@ -42,10 +42,10 @@ describe("an attack", () => {
 describe("capacity", () => {
   const targetsOf = async (form) => (await attack({ ...LINK, faults: ["replay"], ...form })).attacker.targets;
 
-  test("is the longest that each channel gets alone", async () => {
+  test("is the longest that each channel gets alone, and the limit", async () => {
     expect(await targetsOf({ body: link({ start: "[p \\in 0..1 |-> <<>>]", at: "[1]" }) })).toEqual([
       { name: "c[0]", kind: "sequence", capacity: 1 },
-      { name: "c[1]", kind: "sequence", capacity: 2 },
+      { name: "c[1]", kind: "sequence", capacity: 3 },
     ]);
   });
 
@@ -56,13 +56,32 @@ Init == \\E n \\in Node : c = [m \\in Node |-> IF m = n THEN <<1, 2>> ELSE <<>>]
 Next == UNCHANGED c
 Swaps == Permutations(Node)`;
     const cfg = "INIT Init NEXT Next CONSTANT Node = {n1, n2} SYMMETRY Swaps";
-    expect(await targetsOf({ body, cfg, bases: "TLC" })).toEqual([{ name: "c[_]", kind: "sequence", capacity: 2 }]);
+    expect(await targetsOf({ body, cfg, bases: "TLC" })).toEqual([{ name: "c[_]", kind: "sequence", capacity: 3 }]);
+  });
+
+  test.each([
+    ["a guard on the length", "Len(c) < 1", 1],
+    ["a guard that the protocol alone never meets", "Len(c) < 3", 3],
+    ["no guard", "TRUE", 4],
+    ["a guard that waits for an empty channel", "c = <<>>", 3],
+    ["a guard on the length of something else", "Len(got) < 5", 4],
+  ])("stops where the spec bounds the channel: %s", async (_, guard, capacity) => {
+    const body = link().replace("Send == ", `Send == ${guard} /\\ `);
+    expect(await targetsOf({ body, limit: 2 })).toEqual([{ name: "c", kind: "sequence", capacity }]);
+  });
+
+  test.each([
+    ["a sequence", "<<1>>", "Len(c) > 0 /\\ c' = Append(Tail(c), 0) /\\ sum' = sum + Head(c)"],
+    ["a set", "{1}", "\\E m \\in c : c' = (c \\ {m}) \\cup {0} /\\ sum' = sum + m"],
+  ])("leaves room for a replay in %s that is always full", async (_, start, next) => {
+    const body = `VARIABLES c, sum\nInit == c = ${start} /\\ sum = 0\nNext == ${next}\nInOrder == sum < 2`;
+    expect(outcomeOf(await attack({ ...LINK, body, faults: ["replay"] }))).toBe("invariant InOrder");
   });
 
   test("bounds what the attacker adds", async () => {
     const form = { ...LINK, body: `${link()}\nShort == Len(c) <= 3`, faults: ["replay"] };
     const cfg = `INIT Init NEXT Next INVARIANT Short ${QUIET}`;
-    expect(outcomeOf(await attack({ ...form, cfg }))).toBe("ok");
+    expect(outcomeOf(await attack({ ...form, cfg, capacity: 2 }))).toBe("ok");
     expect(outcomeOf(await attack({ ...form, cfg, capacity: 3 }))).toBe("invariant Short");
   });
 });
@@ -83,11 +102,12 @@ describe("the matrix", () => {
   test("reports its cells as they are finished, and no attack only for finished faults", async () => {
     const reports = new Set();
     const emit = ({ kind, answer }) =>
-      kind === "provisional" && reports.add(`${answer.status} on ${answer.attacker.faults}: ${cellsOf(answer)}`);
+      kind === "provisional" &&
+      reports.add(`${answer.status} on ${answer.attacker.faults}, not ${answer.unfinished}: ${cellsOf(answer)}`);
     await attack({ ...LINK, cfg: live(), limit: 1 }, { emit });
     expect([...reports].slice(0, 2)).toEqual([
-      "ok on drop: Arrives drop -",
-      "ok on drop,reorder: Arrives drop -,Arrives reorder -",
+      "ok on drop, not replay,reorder: Arrives drop -",
+      "ok on drop,reorder, not replay: Arrives drop -,Arrives reorder -",
     ]);
   });
 
@@ -153,8 +173,8 @@ Early == [](sent = 1 => got = <<>>)`,
     const result = await synthesize({ ...SKETCH, faults: ["replay"], extraChecks });
     expect(result.holes).toEqual({ Fresh: "Head(c) = Len(got) + 1" });
     expect(result.verifiedBy.map(({ constants }) => constants)).toEqual([
-      ["N = 2", "FaultLimit = 1", "Capacity_c = 2"],
-      ["N = 3", "FaultLimit = 1", "Capacity_c = 2"],
+      ["N = 2", "FaultLimit = 1", "Capacity_c = 3"],
+      ["N = 3", "FaultLimit = 1", "Capacity_c = 3"],
     ]);
   });
 
@@ -162,7 +182,7 @@ Early == [](sent = 1 => got = <<>>)`,
     const cfg = `${SKETCH.cfg}\n\nCONSTANT Unused = 1`;
     const { status, warnings } = await synthesize({ ...SKETCH, cfg, faults: ["drop", "replay"] });
     expect(status).toBe("unrealizable");
-    expect(warnings).toMatchObject([{ line: 3 }, { message: expect.stringMatching("FaultLimit = 1, Capacity_c = 2") }]);
+    expect(warnings).toMatchObject([{ line: 3 }, { message: expect.stringMatching("FaultLimit = 1, Capacity_c = 3") }]);
   });
 
   test("refuses an answer that is right only while Tofu's reorder holds the messages back", async () => {

@@ -70,7 +70,7 @@ Arrives == <>(taken > 0)`;
 export const FLOODED = `VARIABLES c, sent
 vars == <<c, sent>>
 Init == c = <<>> /\\ sent = 0
-Send == sent < 2 /\\ c = <<>> /\\ c' = <<sent>> /\\ sent' = sent + 1
+Send == sent < 2 /\\ Len(c) < 1 /\\ c' = Append(c, sent) /\\ sent' = sent + 1
 Take == c # <<>> /\\ c' = Tail(c) /\\ UNCHANGED sent
 Spec == Init /\\ [][Send \\/ Take]_vars /\\ WF_vars(Send) /\\ WF_vars(Take)
 Strong == Spec /\\ SF_vars(Send)

@@ -28,7 +28,7 @@ function valuesIn(model, text) {
 function received(body, attacker) {
   const model = modelOf(body, "INIT Init NEXT Next");
   const { places, seen } = valuesIn(model, "c");
-  const channels = channelsAt(places, seen, model, true).map((channel) => ({ ...channel, capacity: ROOM }));
+  const channels = channelsAt(places, seen, model, true).map((channel) => ({ ...channel, bound: ROOM, longest: ROOM }));
   const { modules, adapt } = attackedSpec([model], { ...attacker, channels });
   const attacked = buildModel(resolveSpec(modules, adapt(model.spec.config)));
   return [...valuesIn(attacked, "got").seen.values.get("got")].map(formatValue).sort();

@@ -1,5 +1,5 @@
 /**
- * Compares `check` with real TLC, in verdict and count, on N of the wide random models. `--show SEED` prints one, and
+ * Compares `check` with real TLC, in verdict and count, on N of the wide random models. `--show` prints them, and
  * `--oracle-only` just has TLC's verdicts made and kept.
  */
 import { check } from "../../src/index.js";

@@ -2,8 +2,9 @@
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import { questionsOf } from "../../check/narrow.js";
 import type { Attacker } from "../../faults/attacked-spec.js";
+import { capacityOf } from "../../faults/capacity.js";
 import { channelsAt, titleOf } from "../../faults/channels.js";
-import { survey } from "../../faults/survey.js";
+import { type Survey, survey } from "../../faults/survey.js";
 import { formatJson } from "../../report/text.js";
 import type { AttackAnswer } from "../../results/attack.js";
 import { type Diagnostic, distinct, InputError } from "../../tla/diagnostic.js";
@@ -51,10 +52,10 @@ async function attack(model: Model, run: AttackRun): Promise<Result> {
   const { options, context } = run;
   const places = placesIn(model, options);
   const poll = pollerOf(new EmbeddedVerifier(model), context);
-  const channelsAfter = (budget: number) =>
-    channelsAt(places, survey(model, places, { budget, poll }), model, needsLengths(options));
+  const channelsIn = (sample: Survey) => channelsAt(places, sample, model, needsLengths(options));
+  const sampled = (budget: number) => survey(model, places, { budget, poll });
   // What the initial states show to be no channel is refused before any search.
-  const absent = { ...attackerOf(channelsAfter(0), { ...options, faults: [] }), channels: [], faults: [] };
+  const absent = { ...attackerOf(channelsIn(sampled(0)), { ...options, faults: [] }), channels: [], faults: [] };
   const isMatrix = (options.faults ?? []).length === 0;
   if (isMatrix) requireClaims(model);
 
@@ -64,7 +65,8 @@ async function attack(model: Model, run: AttackRun): Promise<Result> {
     if (alone.answer.status === "error") return alone;
     return { ...alone, answer: withWarnings(alone.answer, fairnessAdvice(verdict, checked)) };
   }
-  const attacker = attackerOf(channelsAfter(needsLengths(options) ? Number.POSITIVE_INFINITY : SHAPE_BUDGET), options);
+  const sample = sampled(needsLengths(options) ? Number.POSITIVE_INFINITY : SHAPE_BUDGET);
+  const attacker = attackerOf(channelsIn(sample), options, sample);
   if (attacker.faults.includes("replay") && model.constraints.length === 0)
     run.context = watchingGrowth(context, alone.answer.distinctStates);
   const idle = needsLengths(options) || alone.answer.distinctStates <= SHAPE_BUDGET ? attacker.channels : [];
@@ -96,9 +98,14 @@ function requireClaims(model: Model): void {
   throw new InputError("no-claims", `${file} claims nothing that an attack could break.`, file, hint);
 }
 
-function describe({ channels, faults, limit, asTofu }: Attacker, named: readonly string[]): AttackAnswer["attacker"] {
+function describe(attacker: Attacker, named: readonly string[]): AttackAnswer["attacker"] {
+  const { channels, faults, limit, asTofu } = attacker;
   const adds = faults.some((fault) => fault !== "drop");
-  const targets = channels.map((it) => ({ name: titleOf(it), kind: it.kind, ...(adds && { capacity: it.capacity }) }));
+  const targets = channels.map((it) => ({
+    name: titleOf(it),
+    kind: it.kind,
+    ...(adds && { capacity: capacityOf(it, attacker) }),
+  }));
   return { channels: named, faults, limit, asTofu, targets };
 }
 

@@ -44,15 +44,17 @@ export async function underAttack(
       within,
       poll: pollerOf(new EmbeddedVerifier(model), context),
     });
-    if (budget === 0 || seen.complete) return channelsAt(places, seen, model, budget > 0 && models.length === 1);
+    if (budget === 0 || seen.complete)
+      return { seen, channels: channelsAt(places, seen, model, budget > 0 && models.length === 1) };
     const message = `The spec has over ${budget} states, so it is not known how long its channels get.`;
     throw new InputError("bad-option", message, undefined, "Say with --capacity how long the attacker may make them.");
   };
-  const [atFirst, ...others] = models.map((model) => channelsIn(model, 0));
+  const [atFirst, ...others] = models.map((model) => channelsIn(model, 0).channels);
   requireSame(atFirst, others, models);
   const sample = needsLengths(options) ? await sampleOf(models[0], holes, options, context) : undefined;
-  const channels = sample ? channelsIn(sample.model, SURVEY_BUDGET, sample.fillings) : atFirst;
-  return attackedSpec(models, { ...attackerOf(channels, options), mayBeAbsent: true });
+  const measured = sample && channelsIn(sample.model, SURVEY_BUDGET, sample.fillings);
+  const attacker = attackerOf(measured?.channels ?? atFirst, options, measured?.seen);
+  return attackedSpec(models, { ...attacker, mayBeAbsent: true });
 }
 
 function extraChecksOf(holes: Source | undefined, { extraChecks = [], skipExtraChecks }: SynthesisOptions): Config[] {

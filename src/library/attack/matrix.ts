@@ -106,7 +106,9 @@ class Matrix {
   private report(rounds: readonly Round[]): void {
     const answer = this.answerOf(rounds);
     const faults = this.attacker.faults.filter((fault) => answer.status === "violated" || this.survivors.has(fault));
-    if (answer.status !== "error" && faults.length > 0) this.onPartial(answer, faults);
+    const unfinished = this.attacker.faults.filter((fault) => !this.survivors.has(fault));
+    if (answer.status !== "error" && faults.length > 0)
+      this.onPartial({ ...answer, ...(unfinished.length > 0 && { unfinished }) }, faults);
   }
 
   /** What is written out, or given to TLC, must be the attacker of each limit. */

@@ -1,8 +1,10 @@
 /** What the options of an attacker mean, with their defaults. */
 import type { Attacker } from "../../faults/attacked-spec.js";
+import { boundOf } from "../../faults/capacity.js";
 import { type Channel, titleOf } from "../../faults/channels.js";
 import { appliesTo, FAULT_KINDS } from "../../faults/kinds.js";
 import { type Place, placesOf } from "../../faults/places.js";
+import type { Survey } from "../../faults/survey.js";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import type { AttackerOptions } from "../options.js";
@@ -32,7 +34,7 @@ export function needsLengths({ faults = [], capacity }: AttackerOptions): boolea
 }
 
 /** Without `faults`, it has each kind that applies to some channel. */
-export function attackerOf(channels: readonly Channel[], options: AttackerOptions): Attacker {
+export function attackerOf(channels: readonly Channel[], options: AttackerOptions, sample?: Survey): Attacker {
   const { faults: named = [], capacity, asTofu = false } = options;
   const possible = FAULT_KINDS.filter((fault) => channels.some((channel) => appliesTo(fault, channel)));
   if (named.some((fault) => !possible.includes(fault))) {
@@ -40,11 +42,9 @@ export function attackerOf(channels: readonly Channel[], options: AttackerOption
     throw new InputError("bad-channel", message, channels[0].span, "Attack it with --fault drop replay.");
   }
   const faults = possible.filter((fault) => named.length === 0 || named.includes(fault));
-  return {
-    channels: channels.map((channel) => ({ ...channel, capacity: capacity ?? Math.max(1, channel.longest) })),
-    faults,
-    // With one message, a reorder can only move the head behind what is in the channel already.
-    limit: options.limit ?? (named.length === 0 || faults.includes("reorder") ? 2 : 1),
-    asTofu,
-  };
+  // With one message, a reorder can only move the head behind what is in the channel already.
+  const limit = options.limit ?? (named.length === 0 || faults.includes("reorder") ? 2 : 1);
+  const bounded = (channel: Channel) =>
+    sample && needsLengths(options) ? { ...channel, bound: boundOf(channel, limit, sample) } : channel;
+  return { channels: channels.map(bounded), faults, limit, capacity, asTofu };
 }
