@@ -31,7 +31,7 @@ export class Examiner {
     this.work.addCheck(verdict);
     poll(verdict.distinctStates);
     const { coverage } = questions;
-    if (verdict.status !== "ok" || coverage === undefined || verifier.name === "embedded") return verdict;
+    if (verdict.status !== "ok" || coverage === undefined || verdict.coverage) return verdict;
     const second = await new EmbeddedVerifier(verifier.model).verify(candidate, { effort: Infinity, coverage, poll });
     return { ...verdict, coverage: second.coverage };
   }

@@ -2,10 +2,13 @@
  * A verdict on every invariant and property of a model, and on deadlock: for each, the one that it gets when it is
  * checked alone. A search ends at a violation, so the next one goes without that claim, until one is complete.
  */
+import { cached } from "../tla/cached.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
+import { holdsOn } from "../tla/model/lasso.js";
 import type { Model } from "../tla/model/model.js";
 import { factsOf, has, IMPURE } from "../tla/semantics/facts.js";
 import { connective, type Expr } from "../tla/semantics/ir.js";
+import { EvaluationError } from "../tla/values/error.js";
 import { EmbeddedVerifier } from "./embedded.js";
 import { falseConjunct } from "./explicit/culprit.js";
 import { narrowed, type Question, questionsOf } from "./narrow.js";
@@ -14,6 +17,8 @@ import type { Candidate, Trace, Verdict, Verifier, VerifyOptions, Violation } fr
 
 /** Searches of fewer states than this, together, are cheap enough to repeat, and give each verdict as soon as it is met. */
 const PATIENCE = 20_000;
+/** Setting a search up for a claim counts as so many states, or many claims would be compiled again for each violation. */
+const STATES_PER_CLAIM = 100;
 
 export type Ruling = Question &
   (
@@ -82,13 +87,16 @@ export function evidenceOf({ first, rulings, passes }: Judgement, model: Model):
 /** An invariant that a search does not stop at. A state that satisfies `broken` violates it. */
 interface Watched {
   readonly question: Question;
-  readonly expr: Expr;
   readonly broken: Expr;
 }
+
+const negationOf = cached((expr: Expr) => connective("not", [expr], expr.span));
 
 class Judge {
   private readonly model: Model;
   private readonly questions: readonly Question[];
+  /** The invariants that may be evaluated at any time, as they have no effect. */
+  private readonly invariants = new Map<Question, Expr>();
   private readonly rulings = new Map<Question, Ruling>();
   private readonly passes: Judgement["passes"][number][] = [];
   private readonly reached: Judgement["reached"][number][];
@@ -103,6 +111,11 @@ class Judge {
   ) {
     this.model = verifier.model;
     this.questions = questionsOf(this.model);
+    const byName = new Map(this.model.invariants.map(({ name, expr }) => [name, expr] as const).reverse());
+    for (const question of this.questions) {
+      const expr = question.kind === "invariant" ? byName.get(question.name as string) : undefined;
+      if (expr !== undefined && !has(factsOf(expr), IMPURE)) this.invariants.set(question, expr);
+    }
     this.reached = (options.reach ?? []).map(() => undefined);
   }
 
@@ -144,7 +157,8 @@ class Judge {
   private async search(open: readonly Question[], sought: readonly number[]): Promise<Verdict> {
     const { verifierOf = (model) => new EmbeddedVerifier(model), reach = [], poll } = this.options;
     const watched = this.watchedAmong(open);
-    const stoppers = open.filter((question) => !watched.some((it) => it.question === question));
+    const isWatched = new Set(watched.map(({ question }) => question));
+    const stoppers = open.filter((question) => !isWatched.has(question));
     const verifier = await verifierOf(narrowed(this.model, stoppers));
     const predicates = [...watched.map(({ broken }) => broken), ...sought.map((i) => reach[i])];
     // What TLCSet stored belongs to the search before.
@@ -161,13 +175,14 @@ class Judge {
   private watchedAmong(open: readonly Question[]): Watched[] {
     const { model, candidate, options } = this;
     const isConstrained = model.constraints.length + model.actionConstraints.length > 0;
-    if (this.verifier.name !== "embedded" || isConstrained || this.spent < (options.patience ?? PATIENCE)) return [];
+    if (!this.verifier.capabilities.earlyWitnesses || isConstrained || this.spent < (options.patience ?? PATIENCE))
+      return [];
+    const claimless = narrowed(model, []);
     return open.slice(0, -1).flatMap((question) => {
-      const claim = question.kind === "invariant" && model.invariants.find(({ name }) => name === question.name);
-      if (!claim || has(factsOf(claim.expr), IMPURE)) return [];
-      const { expr } = claim;
-      if (model.symmetry && !soundSymmetry(narrowed(model, []), candidate.fillings, [expr])) return [];
-      return { question, expr, broken: connective("not", [expr], expr.span) };
+      const expr = this.invariants.get(question);
+      if (expr === undefined) return [];
+      if (model.symmetry && !soundSymmetry(claimless, candidate.fillings, [expr])) return [];
+      return { question, broken: negationOf(expr) };
     });
   }
 
@@ -175,9 +190,9 @@ class Judge {
     const { witnesses = [], distinctStates } = verdict;
     const violation = verdict.status === "violated" ? verdict.violation : undefined;
     const isComplete = verdict.status === "ok" || violation?.kind === "postcondition";
-    this.spent += distinctStates;
+    this.spent += distinctStates + STATES_PER_CLAIM * asked.length;
     this.largest = Math.max(this.largest, distinctStates);
-    for (const [i, it] of watched.entries()) this.refuteIf(witnesses[i], it);
+    for (const [i, it] of watched.entries()) this.refuteIf(witnesses[i], it.question);
     // TLC looks for witnesses only after a pass.
     const unmet = isComplete && verdict.witnesses ? false : undefined;
     for (const [i, index] of sought.entries()) this.reached[index] = witnesses[watched.length + i] ?? unmet;
@@ -188,19 +203,27 @@ class Judge {
     } else if (verdict.status === "violated") {
       const question = blamed(verdict.violation, asked);
       if (question === undefined) return;
-      this.rulings.set(question, {
-        ...question,
-        status: "violated",
-        violation: verdict.violation,
-        trace: verdict.trace,
-      });
+      const { violation, trace } = verdict;
+      this.rulings.set(question, { ...question, status: "violated", violation, trace });
+      // No earlier state violates another invariant, so one that is false here too would get the same trace alone.
+      if (violation.kind === "invariant" && this.verifier.capabilities.earlyWitnesses)
+        for (const other of this.openAmong(asked)) this.refuteIf(trace, other);
     }
   }
 
-  private refuteIf(trace: Trace | undefined, { question, expr }: Watched): void {
-    if (trace === undefined) return;
+  /** Rules against an invariant if it is false in the last state of a trace. */
+  private refuteIf(trace: Trace | undefined, question: Question): void {
+    const expr = this.invariants.get(question);
+    if (trace === undefined || expr === undefined) return;
     const { evaluator } = this.model;
-    evaluator.current.set(trace.steps[trace.steps.length - 1].state);
+    const { state } = trace.steps[trace.steps.length - 1];
+    try {
+      if (holdsOn(expr, state, state, evaluator)) return;
+    } catch (error) {
+      // The failure is met again, and reported, by a search for this invariant.
+      if (error instanceof EvaluationError) return;
+      throw error;
+    }
     const violation: Violation = { ...question, detail: falseConjunct(expr, evaluator) };
     this.rulings.set(question, { ...question, status: "violated", violation, trace });
   }

@@ -28,6 +28,7 @@ const NOT_SHORTEST = diagnostic(
 
 export class EmbeddedVerifier implements Verifier {
   readonly name = "embedded";
+  readonly capabilities = { bounded: true, earlyWitnesses: true, inProcess: true };
   private assumptions?: Outcome;
 
   constructor(readonly model: Model) {}

@@ -1,4 +1,5 @@
 /** What a cfg asks about a model, and copies of the model that ask less. */
+import { cached } from "../tla/cached.js";
 import type { Claim, Model } from "../tla/model/model.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { editedConfig, sectionsOf } from "../tla/syntax/config/edit.js";
@@ -20,9 +21,10 @@ export function questionsOf({ spec: { config }, behaviours, checkDeadlock }: Mod
 /** The model with only these claims, and without postconditions. Its cfg says the same, so TLC can check it too. */
 export function narrowed(model: Model, questions: readonly Question[]): Model {
   const { spec } = model;
-  const asks = (kind: Question["kind"], name?: string) => questions.some((it) => it.kind === kind && it.name === name);
+  const keys = new Set(questions.map(({ kind, name }) => `${kind} ${name}`));
+  const asks = (kind: Question["kind"], name?: string) => keys.has(`${kind} ${name}`);
   const ofProperties = (claims: readonly Claim[]) => claims.filter(({ name }) => asks("property", name));
-  const isInvariant = (name: string) => spec.config.invariants.some((it) => it.name === name);
+  const invariantNames = new Set(spec.config.invariants.map(({ name }) => name));
   const asked = {
     invariants: spec.config.invariants.filter(({ name }) => asks("invariant", name)),
     properties: spec.config.properties.filter(({ name }) => asks("property", name)),
@@ -32,7 +34,7 @@ export function narrowed(model: Model, questions: readonly Question[]): Model {
   return {
     ...model,
     spec: { ...spec, config: narrowedConfig(spec.config, asked) },
-    invariants: model.invariants.filter(({ name }) => asks(isInvariant(name) ? "invariant" : "property", name)),
+    invariants: model.invariants.filter(({ name }) => asks(invariantNames.has(name) ? "invariant" : "property", name)),
     initialProperties: ofProperties(model.initialProperties),
     actionProperties: ofProperties(model.actionProperties),
     temporalProperties: ofProperties(model.temporalProperties),
@@ -43,11 +45,24 @@ export function narrowed(model: Model, questions: readonly Question[]): Model {
 
 type Asked = Pick<Config, "invariants" | "properties" | "postconditions" | "checkDeadlock">;
 
+/** Its text is made only for a checker that reads it. */
 function narrowedConfig(config: Config, asked: Asked): Config {
-  const kept = new Set([...asked.invariants, ...asked.properties]);
-  const dropped = [...config.invariants, ...config.properties, ...config.postconditions].filter((it) => !kept.has(it));
-  const keywords = sectionsOf(config, { CHECK_DEADLOCK: 1, POSTCONDITION: 0, POSTCONDITIONS: 0 });
-  const deadlock = `CHECK_DEADLOCK ${asked.checkDeadlock ? "TRUE" : "FALSE"}`;
-  const source = editedConfig(config, [...dropped.map(({ span }) => span), ...keywords], [deadlock]);
-  return { ...config, ...asked, source };
+  const sourceOf = cached((_: Asked) => {
+    const kept = new Set([...asked.invariants, ...asked.properties]);
+    const named = [...config.invariants, ...config.properties, ...config.postconditions];
+    const dropped = named.filter((name) => !kept.has(name)).map(({ span }) => span);
+    const keywords = sectionsOf(config, { CHECK_DEADLOCK: 1, POSTCONDITION: 0, POSTCONDITIONS: 0 });
+    return editedConfig(
+      config,
+      [...dropped, ...keywords],
+      [`CHECK_DEADLOCK ${asked.checkDeadlock ? "TRUE" : "FALSE"}`],
+    );
+  });
+  return {
+    ...config,
+    ...asked,
+    get source() {
+      return sourceOf(asked);
+    },
+  };
 }

@@ -120,7 +120,7 @@ export interface Bound {
 }
 
 export interface VerifyOptions {
-  /** TLC ignores it. */
+  /** See `Capabilities.bounded`. */
   readonly bound?: Bound;
   /**
    * Set during synthesis: any counterexample will do, so look for one before searching everything, and give up as
@@ -138,9 +138,21 @@ export interface VerifyOptions {
   readonly poll?: (distinctStates: number) => void;
 }
 
+/** What a verifier can do beyond giving a verdict. Callers ask this, and never which verifier it is. */
+export interface Capabilities {
+  /** It heeds `bound` and `effort`, so it can answer `undecided`. */
+  readonly bounded: boolean;
+  /** It finds witnesses during the one search, which is breadth first, so a violation has those found before it. */
+  readonly earlyWitnesses: boolean;
+  /** It runs within the thread, so a spare worker can make the same check from the model's text. */
+  readonly inProcess: boolean;
+}
+
 /** Checks one model, for any number of candidates. A limit other than the budget is thrown as a LimitError. */
 export interface Verifier {
+  /** For reports. */
   readonly name: "embedded" | "tlc";
+  readonly capabilities: Capabilities;
   readonly model: Model;
   verify(candidate: Candidate, options: VerifyOptions): Promise<Verdict>;
 }

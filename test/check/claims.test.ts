@@ -119,3 +119,16 @@ test("a narrowed model's cfg asks for the same as the model", () => {
   const asked = { invariants: [{ name: "Natural" }], properties: [], checkDeadlock: false };
   expect([spec.config, parseConfig(spec.config.source)]).toMatchObject([asked, asked]);
 });
+
+test.each([
+  ["in one state", () => 3],
+  ["each in a state of its own", (i) => i + 1],
+])("many invariants that fail %s take few searches", async (_, limitOf) => {
+  const limits = Array.from({ length: 250 }, (_, i) => limitOf(i));
+  const body = `${COUNTER}\n${limits.map((limit, i) => `I${i} == x < ${limit}`).join("\n")}`;
+  const model = modelOf(body, `${ENDLESS} INVARIANTS ${limits.map((_, i) => `I${i}`).join(" ")}`);
+  let searches = 1;
+  const { rulings } = await judge(model, { onPartial: () => searches++ });
+  expect(rulings.map(brief)).toEqual(limits);
+  expect(searches).toBeLessThanOrEqual(2);
+});

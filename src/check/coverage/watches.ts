@@ -1,4 +1,5 @@
 /** Looks out, during a search, for a first state or step that satisfies each of some predicates. */
+import { cached } from "../../tla/cached.js";
 import type { Diagnostic } from "../../tla/diagnostic.js";
 import { type Compiled, type Evaluator, NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import { Level, levelOf } from "../../tla/model/levels.js";
@@ -19,6 +20,10 @@ export interface Watch {
   path?: readonly State[];
 }
 
+const compiledFor = cached((evaluator: Evaluator) =>
+  cached((predicate: Expr) => evaluator.compilePredicate(predicate, { primed: levelOf(predicate) !== Level.action })),
+);
+
 export class Watches {
   /** Those that are not settled. */
   open: Watch[] = [];
@@ -27,7 +32,7 @@ export class Watches {
 
   add(predicate: Expr, casual: boolean, lenient = false): Watch {
     const onStep = levelOf(predicate) === Level.action;
-    const holds = this.evaluator.compilePredicate(predicate, { primed: !onStep });
+    const holds = compiledFor(this.evaluator)(predicate);
     this.open.push({ predicate, onStep, holds, casual, lenient, settled: false });
     return this.open[this.open.length - 1];
   }

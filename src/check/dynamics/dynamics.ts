@@ -22,8 +22,12 @@ interface GuardedFamily extends Family {
   readonly live: Int32Array;
 }
 
-/** One for each model, since what it remembers serves every candidate. The model must have behaviours. */
-export const dynamicsOf = cached((model: Model) => new Dynamics(model.behaviours as Behaviours, model.evaluator));
+const known = cached((evaluator: Evaluator) => cached((behaviours: Behaviours) => new Dynamics(behaviours, evaluator)));
+
+/** What it remembers serves every candidate, and every copy of the model with other claims. It must have behaviours. */
+export function dynamicsOf({ behaviours, evaluator }: Model): Dynamics {
+  return known(evaluator)(behaviours as Behaviours);
+}
 
 export function sameState(a: ArrayLike<Value>, b: ArrayLike<Value>): boolean {
   for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;

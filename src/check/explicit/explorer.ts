@@ -3,11 +3,14 @@ import type { Diagnostic } from "../../tla/diagnostic.js";
 import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import type { Claim } from "../../tla/model/model.js";
 import { EvaluationError } from "../../tla/values/error.js";
+import type { Value } from "../../tla/values/value.js";
 import { Watches } from "../coverage/watches.js";
 import { sameState } from "../dynamics/dynamics.js";
 import { IntVector } from "../int-vector.js";
 import { StateGraph } from "../liveness/state-graph.js";
+import { leastInTlcOrder } from "../symmetry/canonical.js";
 import type { Group } from "../symmetry/group.js";
+import { tlcVariableOrder } from "../symmetry/variable-order.js";
 import type { State } from "../verifier.js";
 import type { Check, Plan } from "./plan.js";
 import { StateStore } from "./state-store.js";
@@ -50,7 +53,7 @@ export class Explorer {
     readonly watches = new Watches(plan.model.evaluator),
   ) {
     ({ current: this.current, next: this.next } = plan.model.evaluator);
-    this.store = new StateStore(this.next, group, plan.view);
+    this.store = new StateStore(this.next, group, viewOf(plan, group));
     this.recording = plan.liveness !== undefined;
     this.taken = new Uint8Array(plan.dynamics.instances.length);
     this.cutOff = this.taken.slice();
@@ -176,6 +179,23 @@ export class Explorer {
     if (!(error instanceof EvaluationError)) throw error;
     return { kind: "error", diagnostic: this.plan.model.evaluator.explain(error), path: this.path() };
   }
+}
+
+/** The VIEW of the evaluator's next state. Under SYMMETRY, TLC takes the view of the whole state's least image. */
+function viewOf({ model, view }: Plan, group?: Group): (() => Value) | undefined {
+  if (view === undefined || group === undefined) return view && (() => view(NO_ARGUMENTS));
+  const { next } = model.evaluator;
+  const state = next.slice();
+  const minimize = leastInTlcOrder(group, tlcVariableOrder(model.spec));
+  return () => {
+    state.set(next);
+    minimize(next);
+    try {
+      return view(NO_ARGUMENTS);
+    } finally {
+      next.set(state);
+    }
+  };
 }
 
 function firstFalse(checks: readonly Check[]): Claim | undefined {

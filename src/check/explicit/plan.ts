@@ -1,6 +1,6 @@
 /** A model compiled for the explicit search. It serves every candidate. */
 import { cached } from "../../tla/cached.js";
-import type { Compiled } from "../../tla/eval/evaluator.js";
+import type { Compiled, Evaluator } from "../../tla/eval/evaluator.js";
 import type { Claim, Model } from "../../tla/model/model.js";
 import type { Value } from "../../tla/values/value.js";
 import { type Dynamics, dynamicsOf } from "../dynamics/dynamics.js";
@@ -24,18 +24,24 @@ export interface Plan {
   readonly liveness?: Liveness;
 }
 
+/** By evaluator and claim, so that the copies of a model with fewer claims compile none again. */
+const checksOf = cached((evaluator: Evaluator) => {
+  const compiler = (primed: boolean) =>
+    cached((claim: Claim): Check => ({ claim, holds: evaluator.compilePredicate(claim.expr, { primed }) }));
+  return { onState: compiler(true), onStep: compiler(false) };
+});
+
 export const planFor = cached((model: Model): Plan => {
   const { evaluator } = model;
-  const checks = (claims: readonly Claim[], primed: boolean) =>
-    claims.map((claim) => ({ claim, holds: evaluator.compilePredicate(claim.expr, { primed }) }));
+  const { onState, onStep } = checksOf(evaluator);
   return {
     model,
     dynamics: dynamicsOf(model),
-    invariants: checks(model.invariants, true),
-    initialProperties: checks(model.initialProperties, true),
-    actionProperties: checks(model.actionProperties, false),
-    constraints: checks(model.constraints, true),
-    actionConstraints: checks(model.actionConstraints, false),
+    invariants: model.invariants.map(onState),
+    initialProperties: model.initialProperties.map(onState),
+    actionProperties: model.actionProperties.map(onStep),
+    constraints: model.constraints.map(onState),
+    actionConstraints: model.actionConstraints.map(onStep),
     view: model.view && evaluator.compile(model.view, { primed: true, remembered: true }),
     liveness: model.temporalProperties.length > 0 ? new Liveness(model) : undefined,
   };

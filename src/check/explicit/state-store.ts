@@ -2,11 +2,9 @@
  * The states found so far, numbered in order, in typed arrays. States are compared in full and not by fingerprint, so
  * none is ever missed. Under SYMMETRY or a VIEW, the first state found stands for those with its key, as in TLC.
  */
-import { type Compiled, NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import { enlarged } from "../../tla/values/hash-table.js";
 import type { Value } from "../../tla/values/value.js";
 import { IntVector } from "../int-vector.js";
-import { Canonizer } from "../symmetry/canonical.js";
 import type { Group } from "../symmetry/group.js";
 import type { State } from "../verifier.js";
 
@@ -22,13 +20,12 @@ export class StateStore {
   /** Open addressing over pairs of hash and number plus one. */
   private table: Int32Array = new Int32Array(1 << 9);
   private member = 0;
-  private asTlcDoes?: Canonizer;
 
-  /** `incoming` is where states are handed in. `view` must read it. */
+  /** `incoming` is where states are handed in. `view` gives the key of the state that is there. */
   constructor(
     private readonly incoming: Int32Array,
     private readonly group?: Group,
-    private readonly view?: Compiled<Value>,
+    private readonly view?: () => Value,
   ) {
     this.keyWidth = view ? 1 : incoming.length;
     this.rowWidth = this.keyWidth + 1 + (view ? incoming.length : group ? 1 : 0);
@@ -94,7 +91,7 @@ export class StateStore {
 
   private computeKey(): number {
     const { key, group, view } = this;
-    if (view) key[0] = group ? this.viewOfLeast(group, view) : view(NO_ARGUMENTS);
+    if (view) key[0] = view();
     else if (group) this.member = group.canonizer.canonicalize(this.incoming, key);
     let hash = 0;
     for (let i = 0; i < key.length; i++) {
@@ -102,17 +99,6 @@ export class StateStore {
       hash ^= hash >>> 15;
     }
     return hash;
-  }
-
-  private viewOfLeast(group: Group, view: Compiled<Value>): Value {
-    const state = this.incoming.slice();
-    this.asTlcDoes ??= new Canonizer(group, true);
-    this.asTlcDoes.canonicalize(state, this.incoming);
-    try {
-      return view(NO_ARGUMENTS);
-    } finally {
-      this.incoming.set(state);
-    }
   }
 
   private slotOf(hash: number): number {

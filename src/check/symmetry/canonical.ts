@@ -19,7 +19,7 @@ export class Canonizer {
   private readonly numbers = new Map<string, number>();
   private readonly table = new MemoTable(ROW);
 
-  /** Any fixed order of values will do, so it compares their codes, unless TLC's own choice matters. */
+  /** Any fixed order of values will do, so it compares their codes, unless TLC's own choice of an image matters. */
   constructor(
     private readonly group: Group,
     private readonly inTlcOrder = false,
@@ -72,4 +72,15 @@ export class Canonizer {
     if (!this.numbers.has(key)) this.numbers.set(key, this.lists.push(members) - 1);
     return this.numbers.get(key) as number;
   }
+}
+
+/** Replaces a state by the image that TLC takes for the least, which compares the variables in `order`. */
+export function leastInTlcOrder(group: Group, order: readonly number[]): (state: Int32Array) => void {
+  const canonizer = new Canonizer(group, true);
+  const reordered = new Int32Array(order.length);
+  return (state) => {
+    for (let i = 0; i < order.length; i++) reordered[i] = state[order[i]];
+    canonizer.canonicalize(reordered, reordered);
+    for (let i = 0; i < order.length; i++) state[order[i]] = reordered[i];
+  };
 }

@@ -1,8 +1,9 @@
 /** Decides which symmetry a search uses: the cfg's, where that is sound, or else one that can be proved. */
 import { cached } from "../../tla/cached.js";
 import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
+import type { Evaluator } from "../../tla/eval/evaluator.js";
+import { close, openFully, type Part, whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
-
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
 import { entriesOf, isFunction } from "../../tla/values/functions.js";
 import { itemsOf, kindOf, SET } from "../../tla/values/heap.js";
@@ -10,7 +11,7 @@ import { brief } from "../../tla/values/inspect.js";
 import { isModelValue } from "../../tla/values/names.js";
 import { FAILED, type Value } from "../../tla/values/value.js";
 import { formulasOf, isOrderFree } from "../formulas.js";
-import { Group, type Permutation } from "./group.js";
+import { Group, type Permutation, requireGroupSize } from "./group.js";
 import { constantValue, SymmetryProof } from "./proof.js";
 
 export interface Symmetry {
@@ -67,7 +68,7 @@ class Symmetries {
   constructor(private readonly model: Model) {
     const { symmetry, temporalProperties, behaviours, view } = model;
     if (symmetry === undefined) return;
-    const proof = new SymmetryProof(groupOf(model.evaluator.evaluate(symmetry), symmetry), model);
+    const proof = new SymmetryProof(declaredGroup(symmetry, model.evaluator), model);
     const unproved = formulasOf(model).filter((expr) => !proof.respects(expr));
     const irrelevant = [behaviours?.init, ...[...model.invariants, ...model.initialProperties].map(({ expr }) => expr)];
     const sound =
@@ -112,7 +113,7 @@ class Symmetries {
           ? FAILED
           : constantValue({ kind: "call", definition, args: [], span: definition.span }, model);
       const members = set !== FAILED && kindOf(set) === SET ? itemsOf(set).filter(isModelValue) : [];
-      if (members.length < 2 || members.reduce((size, _, i) => size * (i + 1), 1) > MAX_INFERRED_SIZE) return [];
+      if (members.length < 2 || factorial(members.length) > MAX_INFERRED_SIZE) return [];
       const proof = new SymmetryProof(new Group(swapsOf(members)), model);
       return formulas.every((expr) => proof.respects(expr)) ? [{ members, proof }] : [];
     });
@@ -130,7 +131,9 @@ function swapsOf([first, ...others]: readonly Value[]): Permutation[] {
   );
 }
 
-function groupOf(permutations: Value, { span }: Expr): Group {
+/** The group of the cfg's SYMMETRY. */
+function declaredGroup(symmetry: Expr, evaluator: Evaluator): Group {
+  const { span } = symmetry;
   const refuse = (what: Value) =>
     new InputError(
       "bad-symmetry",
@@ -138,12 +141,33 @@ function groupOf(permutations: Value, { span }: Expr): Group {
       span,
       "Define it as Permutations(S), for a set S of model values.",
     );
-  if (kindOf(permutations) !== SET) throw refuse(permutations);
-  const generators = itemsOf(permutations).map((permutation) => {
-    const mapping = new Map(isFunction(permutation) ? entriesOf(permutation) : [[permutation, FAILED]]);
-    const images = new Set(mapping.values());
-    if (![...mapping.keys()].every((key) => isModelValue(key) && images.has(key))) throw refuse(permutation);
-    return mapping;
-  });
-  return new Group(generators);
+  const generatorsOf = (part: Part): Permutation[] => {
+    const { expr, around } = openFully(part);
+    const operands = expr.kind === "builtin" ? expr.args.map((arg) => ({ expr: arg, around })) : [];
+    if (expr.kind === "builtin" && expr.name === "\\cup") return operands.flatMap(generatorsOf);
+    // Swaps generate Permutations(S), so that set, which may be far over the limit, need not be built.
+    if (expr.kind === "builtin" && expr.name === "Permutations") {
+      const set = evaluator.evaluate(close(operands[0]));
+      if (kindOf(set) === SET && itemsOf(set).every(isModelValue)) {
+        requireGroupSize(factorial(itemsOf(set).length), span);
+        return swapsOf(itemsOf(set));
+      }
+    }
+    const permutations = evaluator.evaluate(close(part));
+    if (kindOf(permutations) !== SET) throw refuse(permutations);
+    requireGroupSize(itemsOf(permutations).length, span);
+    return itemsOf(permutations).map((permutation) => {
+      const mapping = new Map(isFunction(permutation) ? entriesOf(permutation) : [[permutation, FAILED]]);
+      const images = new Set(mapping.values());
+      if (![...mapping.keys()].every((key) => isModelValue(key) && images.has(key))) throw refuse(permutation);
+      return mapping;
+    });
+  };
+  return new Group(generatorsOf(whole(symmetry)), span);
+}
+
+function factorial(count: number): number {
+  let product = 1;
+  for (let factor = 2; factor <= count; factor++) product *= factor;
+  return product;
 }

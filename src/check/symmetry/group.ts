@@ -1,5 +1,6 @@
 /** A group of permutations of model values, acting on values and states. */
 import { LimitError } from "../../tla/diagnostic.js";
+import type { Span } from "../../tla/source.js";
 import { functionOn, tupleOf } from "../../tla/values/functions.js";
 import {
   cell,
@@ -14,17 +15,21 @@ import {
   TUPLE,
 } from "../../tla/values/heap.js";
 import { isModelValue } from "../../tla/values/names.js";
-
 import { find } from "../../tla/values/order.js";
 import { setOf } from "../../tla/values/sets.js";
 import { FALSE, FIRST_STRING, UNSET, type Value } from "../../tla/values/value.js";
-
 import { Canonizer } from "./canonical.js";
 
 const MAX_GROUP_SIZE = 50_000;
 const MAX_CACHE_WORDS = 1 << 25;
 
 export type Permutation = ReadonlyMap<Value, Value>;
+
+export function requireGroupSize(size: number, span?: Span): void {
+  if (size <= MAX_GROUP_SIZE) return;
+  const message = `The SYMMETRY is over the limit of ${MAX_GROUP_SIZE} permutations. Use it for fewer or smaller sets.`;
+  throw new LimitError("set-size", message, span);
+}
 
 /** Its members are known by their numbers. 0 is the identity. */
 export class Group {
@@ -37,7 +42,7 @@ export class Group {
   private credit = 16;
   readonly canonizer: Canonizer;
 
-  constructor(generators: readonly Permutation[]) {
+  constructor(generators: readonly Permutation[], span?: Span) {
     const moved = [...new Set(generators.flatMap((generator) => [...generator.keys()]))];
     const keyOf = (images: readonly Value[]) => images.join();
     const found = new Map([[keyOf(moved), moved]]);
@@ -50,9 +55,7 @@ export class Group {
           const product = images.map((value) => step.get(value) ?? value);
           if (!found.has(keyOf(product))) found.set(keyOf(product), product);
         }
-        if (found.size > MAX_GROUP_SIZE) {
-          throw new LimitError("set-size", `The symmetry group is over the limit of ${MAX_GROUP_SIZE} permutations.`);
-        }
+        requireGroupSize(found.size, span);
       }
     }
     const numbers = new Map([...found.keys()].map((key, i) => [key, i]));

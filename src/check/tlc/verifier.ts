@@ -44,6 +44,7 @@ const SHORT_RUN_MS = 15_000;
 
 export class TlcVerifier implements Verifier {
   readonly name = "tlc";
+  readonly capabilities = { bounded: false, earlyWitnesses: false, inProcess: false };
   private readonly reader: OutcomeReader;
   private toolchain?: Toolchain;
   private longestRun = 0;

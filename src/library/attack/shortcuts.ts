@@ -16,14 +16,14 @@ class TooLarge extends Error {}
  * whole search. Any other violation is found again the plain way, which gives a shortest trace.
  */
 export function hunting(verifier: Verifier): Verifier {
-  const { name, model } = verifier;
-  if (name !== "embedded" || model.temporalProperties.length === 0) return verifier;
+  const { capabilities, model } = verifier;
+  if (!capabilities.bounded || model.temporalProperties.length === 0) return verifier;
   const verify: Verifier["verify"] = async (candidate, options) => {
     if (options.reach?.length) return verifier.verify(candidate, options);
     const verdict = await verifier.verify(candidate, { ...options, effort: Number.POSITIVE_INFINITY });
     return verdict.status === "ok" || verdict.trace.loop ? verdict : verifier.verify(candidate, options);
   };
-  return { name, model, verify };
+  return { ...verifier, verify };
 }
 
 /**

@@ -49,7 +49,7 @@ export async function diagnose(problem: Problem, models: readonly Model[], conte
 
 async function verdictOf(verifier: Verifier, reach: readonly Expr[], poll: (states: number) => void): Promise<Verdict> {
   const candidate = asWritten(verifier.model);
-  if (verifier.name === "tlc") return verifier.verify(candidate, { reach, poll });
+  if (!verifier.capabilities.bounded) return verifier.verify(candidate, { reach, poll });
   return (
     (await within(SHORTEST_AMONG, verifier, reach, poll)) ?? verifier.verify(candidate, { reach, poll, effort: EFFORT })
   );

@@ -86,7 +86,7 @@ async function checkAll({ verifier, candidate, reach, options, context }: Run): 
   // The guard keeps the thread alive at a limit, so that the violations found before it can be reported.
   const verifierOf = async (fewer: Model): Promise<Verifier> => {
     const later = await verifierFor(fewer, options, context);
-    return { name: later.name, model: fewer, verify: (...args) => context.guard(() => later.verify(...args)) };
+    return { ...later, verify: (...args) => context.guard(() => later.verify(...args)) };
   };
   let sofar: Judgement | undefined;
   const onPartial = (partial: Judgement) => {

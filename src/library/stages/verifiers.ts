@@ -22,7 +22,7 @@ export async function verifierFor(model: Model, options: RunOptions, context: Jo
       announce: (workerCommand) => context.emit({ kind: "distributed", workerCommand }),
     },
   });
-  return { name: tlc.name, model, verify: (...args) => context.guard(() => tlc.verify(...args)) };
+  return { ...tlc, verify: (...args) => context.guard(() => tlc.verify(...args)) };
 }
 
 export function configNameOf({ spec }: Model): string {

@@ -30,9 +30,9 @@ export function withChecksAhead(
   workers: number,
   patience = PATIENCE_SECONDS,
 ): readonly Verifier[] {
-  if (workers === 1 || verifiers.length === 1 || verifiers.some(({ name }) => name !== "embedded")) return verifiers;
+  if (workers === 1 || verifiers.length === 1 || verifiers.some((it) => !it.capabilities.inProcess)) return verifiers;
   const lookahead = new Lookahead(verifiers, workers, patience);
-  return verifiers.map(({ name, model }, i) => ({ name, model, verify: (...args) => lookahead.verify(i, ...args) }));
+  return verifiers.map((verifier, i) => ({ ...verifier, verify: (...args) => lookahead.verify(i, ...args) }));
 }
 
 class Lookahead {

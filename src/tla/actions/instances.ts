@@ -1,4 +1,5 @@
 /** Splits an action into its instances: one disjunct each, with constant arguments. */
+import { cached } from "../cached.js";
 import { type Compiled, orFailed } from "../eval/evaluator.js";
 import { isVast } from "../eval/usage.js";
 import { close, type Part } from "../model/closure.js";
@@ -67,8 +68,8 @@ function constantArguments(node: ActionNode, args: readonly Value[], room: numbe
   }
 }
 
-const serials = new WeakMap<Expr, number>();
-let nextSerial = 0;
+let serials = 0;
+const serialOf = cached((_: Expr) => serials++);
 const patterns = new WeakMap<ActionNode, { shape: string; values: Compiled<Value> } | undefined>();
 
 /** The formula as written, and what its free names stand for. */
@@ -85,16 +86,25 @@ function identityOf(node: ActionNode, args: readonly Value[]): string | undefine
   return values === FAILED ? undefined : `${pattern?.shape} ${values}`;
 }
 
-/** Names the formula, and the formula behind each of its free names that is not constant. The rest go to `constants`. */
-function shapeOf({ expr, around }: Part, constants: Expr[]): string {
-  if (!serials.has(expr)) serials.set(expr, nextSerial++);
-  const parts = [...factsOf(expr).locals].map((local) => {
-    const closed = close({ expr: reference(local), around });
-    const at = around.findLastIndex((binding) => binding.local === local);
-    const isValue = at < 0 || (local.arity === 0 && isStateless(factsOf(closed)) && !isVast(around[at].value));
-    return isValue
-      ? constants.push(closed)
-      : shapeOf({ expr: around[at].value, around: around.slice(0, at) }, constants);
-  });
-  return `${serials.get(expr)}(${parts})`;
+/**
+ * Names the formula, and the formula behind each of its free names that is not constant. The rest go to `constants`.
+ * A name that comes again is referred to by number, or a chain of LET definitions would double the text with each link.
+ */
+function shapeOf({ expr: root, around }: Part, constants: Expr[]): string {
+  const numbers = new Map<number, number>();
+  /** `expr` sees the first `depth` names of `around`. */
+  const visit = (expr: Expr, depth: number): string => {
+    const parts = [...factsOf(expr).locals].map((local) => {
+      const at = around.findLastIndex((binding, i) => i < depth && binding.local === local);
+      if (at < 0) return constants.push(reference(local));
+      if (numbers.has(at)) return `#${numbers.get(at)}`;
+      numbers.set(at, numbers.size);
+      const { value } = around[at];
+      const closed = close({ expr: reference(local), around: around.slice(0, depth) });
+      const isValue = local.arity === 0 && isStateless(factsOf(closed)) && !isVast(value);
+      return isValue ? constants.push(closed) : visit(value, at);
+    });
+    return `${serialOf(expr)}(${parts})`;
+  };
+  return visit(root, around.length);
 }

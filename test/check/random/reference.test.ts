@@ -3,7 +3,7 @@ import { itemsOf } from "../../../src/tla/values/heap.js";
 import { TRUE } from "../../../src/tla/values/value.js";
 import { modelOf, summary, verify } from "../../models.js";
 import { randomSpec } from "./generator.js";
-import { exploreNaively, STATES, violatesLiveness } from "./reference.js";
+import { countOrbits, exploreNaively, STATES, violatesLiveness } from "./reference.js";
 
 const SPECS = Number(process.env.SCYTHE_RANDOM_SPECS ?? 150);
 
@@ -28,14 +28,15 @@ test(`agrees with a naive checker on ${SPECS} random specs: as it is, without me
     const { body, cfg, meaning } = randomSpec(seed);
     const { violations, successors } = exploreNaively(meaning);
     const live = violations.size > 0 || !violatesLiveness(meaning, STATES.filter(meaning.init), successors);
-    const expected = violations.size > 0 ? [...violations.keys()] : [live ? `ok ${successors.size}` : "property Live"];
     for (const variant of ["fast", "plain", "symmetric"]) {
       const symmetric = variant === "symmetric";
       const verdict = await verify(
         modelOf(body, symmetric ? `${cfg}SYMMETRY Perms` : cfg, { plain: variant === "plain" }),
       );
       const reduced = symmetric && !verdict.warnings.some(({ code }) => code === "symmetry-dropped");
-      const outcome = summary(reduced ? { ...verdict, distinctStates: successors.size } : verdict);
+      const outcome = summary(verdict);
+      const count = reduced ? countOrbits(successors.keys()) : successors.size;
+      const expected = violations.size > 0 ? [...violations.keys()] : [live ? `ok ${count}` : "property Live"];
       expect(expected, `seed ${seed}, ${variant}\n${body}\n${cfg}`).toContain(outcome);
       if (verdict.trace) expectGenuine(verdict.trace, meaning);
       if (violations.size > 0) expect(verdict.trace.steps.length).toBe(violations.get(outcome));

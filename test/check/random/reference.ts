@@ -21,6 +21,11 @@ export function exploreNaively(spec) {
   return { violations, successors };
 }
 
+/** How many of the states differ by more than a swap of p1 and p2. */
+export function countOrbits(states) {
+  return new Set([...states].map(({ x, y, f }) => `${x} ${y} ${f.p1 + f.p2}`)).size;
+}
+
 const enabled = (taken) => {
   const where = new Set(STATES.filter((s) => STATES.some((t) => taken(s, t))));
   return (s) => where.has(s);
