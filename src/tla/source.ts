@@ -28,6 +28,10 @@ export function readSource(file: string, namedAt?: Span): Source {
     const reason = code === "ENOENT" ? "there is no such file" : code === "EISDIR" ? "it is a folder" : message;
     throw new InputError("missing-file", `Cannot read ${file}: ${reason}.`, namedAt ?? file, "Check the path.");
   }
+  // UTF-16 starts with its byte order mark, which is not UTF-8, or has a zero byte in its first character.
+  if (/^(\uFFFD\uFFFD.*|.?)\0/s.test(text)) {
+    throw new InputError("encoding", `${file} is not UTF-8 text. It seems to be UTF-16.`, file, "Save it as UTF-8.");
+  }
   if (text.length > MAX_SOURCE_LENGTH) {
     throw new InputError("file-too-large", `${file} is over the limit of ${MAX_SOURCE_LENGTH} characters.`, file);
   }

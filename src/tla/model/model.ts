@@ -7,12 +7,14 @@ import { connective, type Definition, type Expr, isConnective, type Variable } f
 import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
 import { untranslated } from "../semantics/unknown-name.js";
+import { textOf } from "../source.js";
 import type * as ast from "../syntax/ast.js";
 import { misspeltKeyword } from "../syntax/config/parse.js";
 import { closestName } from "../syntax/spelling.js";
+import { FALSE } from "../values/value.js";
 import { close, conjunctsOf, openFully, type Part, whole } from "./closure.js";
 import { Level, requireLevel } from "./levels.js";
-import { instancesOf } from "./temporal.js";
+import { instancesOf, valueIfConstant } from "./temporal.js";
 import { strayNames } from "./warnings.js";
 
 /** A formula, or a conjunct of one, under the name that the cfg has for it. */
@@ -76,7 +78,7 @@ export function buildModel(spec: Spec, { holes = [], evaluator = new Evaluator(s
   for (const name of config.invariants) claims.invariants.push(claim(name, "The invariant", Level.state));
   for (const name of config.properties) sortProperty(name.name, whole(formulaNamed(name, spec)), claims, evaluator);
   for (const { body } of spec.assumptions) requireLevel(body, Level.constant, "An assumption");
-  const behaviours = behavioursOf(spec);
+  const behaviours = behavioursOf(spec, evaluator);
   const unchecked = [...config.invariants, ...config.properties][0];
   if (behaviours === undefined && unchecked !== undefined) {
     const message = `The cfg asks for ${unchecked.name}, but names no behaviours to check it on.`;
@@ -161,13 +163,13 @@ function isUniversal(part: Part): boolean {
   return expr.kind === "binding" && expr.op === "forall";
 }
 
-function behavioursOf(spec: Spec): Behaviours | undefined {
+function behavioursOf(spec: Spec, evaluator: Evaluator): Behaviours | undefined {
   const { specification, init, next } = spec.config;
   const half = init ?? next;
   if (specification && half) {
     throw new InputError("bad-config", "The cfg has both SPECIFICATION and INIT or NEXT.", half.span, "Keep one.");
   }
-  if (specification) return splitSpecification(specification, spec);
+  if (specification) return splitSpecification(specification, spec, evaluator);
   if (half === undefined) return undefined;
   if (!init || !next) throw new InputError("bad-config", "The cfg needs both INIT and NEXT.", half.span);
   return {
@@ -177,7 +179,7 @@ function behavioursOf(spec: Spec): Behaviours | undefined {
   };
 }
 
-function splitSpecification(name: ast.Name, spec: Spec): Behaviours | undefined {
+function splitSpecification(name: ast.Name, spec: Spec, evaluator: Evaluator): Behaviours | undefined {
   const inits: Expr[] = [];
   const nexts: Expr[] = [];
   const fairness: Expr[] = [];
@@ -202,6 +204,14 @@ function splitSpecification(name: ast.Name, spec: Spec): Behaviours | undefined 
     } else {
       fairness.push(close(part));
     }
+  }
+  // As in TLC, only a name is refused. Any other conjunct that is false leaves no initial state, which is a warning.
+  const isName = (expr: Expr) => expr.kind === "literal" || (expr.kind === "call" && expr.args.length === 0);
+  const falsehood = inits.find((conjunct) => isName(conjunct) && valueIfConstant(conjunct, evaluator) === FALSE);
+  if (falsehood) {
+    const message = `The specification ${name.name} has no behaviour, because ${textOf(falsehood.span)} is false.`;
+    const hint = "Change the constants in the cfg. A condition on constants belongs in an ASSUME.";
+    throw new InputError("false-specification", message, falsehood.span, hint);
   }
   if (inits.length === 0 && spec.variables.length === 0) return undefined;
   const form = "Write it as Init /\\ [][Next]_vars /\\ Fairness.";

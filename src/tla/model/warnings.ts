@@ -1,9 +1,14 @@
 /** What TLC accepts in a cfg, though it is most likely a mistake. */
 import { type Diagnostic, diagnostic } from "../diagnostic.js";
+import { PINNING_CONSTANT } from "../semantics/name-order.js";
+import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
 import { textOf } from "../source.js";
 import type { Name } from "../syntax/ast.js";
+import { isPlainValue } from "../syntax/config/config.js";
 import { closestName } from "../syntax/spelling.js";
+import { nodesOf } from "../syntax/tree.js";
+import { Level, levelOf } from "./levels.js";
 import type { Model } from "./model.js";
 
 export function configWarnings(model: Model): Diagnostic[] {
@@ -13,7 +18,7 @@ export function configWarnings(model: Model): Diagnostic[] {
     const hint = similar ? `Did you mean ${similar}?` : "Remove it from the cfg, or declare it as a CONSTANT.";
     return diagnostic("unknown-constant", `The spec declares no ${name}, so this value is not used.`, span, hint);
   });
-  return [...nothingChecked(model), ...ignored];
+  return [...nothingChecked(model), ...initialOnly(model), ...ignored, ...overriddenValues(spec), ...builtinSets(spec)];
 }
 
 /** The names that the cfg gives a value and the spec does not know. `a = a` only declares a model value. */
@@ -21,7 +26,7 @@ export function strayNames({ config, scope }: Spec): Name[] {
   return config.assignments
     .filter((it) => it.kind === "value" && !it.module && textOf(it.value.span) !== it.name.name)
     .map(({ name }) => name)
-    .filter(({ name }) => !scope.find(name));
+    .filter(({ name }) => name !== PINNING_CONSTANT && !scope.find(name));
 }
 
 function nothingChecked({ behaviours, variables, spec: { assumptions, config } }: Model): Diagnostic[] {
@@ -29,4 +34,38 @@ function nothingChecked({ behaviours, variables, spec: { assumptions, config } }
   const outcome = assumptions.length > 0 ? "only the assumptions are checked" : "nothing is checked";
   const message = `${config.source.file} names no behaviours, so ${outcome}.`;
   return [diagnostic("no-behaviours", message, config.source.file, "Add SPECIFICATION, or INIT and NEXT.")];
+}
+
+function initialOnly({ spec }: Model): Diagnostic[] {
+  return spec.config.properties
+    .filter((name) => levelOf(resolvePath([{ ...name, args: [] }], spec.scope, name.span)) === Level.state)
+    .map(({ name, span }) => {
+      const message = `The property ${name} is a state predicate, so it is checked in the initial states only.`;
+      const hint = `To check it in every state, list it under INVARIANT, or name a definition of []${name}.`;
+      return diagnostic("initial-property", message, span, hint);
+    });
+}
+
+function overriddenValues({ config: { assignments } }: Spec): Diagnostic[] {
+  const overridden = new Set(assignments.flatMap((it) => (it.kind === "override" && !it.module ? it.name.name : [])));
+  return assignments
+    .filter((it) => it.kind === "value" && !it.module && overridden.has(it.name.name))
+    .map(({ name: { name, span } }) => {
+      const message = `The cfg also has ${name} <- ..., which wins, so this value is not used.`;
+      return diagnostic("overridden-value", message, span, "Keep one of them.");
+    });
+}
+
+/** `C = BOOLEAN` is the one kind of value that TLC accepts and reads otherwise. */
+function builtinSets({ config }: Spec): Diagnostic[] {
+  const values = config.assignments.flatMap((it) => (it.kind === "value" ? [...it.args, it.value] : []));
+  return values
+    .filter(isPlainValue)
+    .flatMap(nodesOf)
+    .flatMap((node) => {
+      if (node.kind !== "name" || (node.name !== "BOOLEAN" && node.name !== "STRING")) return [];
+      const message = `Scythe reads ${node.name} as the set. TLC reads it as a model value, so its verdict can differ.`;
+      const hint = node.name === "BOOLEAN" ? "Write {TRUE, FALSE}." : "Define it in the spec, and use <- in the cfg.";
+      return diagnostic("differs-from-tlc", message, node.span, hint);
+    });
 }

@@ -11,11 +11,14 @@ import { announce, defineBuiltins, defineOperator, requireDefined } from "./defi
 import { resolveExpression } from "./expressions.js";
 import type { Definition, Expr, Local, Variable } from "./ir.js";
 import type { Modules } from "./modules.js";
-import { newLocal, resolveArgument } from "./names.js";
+import { newLocal, resolveArgument, signatureOf } from "./names.js";
 import { type Entry, type Interceptor, type Meaning, type ModuleContext, Scope } from "./scope.js";
 
 /** The most times that modules are resolved, since nested instances multiply. */
 const MAX_INSTANTIATIONS = 20_000;
+
+/** The standard modules that TLC evaluates from their text. */
+const WITHOUT_JAVA_CODE = new Set(["Reals", "RealTime", "Toolbox"]);
 
 export interface Assumption {
   readonly name?: string;
@@ -46,7 +49,7 @@ export class Linker {
   }
 
   standardModule(name: string): ModuleContext | undefined {
-    const standard = STANDARD_MODULES.get(name) ?? (this.modules.byName.has(name) ? undefined : proofLibrary(name));
+    const standard = STANDARD_MODULES.get(name) ?? proofLibrary(name);
     if (standard === undefined) return undefined;
     const known = this.standard.get(name);
     if (known !== undefined) return known;
@@ -83,11 +86,12 @@ export class Linker {
     }
     const nested = this.nested.get(name);
     if (nested !== undefined) return this.resolveModule(nested.module, instantiation, nested.outer);
-    const standard = this.standardModule(name);
-    if (standard !== undefined) return this.withVariables(standard, { name, span }, instantiation);
     const module = this.modules.byName.get(name);
-    if (module === undefined) throw new InputError("module-not-found", `The module ${name} is not defined yet.`, span);
-    return this.resolveModule(module, instantiation);
+    if (module !== undefined) return this.resolveModule(module, instantiation);
+    const standard = this.standardModule(name);
+    if (standard === undefined)
+      throw new InputError("module-not-found", `The module ${name} is not defined yet.`, span);
+    return this.withVariables(standard, { name, span }, instantiation);
   }
 
   /** A standard module's operators are shared, but each instantiation has its own variables. */
@@ -122,11 +126,24 @@ export class Linker {
       else if (unit.kind === "assumption" || unit.kind === "theorem") this.state(unit, block, instantiation);
       else if (unit.kind === "module")
         this.nested.set(unit.module.name.name, { module: unit.module, outer: block.scope() });
-      else this.define(unit, block);
+      else if (outer !== undefined || !this.defineNatively(module, unit, block)) this.define(unit, block);
     }
     requireDefined(block);
     instantiation.resolved.set(module, context);
     return context;
+  }
+
+  /**
+   * TLC reads a user's own Sequences.tla, and still puts its Java code for `Len` and the other operators that it knows
+   * under that module's name. Copies of the standard modules rely on that: their definitions are placeholders.
+   */
+  private defineNatively(module: ast.Module, unit: ast.Unit, block: Block): boolean {
+    const { name } = module.name;
+    if (unit.kind !== "definition" || !STANDARD_MODULES.has(name) || WITHOUT_JAVA_CODE.has(name)) return false;
+    const entry = this.standardModule(name)?.entries.get(unit.name.name);
+    if (entry === undefined || signatureOf(entry.meaning).length !== unit.params.length) return false;
+    block.add(unit.name.name, { ...entry, local: unit.local });
+    return true;
   }
 
   private resolveLet(units: readonly ast.Unit[], outside: Scope): ReturnType<ModuleContext["resolveLet"]> {

@@ -1,5 +1,6 @@
 /** Finds and parses the modules that a spec is made of. */
 import { dirname, join, resolve } from "node:path";
+import { cached } from "../cached.js";
 import { InputError } from "../diagnostic.js";
 import { fileExists } from "../files.js";
 import { readSource, type Source } from "../source.js";
@@ -7,10 +8,11 @@ import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import { parseModule } from "../syntax/parse/parse.js";
 import { sectionOf } from "../syntax/parse/sections.js";
+import { expressionsIn, nodesOf, unitsOf } from "../syntax/tree.js";
 
 export interface Modules {
   readonly root: ast.Module;
-  /** The modules by name, the root first. Standard modules are not among them. */
+  /** The modules by name, the root first. A standard module is among them only if the user has a file of its name. */
   readonly byName: ReadonlyMap<string, ast.Module>;
   /** The names of those that come with Scythe. They are not the user's, so nothing may edit them. */
   readonly shipped: ReadonlySet<string>;
@@ -43,7 +45,7 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
       return source && parseModule(source);
     };
     const module = given.get(name) ?? read();
-    if (module === undefined && proofLibrary(name) === undefined) {
+    if (module === undefined && !STANDARD_MODULES.has(name) && proofLibrary(name) === undefined) {
       const hint = `A module is found by the name of its file. Save it as ${name}.tla beside the spec, or name its folder with --lib.`;
       throw new InputError("module-not-found", `Cannot find the module ${name}.`, span, hint);
     }
@@ -55,8 +57,8 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
   };
 
   const visit = (module: ast.Module, chain: readonly string[]): void => {
-    for (const used of importsOf(module)) {
-      if (STANDARD_MODULES.has(used.name)) continue;
+    const { extended, instantiated } = importsOf(module);
+    for (const used of [...extended, ...instantiated]) {
       if (chain.includes(used.name)) {
         const cycle = [...chain.slice(chain.indexOf(used.name)), used.name].join(" -> ");
         throw new InputError("module-cycle", `The modules depend on each other: ${cycle}.`, used.span);
@@ -73,22 +75,20 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
   return { root, byName, shipped: new Set([...byName].flatMap(([name, module]) => (isShipped(module) ? name : []))) };
 }
 
-/** The modules from other files that a module extends or instantiates. */
-function importsOf(module: ast.Module): ast.Name[] {
-  const extended: ast.Name[] = [];
-  const instantiated: ast.Name[] = [];
-  const nested = new Set<string>();
-  // An INSTANCE can stand in a LET at any depth, so this walks every field of the tree.
-  const pending: unknown[] = [module];
-  for (let at = 0; at < pending.length; at++) {
-    const node = pending[at] as Partial<ast.Module & ast.Instance>;
-    if (node.extends !== undefined) extended.push(...node.extends);
-    if (node.extends !== undefined && node !== module) nested.add((node as ast.Module).name.name);
-    if (node.substitutions !== undefined) instantiated.push((node as ast.Instance).module);
-    for (const [key, child] of Object.entries(node)) {
-      if (key !== "span" && typeof child === "object" && child !== null) pending.push(child);
-    }
-  }
-  instantiated.sort((a, b) => a.span.start - b.span.start);
-  return [...extended, ...instantiated].filter(({ name }) => !nested.has(name));
-}
+/** The modules from other files that a module, or one nested in it, extends and instantiates. */
+export const importsOf = cached((module: ast.Module): { extended: ast.Name[]; instantiated: ast.Name[] } => {
+  const modules = [module];
+  for (const { units } of modules)
+    modules.push(...units.flatMap((unit) => (unit.kind === "module" ? unit.module : [])));
+  const nested = new Set(modules.slice(1).map(({ name }) => name.name));
+  const units = unitsOf(module);
+  const inLets = units
+    .flatMap(expressionsIn)
+    .flatMap(nodesOf)
+    .flatMap((node) => (node.kind === "let" ? node.units : []));
+  const instantiated = [...units, ...inLets].flatMap((unit) => (unit.kind === "instance" ? unit.instance.module : []));
+  return {
+    extended: modules.flatMap((it) => it.extends).filter(({ name }) => !nested.has(name)),
+    instantiated: instantiated.filter(({ name }) => !nested.has(name)).sort((a, b) => a.span.start - b.span.start),
+  };
+});

@@ -2,13 +2,13 @@
 import { InputError } from "../diagnostic.js";
 import type * as ast from "../syntax/ast.js";
 import type { Assignment, Config } from "../syntax/config/config.js";
-import { childrenOf } from "../syntax/tree.js";
-import { modelValue, rankName } from "../values/names.js";
+import { modelValue } from "../values/names.js";
 import { resolveExpression } from "./expressions.js";
 import { connective, type Definition, type Expr, reference, type Variable } from "./ir.js";
 import { languageOperator } from "./language.js";
 import { type Assumption, Linker } from "./linker.js";
 import type { Modules } from "./modules.js";
+import { adoptOrder } from "./name-order.js";
 import { argumentFor, signatureOf, use } from "./names.js";
 import { type Interceptor, type ModuleContext, Scope } from "./scope.js";
 import { unknownName } from "./unknown-name.js";
@@ -28,7 +28,7 @@ export interface Spec {
 
 /** Each call makes new definitions, so a spec belongs to one cfg. */
 export function resolveSpec(modules: Modules, config: Config, intercept?: Interceptor): Spec {
-  rankAsTlcDoes(modules, config);
+  adoptOrder(modules, config);
   const linker = new Linker(modules, new Set(config.assignments.map(({ name }) => name.name)), intercept);
   const scope = linker.resolveRoot();
   const valueScope = new Scope({
@@ -38,7 +38,7 @@ export function resolveSpec(modules: Modules, config: Config, intercept?: Interc
   });
   // Bodies are replaced together, so that the order of the assignments does not matter.
   const bodies = new Map<Definition, Expr>();
-  for (const assignment of config.assignments) {
+  for (const assignment of config.assignments.toSorted((a, b) => precedence(a) - precedence(b))) {
     for (const target of targetsOf(assignment, scope, linker)) {
       const body =
         assignment.kind === "override"
@@ -53,16 +53,9 @@ export function resolveSpec(modules: Modules, config: Config, intercept?: Interc
   return { modules, config, variables, spareSlots: substituted.length, constants, assumptions, scope };
 }
 
-/** TLC meets the cfg's values first, then each module's identifiers, and string literals last. */
-function rankAsTlcDoes(modules: Modules, config: Config): void {
-  const rank = (node: ast.Expr): void => {
-    if (node.kind === "name" || node.kind === "string") rankName(node.kind === "name" ? node.name : node.value);
-    childrenOf(node).forEach(rank);
-  };
-  for (const assignment of config.assignments) {
-    if (assignment.kind === "value") [...assignment.args, assignment.value].forEach(rank);
-  }
-  for (const module of modules.byName.values()) module.identifiers.forEach(rankName);
+/** Of several assignments to one name, `<-` wins over `=`, one without `[Module]` over one with it, and then the last. */
+function precedence({ kind, module }: Assignment): number {
+  return (module ? 0 : 2) + (kind === "override" ? 1 : 0);
 }
 
 function targetsOf({ name, module, kind }: Assignment, root: Scope, linker: Linker): Definition[] {

@@ -128,6 +128,8 @@ export interface Module extends Node {
   readonly name: Name;
   readonly extends: readonly Name[];
   readonly units: readonly Unit[];
-  /** The distinct identifiers and strings of the file in order of first appearance, which is how TLC orders strings. */
+  /** The tokens of the file, those of proofs included. */
+  readonly tokens: readonly Span[];
+  /** The distinct identifiers and strings among them. */
   readonly identifiers: readonly string[];
 }

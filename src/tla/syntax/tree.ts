@@ -209,7 +209,7 @@ export function sameTree<Tree extends Expr | Module>(a: Tree, b: Tree): boolean 
     if (!isObject(left) || !isObject(right)) return false;
     const [x, y] = [normalized(left), normalized(right)];
     for (const key of new Set([...Object.keys(x), ...Object.keys(y)])) {
-      if (key !== "span" && key !== "identifiers") pending.push([x[key], y[key]]);
+      if (key !== "span" && key !== "tokens" && key !== "identifiers") pending.push([x[key], y[key]]);
     }
   }
   return true;

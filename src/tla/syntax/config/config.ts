@@ -24,3 +24,9 @@ export interface Config {
   readonly alias?: Name;
   readonly checkDeadlock: boolean;
 }
+
+/** Whether TLC can read it in a cfg: a number, a string, a name, or a set of those. Other values are Scythe's extension. */
+export function isPlainValue(value: Expr): boolean {
+  if (value.kind === "set") return value.items.every(isPlainValue);
+  return value.kind === "name" ? value.args.length === 0 : value.kind === "number" || value.kind === "string";
+}

@@ -1,7 +1,7 @@
 /** Reads a TLC configuration file, with the TLA+ lexer and, for values, the TLA+ parser. */
 
 import { InputError } from "../../diagnostic.js";
-import type { Source } from "../../source.js";
+import { type Source, textOf } from "../../source.js";
 import type { Expr, Name } from "../ast.js";
 import { TlaLexer as T } from "../generated/TlaLexer.js";
 import { pairBrackets } from "../parse/brackets.js";
@@ -11,7 +11,8 @@ import { describe } from "../parse/syntax-error.js";
 import { spanning, type Token, tokenize } from "../parse/tokens.js";
 import { OPENING_BRACKETS, OPERAND_ENDS, OPERATOR_TOKEN_TYPES } from "../parse/vocabulary.js";
 import { closestName } from "../spelling.js";
-import type { Assignment, Config } from "./config.js";
+import { mapChildren } from "../tree.js";
+import { type Assignment, type Config, isPlainValue } from "./config.js";
 
 type Single = "specification" | "init" | "next" | "symmetry" | "view" | "alias";
 type List = "invariants" | "properties" | "constraints" | "actionConstraints" | "postconditions";
@@ -99,13 +100,23 @@ function repeated(keyword: Token): InputError {
   return new InputError("config-syntax", `${keyword.text} is given twice.`, keyword, "Keep one of them.");
 }
 
+/** TLC takes a string of a cfg letter by letter, so `"a\n"` has three characters. */
+function withoutEscapes(value: Expr): Expr {
+  return value.kind === "string"
+    ? { ...value, value: textOf(value.span).slice(1, -1) }
+    : mapChildren(value, withoutEscapes);
+}
+
 class ConfigReader {
   private readonly partners: Int32Array;
   private at = 0;
 
   constructor(private readonly tokens: readonly Token[]) {
-    for (const token of tokens)
-      if (/^[A-Z]+$/.test(token.text) && !EXPRESSION_KEYWORDS.has(token.type)) token.type = T.NAME;
+    for (const [i, token] of tokens.entries()) {
+      // No keyword ends an expression, so in `{IN, OUT}` both are model values.
+      const isKeyword = EXPRESSION_KEYWORDS.has(token.type) && ![T.COMMA, T.RBRACE].includes(this.typeAt(i + 1));
+      if (/^[A-Z]+$/.test(token.text) && !isKeyword) token.type = T.NAME;
+    }
     this.partners = pairBrackets(tokens);
   }
 
@@ -177,7 +188,8 @@ class ConfigReader {
     }
     if (this.at === start) throw this.expected("a value", ASSIGNMENT_HINT);
     const last = this.tokens[this.at - 1];
-    return parseTokens([...this.tokens.slice(start, this.at), last.marker(T.EOF, last.end)]);
+    const value = parseTokens([...this.tokens.slice(start, this.at), last.marker(T.EOF, last.end)]);
+    return isPlainValue(value) ? withoutEscapes(value) : value;
   }
 
   private startsAssignment(index: number, valueIsEmpty: boolean): boolean {

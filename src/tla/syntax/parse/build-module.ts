@@ -9,17 +9,20 @@ import { firstToken, nameOf, namesOf, required, spanOf, tokenOf } from "./contex
 import { checkProofLevels } from "./proof-levels.js";
 import type { Token } from "./tokens.js";
 
-export function buildModule(context: P.ModuleContext, identifiers: readonly string[]): Module {
+/** What the modules of one file share. */
+type Lexed = Pick<Module, "tokens" | "identifiers">;
+
+export function buildModule(context: P.ModuleContext, lexed: Lexed): Module {
   return {
     name: nameOf(tokenOf(context.NAME())),
     extends: namesOf(context.names()),
-    units: context.unit().flatMap((unit) => buildUnit(unit, identifiers) ?? []),
-    identifiers,
+    units: context.unit().flatMap((unit) => buildUnit(unit, lexed) ?? []),
+    ...lexed,
     span: spanOf(context),
   };
 }
 
-function buildUnit(context: P.UnitContext, identifiers: readonly string[]): Unit | undefined {
+function buildUnit(context: P.UnitContext, lexed: Lexed): Unit | undefined {
   const first = firstToken(context);
   const span = spanOf(context);
   switch (first.type) {
@@ -50,7 +53,7 @@ function buildUnit(context: P.UnitContext, identifiers: readonly string[]): Unit
       return { kind: "theorem", ...titleOf(context), ...(body && { body }), span };
     }
     case T.HEADER:
-      return { kind: "module", module: buildModule(required(context.module()), identifiers), span };
+      return { kind: "module", module: buildModule(required(context.module()), lexed), span };
     default: {
       const local = first.type === T.LOCAL;
       const definition = context.definition();

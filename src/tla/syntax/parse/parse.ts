@@ -15,7 +15,7 @@ import { type Token, tokenize, tokenizeModule } from "./tokens.js";
 export function parseModule(source: Source): Module {
   const tokens = tokenizeModule(source);
   const tree = parserOf(tokens).wholeModule();
-  return buildModule(tree.module(), identifiersOf(tokens));
+  return buildModule(tree.module(), { tokens, identifiers: identifiersOf(tokens) });
 }
 
 /** Parses a range that holds exactly one expression. The tree's spans point into the same source. */
