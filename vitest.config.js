@@ -1,16 +1,16 @@
 import { defineConfig } from "vitest/config";
 
-/** These tests run the bundle in dist/, so it is built before them. */
-const BUILT = ["test/{cli,library}/**/*.test.ts", "test/{readme,tutorial}.test.ts"];
-const testTimeout = 60_000;
+/** Those that run the bundle in dist/, which is built before them, and the long comparisons on random inputs. */
+const SLOW = ["test/{cli,library}/**/*.test.ts", "test/{readme,tutorial}.test.ts", "test/**/*.slow.test.ts"];
+const common = { testTimeout: 60_000, experimental: { fsModuleCache: true } };
 
 export default defineConfig({
   test: {
     // By default one core is left idle, which doubles the time on a machine with two.
     maxWorkers: "100%",
     projects: [
-      { test: { name: "source", include: ["test/**/*.test.ts"], exclude: BUILT, testTimeout } },
-      { test: { name: "built", include: BUILT, globalSetup: "test/build.ts", testTimeout } },
+      { test: { ...common, name: "fast", include: ["test/**/*.test.ts"], exclude: SLOW } },
+      { test: { ...common, name: "slow", include: SLOW, globalSetup: "test/build.ts" } },
     ],
   },
 });
