@@ -1,6 +1,5 @@
 /** Puts random faults into the actions of a spec. It shares no code with the edits that repair tries. */
 import { protectedIn } from "../src/repair/off-limits.js";
-import { unitsOf } from "../src/sketch/holes/at.js";
 import { nodesReached } from "../src/sketch/reach.js";
 import type { Model } from "../src/tla/model/model.js";
 import { bodyFacts, Flag, has } from "../src/tla/semantics/facts.js";
@@ -9,7 +8,7 @@ import { type Source, textOf } from "../src/tla/source.js";
 import type { Expr, Module } from "../src/tla/syntax/ast.js";
 import { editModule } from "../src/tla/syntax/edit/edit.js";
 import { printExpression } from "../src/tla/syntax/print.js";
-import { childrenOf, junctionSymbolOf, unwrap } from "../src/tla/syntax/tree.js";
+import { childrenOf, junctionSymbolOf, unitsOf, unwrap } from "../src/tla/syntax/tree.js";
 import type { Random } from "../src/tla/values/random.js";
 
 export const KINDS = ["missing-guard", "weak-guard", "strong-guard", "wrong-update", "two-faults"] as const;

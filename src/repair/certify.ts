@@ -1,10 +1,10 @@
 /** Verifies a repair from its text, on every instance. Nothing that the search believed of it counts here. */
 import { asWritten } from "../check/verifier.js";
+import { filledSources } from "../sketch/holes/write.js";
 import { buildModel } from "../tla/model/model.js";
 import { loadModules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Certified, Passing, Problem, Refutation, RepairProgress } from "./problem.js";
-import { editedSources } from "./text.js";
 
 /** An edit that has few states on the main instance may have endless ones on another. */
 const EXTRA_EFFORT = 16;
@@ -16,7 +16,7 @@ export async function certify(
   progress: RepairProgress,
 ): Promise<Certified | Refutation | undefined> {
   const { changes } = candidate;
-  const sources = editedSources(problem.modules, changes);
+  const sources = filledSources(problem.modules, changes);
   const modules = loadModules(sources[0], { sources: sources.slice(1) });
   const checks: Certified["checks"][number][] = [];
   for (const [instance, config] of problem.configs.entries()) {

@@ -5,12 +5,14 @@
 
 import { hostOf } from "../check/explicit/statistics.js";
 import type { State } from "../check/verifier.js";
+import { resolveFilled } from "../sketch/holes/place.js";
+import { contentOf } from "../sketch/holes/write.js";
 import { ActionNode } from "../tla/actions/action-tree.js";
 import { cached } from "../tla/cached.js";
 import { InputError, LimitError } from "../tla/diagnostic.js";
 import { type Compiled, NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import { whole } from "../tla/model/closure.js";
-import type { Behaviours, Claim, Model } from "../tla/model/model.js";
+import { type Behaviours, buildModel, type Claim, type Model } from "../tla/model/model.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import { Flag, factsOf, has } from "../tla/semantics/facts.js";
 import { type Expr, type Local, reference } from "../tla/semantics/ir.js";
@@ -20,7 +22,7 @@ import type * as ast from "../tla/syntax/ast.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { EvaluationError, fail } from "../tla/values/error.js";
 import { FAILED, UNSET, type Value } from "../tla/values/value.js";
-import { type Change, filledModel, resultOf } from "./change.js";
+import type { Change } from "./change.js";
 import { Move } from "./move.js";
 import type { Place } from "./places.js";
 
@@ -68,7 +70,7 @@ export class Harness {
   private readonly checks: Record<"invariants" | "steps" | "constraints", Compiled<boolean>[]>;
 
   constructor(modules: Modules, config: Config, places: readonly Place[]) {
-    const model = filledModel(modules, config, places, (place, scope) => this.holeAt(place, scope));
+    const model = buildModel(resolveFilled(modules, config, places, (place, scope) => this.holeAt(place, scope)));
     const { evaluator } = model;
     this.model = model;
     evaluator.host = hostOf(model.checkDeadlock);
@@ -164,7 +166,7 @@ export class Harness {
   private lazily(site: Site, change: Change): Compiled<Value> {
     let run: Compiled<Value> | undefined;
     return (args) => {
-      run ??= this.compile(site, resultOf(change));
+      run ??= this.compile(site, contentOf(change));
       return run(args);
     };
   }

@@ -1,7 +1,8 @@
 /** Edits in text that the PlusCal translator writes. */
-import { encloses, unitsOf } from "../sketch/holes/at.js";
+import { encloses } from "../sketch/holes/place.js";
 import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
 import { textOf } from "../tla/source.js";
+import { unitsOf } from "../tla/syntax/tree.js";
 import type { Place } from "./places.js";
 
 function isTranslated({ node: { span } }: Place): boolean {

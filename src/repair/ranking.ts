@@ -1,8 +1,10 @@
 /** Orders the candidates that pass: the smaller the edit and the more behaviour it leaves, the better. */
+
+import { keepsOmitted } from "../sketch/holes/write.js";
 import { cached } from "../tla/cached.js";
 import { childrenOf } from "../tla/syntax/tree.js";
 import { TRUE } from "../tla/values/value.js";
-import { type Change, keepsOmitted } from "./change.js";
+import type { Change } from "./change.js";
 import type { Effect } from "./effect.js";
 import { isNudge } from "./near.js";
 import type { Passing, Suspect } from "./problem.js";

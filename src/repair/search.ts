@@ -5,9 +5,8 @@ import { keeping, LEAST_COST, MAX_COST } from "./catalogue.js";
 import { certify } from "./certify.js";
 import { costOf } from "./change.js";
 import { protectedIn } from "./off-limits.js";
-import { omissionsIn } from "./omissions.js";
 import { pairs } from "./pairs.js";
-import { type Place, placesOf } from "./places.js";
+import { omissionsOf, type Place, placesOf } from "./places.js";
 import type { Certified, Passing, Problem, Refutation, RepairProgress } from "./problem.js";
 import { isDoubtful } from "./ranking.js";
 import { Reading } from "./reading.js";
@@ -68,7 +67,7 @@ export class RepairSearch {
     if (takesNoStep(original) || this.places.length === 0) return;
     const { verdict } = original;
     if (verdict.status === "error" && verdict.diagnostic.code === "unassigned-variable") {
-      this.progress.places = this.places.push(...omissionsIn(this.reading, this.places));
+      this.progress.places = this.places.push(...omissionsOf(this.reading, this.places));
     }
     const workshop = new Workshop(this.problem, this.progress, this.reading, this.places, original);
     this.workshop = workshop;

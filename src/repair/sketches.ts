@@ -4,7 +4,6 @@ import { EmbeddedVerifier } from "../check/embedded.js";
 import { loadSketch } from "../sketch/load.js";
 import { InputError, LimitError } from "../tla/diagnostic.js";
 import { parseExpression } from "../tla/syntax/parse/parse.js";
-import { printExpression } from "../tla/syntax/print.js";
 import { MAX_COST } from "./catalogue.js";
 import type { Place } from "./places.js";
 import { OutOfWork } from "./trials.js";
@@ -41,8 +40,7 @@ async function* solve(workshop: Workshop, place: Place): Strategy {
   let [polls, counted] = [0, 0];
   workshop.spent += WORK.load;
   try {
-    const holes = { file: "holes.json", text: JSON.stringify({ holes: { RepairedPlace: { at: addressOf(place) } } }) };
-    const sketch = loadSketch({ modules: problem.modules, config, holes, extraChecks });
+    const sketch = loadSketch({ modules: problem.modules, config, places: [place], extraChecks });
     progress.sketches++;
     const events = completions(
       sketch,
@@ -77,14 +75,4 @@ async function* solve(workshop: Workshop, place: Place): Strategy {
     const isOwnLimit = error instanceof LimitError && ["search", "set-size", "recursion"].includes(error.limit);
     if (!(error instanceof InputError || error instanceof OutOfWork || isOwnLimit)) throw error;
   }
-}
-
-/** The `at` of holes.json. */
-function addressOf({ kind, module, action, original, variable }: Place) {
-  const at = { action: `${module.name.name}!${action}` };
-  return kind === "gap"
-    ? at
-    : kind === "guard"
-      ? { ...at, guard: printExpression(original) }
-      : { ...at, update: variable };
 }

@@ -17,10 +17,11 @@ import { checkReads, type Draft, draftGrammars } from "./grammar/draft.js";
 import type { Term } from "./grammar/grammar.js";
 import { buildGrammar } from "./grammar/productions.js";
 import { typeGrammars } from "./grammar/typing.js";
-import { findCuts } from "./holes/at.js";
+import { withPlaces } from "./holes/at.js";
 import { Filler, shield } from "./holes/filler.js";
+import type { Place } from "./holes/place.js";
 import { Placement } from "./holes/placement.js";
-import { type CutSpec, cutSpec } from "./holes/sites.js";
+import { type CutSpec, cutSpecs } from "./holes/sites.js";
 import { Template, translationWarnings } from "./holes/template.js";
 import { type HoleRequest, type RuledRequest, readHolesFile, writeHolesFile } from "./holes-file/holes-file.js";
 import type { Completion, Hole, Sketch } from "./sketch.js";
@@ -30,6 +31,8 @@ export interface SketchInput {
   readonly config: Config;
   /** holes.json. Its paths are relative to its file. Without it, every constant that has no value is a hole. */
   readonly holes?: Source;
+  /** In place of holes.json: places of a complete spec, each of which becomes a hole with a derived grammar. */
+  readonly places?: readonly Place[];
   /** Added to those of holes.json. */
   readonly extraChecks?: readonly Config[];
   readonly skipExtraChecks?: boolean;
@@ -40,17 +43,15 @@ export interface SketchInput {
 /** Bad input is an InputError. */
 export function loadSketch(input: SketchInput): Sketch {
   const { requests: asked, configs, file } = readRequests(input);
-  const cuts = findCuts(asked, input.modules);
-  const cut = (config: Config) => cutSpec(input.modules, config, asked, cuts);
-  const requests = asked.every(hasRules) ? asked : deriveGrammars(asked, cut(configs[0]), cuts);
-  const specs = configs.map(cut);
-  const { drafts, models, placements } = buildModels(requests, specs);
+  const { modules } = input;
+  const requests = asked.every(hasRules) ? asked : deriveGrammars(asked, cutSpecs(modules, [configs[0]], asked)[0]);
+  const { specs, drafts, models, placements } = buildModels(modules, configs, requests);
   for (const predicate of file?.reach ?? []) {
     requireLevel(resolveExpression(predicate, models[0].spec.scope), Level.state, "The predicate to reach");
   }
   const conditions = placements[0].conditions();
   const typings = models.map((model, instance) => typeGrammars(drafts, instance, model, requests, conditions));
-  const template = new Template(input.modules, cuts, specs[0]);
+  const template = new Template(modules, requests, specs[0]);
 
   const holes = new Array<Hole>(requests.length);
   const fillers = new Array<Filler>(requests.length);
@@ -114,10 +115,20 @@ function hasRules(request: HoleRequest): request is RuledRequest {
   return request.rules !== undefined;
 }
 
-function readRequests({ modules, config, holes, extraChecks = [], skipExtraChecks, adapt = (it) => it }: SketchInput) {
+function readRequests({
+  modules,
+  config,
+  holes,
+  places,
+  extraChecks = [],
+  skipExtraChecks,
+  adapt = (it) => it,
+}: SketchInput) {
   const file = holes && readHolesFile(holes);
   const requests: readonly HoleRequest[] =
-    file?.holes ?? resolveSpec(modules, adapt(config)).constants.filter(({ body }) => body.kind === "unassigned");
+    places?.map((place, i) => ({ name: `Place${i + 1}`, span: place.node.span, place })) ??
+    file?.holes ??
+    resolveSpec(modules, adapt(config)).constants.filter(({ body }) => body.kind === "unassigned");
   if (requests.length === 0) {
     const hint = "Declare a CONSTANT and use it in an action, or cut a hole with `at` in holes.json.";
     throw new InputError("no-holes", "The sketch has no holes.", holes?.file ?? modules.root.name.span, hint);
@@ -125,25 +136,29 @@ function readRequests({ modules, config, holes, extraChecks = [], skipExtraCheck
   const further = skipExtraChecks
     ? []
     : [...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks];
-  return { requests, file, configs: [config, ...further].map(adapt) };
+  return { requests: withPlaces(requests, modules), file, configs: [config, ...further].map(adapt) };
 }
 
-/** Facts about an expression are cached, so the models are built only once the grammars have given each hole its arguments. */
-function buildModels(requests: readonly RuledRequest[], specs: readonly CutSpec[]) {
+function buildModels(modules: Modules, configs: readonly Config[], requests: readonly RuledRequest[]) {
   const names = requests.map(({ name }) => name);
-  const build = () => {
+  const build = (specs: readonly CutSpec[]) => {
     const models = specs.map(({ spec, constants }) => buildModel(spec, { holes: constants }));
-    return { models, placements: models.map((model, i) => new Placement(model, names, specs[i].sites)) };
+    return { specs, models, placements: models.map((model, i) => new Placement(model, names, specs[i].sites)) };
   };
-  let drafts: Draft[];
+  let drafts: Draft[] = [];
+  let specs: CutSpec[];
   try {
-    drafts = draftGrammars(requests, specs);
+    specs = cutSpecs(modules, configs, requests, (scopes, variables) => {
+      drafts = draftGrammars(requests, scopes, variables);
+      const byHole = requests.map((_, hole) => drafts.find(({ holes }) => holes.includes(hole)) as Draft);
+      return configs.map((_, i) => byHole.map(({ instances }) => instances[i].args));
+    });
   } catch (error) {
     // A hole that is out of place is the cause of whatever its grammar lacks there, so that is reported first.
-    if (error instanceof InputError) build();
+    if (error instanceof InputError) build(cutSpecs(modules, configs, requests));
     throw error;
   }
-  const built = build();
+  const built = build(specs);
   for (const draft of drafts) for (const [i, cut] of specs.entries()) checkReads(draft, i, cut, built.placements[i]);
   return { drafts, ...built };
 }

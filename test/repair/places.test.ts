@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { textAt } from "../../src/repair/text.js";
+import { textAt } from "../../src/repair/change.js";
 import { refusal } from "../models.js";
 import { readingOf } from "./problems.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Pool } from "../../src/repair/pool.js";
-import { editedSources } from "../../src/repair/text.js";
+import { filledSources } from "../../src/sketch/holes/write.js";
 import { modelOf, verify } from "../models.js";
 import { LOCK_CONFIG, lockWith, readingOf } from "./problems.js";
 
@@ -22,7 +22,7 @@ test.each([
   expect(refuted.length).toBeGreaterThan(0);
   expect(refuted.length).toBeLessThan(changes.length);
   for (const change of refuted.slice(0, 25)) {
-    const [{ text }] = editedSources(modules, [change]);
+    const [{ text }] = filledSources(modules, [change]);
     expect((await verify(modelOf(text, cfg), { effort: 1 })).status, text).not.toBe("ok");
   }
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { editedSources, textAfter } from "../../src/repair/text.js";
+import { textAfter } from "../../src/repair/change.js";
+import { filledSources } from "../../src/sketch/holes/write.js";
 import { moduleText } from "../models.js";
 import { readingOf } from "./problems.js";
 
@@ -29,5 +30,5 @@ test.each([
   const { modules, places, catalogue } = readingOf(HEAD + before);
   const changes = [2, 3, 4, 5, 6].flatMap((cost) => places.flatMap((place) => [...catalogue.changes(place, cost)]));
   const change = changes.find((it) => textAfter(it) === after);
-  expect(editedSources(modules, [change])[0].text).toBe(moduleText(`EXTENDS Naturals\n${HEAD}${expected}`));
+  expect(filledSources(modules, [change])[0].text).toBe(moduleText(`EXTENDS Naturals\n${HEAD}${expected}`));
 });

@@ -1,9 +1,9 @@
 /** Finds the guards and updates in the text of an action, so that a script can name one by its position. */
-import { unitsOf } from "../../src/sketch/holes/at.js";
+
 import type { Modules } from "../../src/tla/semantics/modules.js";
 import type * as ast from "../../src/tla/syntax/ast.js";
 import { printExpression } from "../../src/tla/syntax/print.js";
-import { childrenOf, junctionSymbolOf, unwrap } from "../../src/tla/syntax/tree.js";
+import { childrenOf, junctionSymbolOf, unitsOf, unwrap } from "../../src/tla/syntax/tree.js";
 
 export interface ActionParts {
   /** As TLA+, in the order of the text. */

@@ -1,12 +1,11 @@
 /** Makes what a search for repairs found into data for a report. */
 
 import { type ActionUse, asWritten } from "../../check/verifier.js";
-import { type Change, costOf } from "../../repair/change.js";
+import { type Change, costOf, textAfter, textAt } from "../../repair/change.js";
 import type { Place } from "../../repair/places.js";
 import { labelOf, translationWarnings } from "../../repair/pluscal.js";
 import type { Certified, Problem, Refutation, RepairProgress } from "../../repair/problem.js";
 import { type RepairSearch, takesNoStep } from "../../repair/search.js";
-import { textAfter, textAt } from "../../repair/text.js";
 import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import type { Behaviour, Edit, RepairAnswer, RepairSolution } from "../../results/repair.js";
 import type { SearchStats, SynthesisProgress } from "../../results/results.js";

@@ -5,7 +5,6 @@ import type { Variable } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import type { Rules } from "../grammar/rules.js";
-import type { Cut } from "../holes/at.js";
 import { Placement } from "../holes/placement.js";
 import type { CutSpec, Site } from "../holes/sites.js";
 import type { HoleRequest, RuledRequest } from "../holes-file/holes-file.js";
@@ -27,7 +26,7 @@ const UNBOUNDED_COUNTING = 2;
 const BOUND_NAMES = [..."xyzuwk"];
 
 /** `cut` must be a resolution of its own, since what is learnt here about its holes holds only while they read nothing. */
-export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec, cuts: readonly Cut[]): RuledRequest[] {
+export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec): RuledRequest[] {
   const { spec, sites, constants } = cut;
   const model = buildModel(spec, { holes: constants });
   const placement = new Placement(
@@ -42,7 +41,7 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec, c
     if (!guards.has(hole)) sorts.fill(hole, guessSort(sorts.place(hole), site, sorts));
 
   const removed = new Set<ast.Expr>([
-    ...cuts.flatMap(({ kind, node }) => (kind === "replace" ? [node] : [])),
+    ...requests.flatMap(({ place }) => (place?.kind === "guard" || place?.kind === "value" ? [place.node] : [])),
     ...sites.map(({ written }) => written),
   ]);
   const setting = { model, sorts, placement, nodes: nodesReached(model.behaviours ? [model.behaviours.next] : []) };

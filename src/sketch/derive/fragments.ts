@@ -3,11 +3,10 @@ import type { Modules } from "../../tla/semantics/modules.js";
 import type { Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import { childrenOf, junctionSymbolOf, mapChildren, unwrap } from "../../tla/syntax/tree.js";
+import { childrenOf, junctionSymbolOf, mapChildren, unitsOf, unwrap } from "../../tla/syntax/tree.js";
 import { type ModelSorts, TYPE_INVARIANT } from "../../tla/types/sorts/model-sorts.js";
 import { join, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
 import { namesAround, renameBinders } from "../grammar/binders.js";
-import { unitsOf } from "../holes/at.js";
 import { freshName, named, select } from "./syntax.js";
 
 /** In nodes. A larger expression is hardly of use in another place. */

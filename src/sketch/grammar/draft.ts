@@ -24,40 +24,52 @@ export interface DraftInstance {
   readonly scope: Scope;
   /** The locals around the hole that the grammar reads, in the same order in every model. */
   readonly inputs: readonly Local[];
+  /** What the hole passes for the inputs: FALSE for one that only another model reads. */
+  readonly args: readonly Expr[];
   readonly productions: ReadonlyMap<Alternative, Resolved>;
 }
 
-/** Also gives every hole its arguments. */
-export function draftGrammars(requests: readonly RuledRequest[], specs: readonly CutSpec[]): Draft[] {
+/** `scopes` are by model and hole, and `width` is the number of state variables. */
+export function draftGrammars(
+  requests: readonly RuledRequest[],
+  scopes: readonly (readonly Scope[])[],
+  width: number,
+): Draft[] {
   const groups: { rules: Rules; holes: number[] }[] = [];
-  const sameScope = (a: number, b: number) => specs.every(({ sites }) => sites[a].scope === sites[b].scope);
+  const sameScope = (a: number, b: number) => scopes.every((byHole) => byHole[a] === byHole[b]);
   requests.forEach(({ rules }, hole) => {
     const group = groups.find((it) => it.rules.key === rules.key && sameScope(it.holes[0], hole));
     if (group) group.holes.push(hole);
     else groups.push({ rules, holes: [hole] });
   });
   const names = requests.map(({ name }) => name);
-  return groups.map(({ rules, holes }) => draft(rules, holes, specs, names));
+  return groups.map(({ rules, holes }) => ({
+    holes,
+    ...draft(
+      rules,
+      scopes.map((byHole) => byHole[holes[0]]),
+      names,
+      width,
+    ),
+  }));
 }
 
-function draft(rules: Rules, holes: readonly number[], specs: readonly CutSpec[], names: readonly string[]): Draft {
-  const scopes = specs.map(({ sites }) => sites[holes[0]].scope);
+function draft(rules: Rules, scopes: readonly Scope[], names: readonly string[], width: number): Omit<Draft, "holes"> {
   const variants = specialise(rules.list(), scopes[0]);
   const resolved = scopes.map((scope) => resolveProductions(variants, scope, names));
   // An override in one cfg can make an operator read what it does not in another.
   const read = resolved.map((productions) => new Map([...productions.values()].flatMap(inputsOf).map(byPlace)));
   const all = [...new Map(read.flatMap((locals) => [...locals]))];
-  const instances = specs.map((cut, i): DraftInstance => {
+  const instances = scopes.map((scope, i): DraftInstance => {
     const inputs = all.map(([place, local]) => read[i].get(place) ?? local);
     const args = all.map(
       ([place, { span }], at): Expr =>
         read[i].has(place) ? reference(inputs[at]) : { kind: "literal", value: FALSE, span },
     );
-    for (const hole of holes) cut.sites[hole].node.args = args;
-    return { scope: scopes[i], inputs, productions: resolved[i] };
+    return { scope, inputs, args, productions: resolved[i] };
   });
   const reads = resolved.flatMap((it) => [...it.values()]).reduce((bits, { facts }) => bits | facts.reads, 0n);
-  return { holes, variants, variables: stateIndices(reads, specs[0].spec.variables.length), instances };
+  return { variants, variables: stateIndices(reads, width), instances };
 }
 
 function inputsOf({ facts, bound }: Resolved): Local[] {

@@ -9,6 +9,7 @@ import { closestName } from "../../tla/syntax/spelling.js";
 import { parseType } from "../../tla/types/notation.js";
 import type { Type } from "../../tla/types/type.js";
 import { ExpressionReader, inlineRules, parseGrammarFile, type Rules, weighted } from "../grammar/rules.js";
+import type { Place } from "../holes/place.js";
 import { Json, type Text } from "./json.js";
 import { type HolesJson, holesSchema, KEYS, MAX_WEIGHT } from "./schema.js";
 
@@ -22,6 +23,8 @@ export interface At {
 export interface HoleRequest extends ast.Name {
   readonly type?: { readonly type: Type; readonly span: Span };
   readonly at?: At;
+  /** Where it is cut into a complete spec. A hole without a place is a CONSTANT of the spec. */
+  readonly place?: Place;
   readonly rules?: Rules;
 }
 

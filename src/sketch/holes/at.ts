@@ -1,48 +1,35 @@
-/** Finds the places that `at` names in a complete spec, and says how the text changes there. */
+/** Finds the places that `at` of holes.json names in a complete spec. */
 import { InputError, locate } from "../../tla/diagnostic.js";
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
-import type { Edit } from "../../tla/syntax/edit/edit.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { closestName } from "../../tla/syntax/spelling.js";
-import { childrenOf, junctionSymbolOf, sameTree, unwrap } from "../../tla/syntax/tree.js";
+import { childrenOf, junctionSymbolOf, sameTree, unitsOf, unwrap } from "../../tla/syntax/tree.js";
 import type { At, HoleRequest } from "../holes-file/holes-file.js";
-
-/** A hole replaces `node`, is conjoined to it, or takes `variable` out of it, if it is an UNCHANGED. */
-export type Cut = { readonly hole: number; readonly node: ast.Expr } & (
-  | { readonly kind: "replace" | "conjoin" }
-  | { readonly kind: "release"; readonly variable: string; readonly definitions: readonly Defined[] }
-);
+import { encloses, namesListed, type Place, primedNameOf, subscriptOf } from "./place.js";
 
 type Defined = ast.Unit & { kind: "definition" };
 
-export function findCuts(requests: readonly HoleRequest[], modules: Modules): Cut[] {
-  const cuts = requests.flatMap(({ at }, hole) => (at ? [findCut(hole, at, modules)] : []));
-  for (const outer of cuts) {
-    const inner = cuts.find((other) => other !== outer && overlaps(outer, other));
+/** Gives each request with an `at` its place. */
+export function withPlaces(asked: readonly HoleRequest[], modules: Modules): HoleRequest[] {
+  const requests = asked.map((request) =>
+    request.at ? { ...request, place: findPlace(request.at, modules) } : request,
+  );
+  for (const outer of requests) {
+    const inner = requests.find((it) => it !== outer && outer.place && it.place && overlaps(outer.place, it.place));
     if (inner === undefined) continue;
-    const { name, span } = requests[inner.hole];
-    const message = `${name} is cut from text that ${requests[outer.hole].name} replaces.`;
-    throw new InputError("overlapping-holes", message, span, "Keep one of the two.");
+    const message = `${inner.name} is cut from text that ${outer.name} replaces.`;
+    throw new InputError("overlapping-holes", message, inner.span, "Keep one of the two.");
   }
-  return cuts;
+  return requests;
 }
 
-function overlaps(outer: Cut, inner: Cut): boolean {
-  if (outer.kind === "conjoin" || !encloses(outer.node.span, inner.node.span)) return false;
+function overlaps(outer: Place, inner: Place): boolean {
+  if (outer.kind === "gap" || !encloses(outer.node.span, inner.node.span)) return false;
   if (outer.node !== inner.node) return true;
-  if (outer.kind === "release" && inner.kind === "release") return outer.variable === inner.variable;
-  return inner.kind !== "conjoin";
-}
-
-export function encloses(outer: Span, inner: Span): boolean {
-  return outer.source === inner.source && outer.start <= inner.start && inner.end <= outer.end;
-}
-
-/** The units of a module, with those of the modules nested in it. */
-export function unitsOf({ units }: ast.Module): ast.Unit[] {
-  return units.flatMap((unit) => (unit.kind === "module" ? unitsOf(unit.module) : [unit]));
+  if (outer.kind === "kept" && inner.kind === "kept") return outer.variable === inner.variable;
+  return inner.kind !== "gap";
 }
 
 /** The definitions of a module and of those that it extends. */
@@ -74,9 +61,9 @@ function findAction({ name: written, span }: ast.Name, modules: Modules): { modu
   throw new InputError("place-not-found", `The spec defines no action ${written}.`, span, hint);
 }
 
-function findCut(hole: number, { action, guard, update }: At, modules: Modules): Cut {
+function findPlace({ action, guard, update }: At, modules: Modules): Place {
   const { module, body } = findAction(action, modules);
-  const search = (what: string, span: Span, hint: string, match: (node: ast.Expr) => Cut | undefined): Cut => {
+  const search = (what: string, span: Span, hint: string, match: (node: ast.Expr) => Place | undefined): Place => {
     const matchesIn = (nodes: ast.Expr[]) => nodes.flatMap((node) => match(node) ?? []);
     const direct = matchesIn(descendants(body, stepsOf));
     const matches = direct.length > 0 ? direct : matchesIn(descendants(body, unprimedChildrenOf));
@@ -94,24 +81,25 @@ function findCut(hole: number, { action, guard, update }: At, modules: Modules):
   if (guard) {
     const hint = "Copy a whole condition from the action. Spacing and parentheses do not matter.";
     return search(`guard \`${printExpression(guard)}\``, guard.span, hint, (node) =>
-      sameTree(node, guard) ? { hole, kind: "replace", node } : undefined,
+      sameTree(node, guard) ? { kind: "guard", node } : undefined,
     );
   }
   if (update) {
     const variable = update.name;
     const definitions = definitionsOf(module, modules);
+    const bodyOf = (name: string) => definitions.find((it) => it.name.name === name)?.body;
     const hint = `The action's own text must have \`${variable}' = ...\`, or ${variable} in an UNCHANGED.`;
     return search(`update of ${variable}`, update.span, hint, (node) => {
       const [target, value] = operandsOf(node, "=");
-      if (target && isName(operandsOf(target, "'")[0], variable)) return { hole, kind: "replace", node: value };
-      const [kept] = operandsOf(node, "UNCHANGED");
-      const lists = kept && withoutVariables(kept, [variable], definitions) !== undefined;
-      return lists ? { hole, kind: "release", node, variable, definitions } : undefined;
+      if (target && primedNameOf(target) === variable) return { kind: "value", node: value, variable };
+      const [subscript] = operandsOf(node, "UNCHANGED").map((operand) => subscriptOf(operand, bodyOf));
+      const isListed = subscript && namesListed(subscript).includes(variable);
+      return isListed ? { kind: "kept", node, variable, subscript } : undefined;
     });
   }
   let node = body;
   for (let inner = unwrap(node); inner.kind === "let"; inner = unwrap(node)) node = inner.body;
-  return { hole, kind: "conjoin", node };
+  return { kind: "gap", node };
 }
 
 /** Each node once, with the parentheses around it. */
@@ -146,49 +134,4 @@ function unprimedChildrenOf(node: ast.Expr): readonly ast.Expr[] {
 function operandsOf(written: ast.Expr, symbol: string): readonly ast.Expr[] {
   const node = unwrap(written);
   return node.kind === "operator" && node.symbol === symbol ? node.operands : [];
-}
-
-function isName(written: ast.Expr | undefined, name: string): boolean {
-  const node = written && unwrap(written);
-  return node?.kind === "name" && node.name === name && node.args.length === 0;
-}
-
-/** What else an UNCHANGED lists, if it lists any of the variables, perhaps through a definition such as `vars`. */
-function withoutVariables(
-  kept: ast.Expr,
-  variables: readonly string[],
-  definitions: readonly Defined[],
-): ast.Expr[] | undefined {
-  if (variables.some((variable) => isName(kept, variable))) return [];
-  const node = unwrap(kept);
-  const defined = definitions.find(({ name }) => isName(node, name.name));
-  if (defined) {
-    const others = definitions.filter((other) => other !== defined);
-    return withoutVariables(defined.body, variables, others);
-  }
-  const items = node.kind === "tuple" ? node.items : [];
-  const rests = items.map((item) => withoutVariables(item, variables, definitions));
-  return rests.some(Boolean) ? items.flatMap((item, i) => rests[i] ?? [item]) : undefined;
-}
-
-/** The edits that put `fillers`, which are by hole, into the cuts. */
-export function editsOf(cuts: readonly Cut[], fillers: readonly ast.Expr[]): (Edit & { node: ast.Expr })[] {
-  const releases = cuts.filter((cut) => cut.kind === "release");
-  return cuts.flatMap((cut): (Edit & { node: ast.Expr })[] => {
-    const { node, hole } = cut;
-    if (cut.kind === "conjoin") return [{ kind: "conjoin", node, guard: fillers[hole] }];
-    if (cut.kind !== "release") return [{ kind: "replace", node, by: fillers[hole] }];
-    const together = releases.filter((other) => other.node === node);
-    if (together[0] !== cut) return [];
-    const { span } = node;
-    const apply = (symbol: string, ...operands: ast.Expr[]): ast.Expr => ({ kind: "operator", symbol, operands, span });
-    const variables = together.map(({ variable }) => variable);
-    const conjuncts = together.map(({ variable: name, hole }) =>
-      apply("=", apply("'", { kind: "name", name, args: [], span }), fillers[hole]),
-    );
-    const items = withoutVariables(operandsOf(node, "UNCHANGED")[0], variables, cut.definitions) ?? [];
-    if (items.length > 0)
-      conjuncts.push(apply("UNCHANGED", items.length > 1 ? { kind: "tuple", items, span } : items[0]));
-    return [{ kind: "replace", node, by: conjuncts.reduce((left, right) => apply("/\\", left, right)) }];
-  });
 }

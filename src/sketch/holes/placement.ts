@@ -1,16 +1,16 @@
 /** Checks that holes stand only in actions, and says what they are there. */
 import { InputError } from "../../tla/diagnostic.js";
+import { describeFormula, formulasOf, rolesExcept } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";
 import { bodyFacts, type Facts, Flag, factsOf, has } from "../../tla/semantics/facts.js";
-import { type Expr, isConnective, type Local } from "../../tla/semantics/ir.js";
-import { nodesReached } from "../reach.js";
+import { type Expr, isConnective, type Local, reachableNodes, reference } from "../../tla/semantics/ir.js";
+import { Arguments } from "./arguments.js";
 import type { Site } from "./sites.js";
 
 export class Placement {
   /** All that the next-state action and the fairness conditions reach. */
   private readonly nodes: readonly Expr[];
-  /** What each parameter and LET definition may stand for. */
-  private readonly values = new Map<Local, Expr[]>();
+  readonly args: Arguments;
 
   /** Refuses a hole that is out of place. `names` and `sites` are by hole. */
   constructor(
@@ -18,8 +18,12 @@ export class Placement {
     private readonly names: readonly string[],
     private readonly sites: readonly Site[],
   ) {
-    for (const [role, expr] of formulasWithoutHoles(model)) {
-      if (expr) this.refuseHoles(factsOf(expr), `is part of ${role}`, "A hole can stand only in an action.");
+    for (const formula of formulasOf(model, rolesExcept("next", "fairness"))) {
+      this.refuseHoles(
+        factsOf(formula.expr),
+        `is part of ${describeFormula(formula)}`,
+        "A hole can stand only in an action.",
+      );
     }
     const { behaviours, spec } = model;
     if (behaviours === undefined) {
@@ -33,7 +37,9 @@ export class Placement {
       const message = `The next-state action of ${spec.config.source.file} does not use the hole ${names[unused]}.`;
       throw new InputError("unused-hole", message, sites[unused].node.span, "Add its action to Next.");
     }
-    this.nodes = nodesReached([behaviours.next, ...behaviours.fairness]);
+    const actions = [behaviours.next, ...behaviours.fairness];
+    this.nodes = [...reachableNodes(actions)];
+    this.args = new Arguments(actions);
     for (const node of this.nodes) this.visit(node);
   }
 
@@ -65,14 +71,9 @@ export class Placement {
 
   /** Why a hole cannot read a local, if what stands behind it is no function of the current state. */
   faultOf(local: Local): string | undefined {
-    const locals = new Set([local]);
-    for (const next of locals) {
-      for (const value of this.values.get(next) ?? []) {
-        const facts = factsOf(value);
-        for (const hole of facts.holes) return `depends on the hole ${this.names[hole]}`;
-        if (has(facts, Flag.action)) return "speaks of the next state";
-        for (const inner of facts.locals) locals.add(inner);
-      }
+    for (const facts of this.args.withValues(reference(local)).map(factsOf)) {
+      for (const hole of facts.holes) return `depends on the hole ${this.names[hole]}`;
+      if (has(facts, Flag.action)) return "speaks of the next state";
     }
     return undefined;
   }
@@ -81,7 +82,6 @@ export class Placement {
     const refusePrimed = (expr: Expr) =>
       this.refuseHoles(factsOf(expr), "is under a prime", "A hole reads only the current state: move it out.");
     const bind = (local: Local, value: Expr, body: Facts) => {
-      this.values.set(local, [...(this.values.get(local) ?? []), value]);
       if (body.shifted.has(local) && !has(body, Flag.enabled | Flag.temporal)) refusePrimed(value);
     };
     if (node.kind === "let") bind(node.local, node.value, factsOf(node.body));
@@ -99,7 +99,7 @@ export class Placement {
   private outcomesOf(node: Expr): readonly Expr[] {
     if (node.kind === "call") return [node.definition.body];
     if (node.kind === "let") return [node.body];
-    if (node.kind === "local") return this.values.get(node.local) ?? [];
+    if (node.kind === "local") return this.args.valuesOf(node.local);
     return isConnective(node, "if") || isConnective(node, "case") ? node.args : [];
   }
 
@@ -125,23 +125,4 @@ function conditionsIn(node: Expr): readonly Expr[] {
   const { op, args } = node;
   if (op === "if" || op === "case") return args.filter((_, i) => i % 2 === 0 && i + 1 < args.length);
   return LOGICAL.has(op) ? args : [];
-}
-
-function formulasWithoutHoles(model: Model): [string, Expr | undefined][] {
-  const claims = {
-    "the invariant": model.invariants,
-    "the property": [...model.initialProperties, ...model.actionProperties, ...model.temporalProperties],
-    "the constraint": [...model.constraints, ...model.actionConstraints],
-    "the postcondition": model.postconditions,
-  };
-  return [
-    ["the initial predicate", model.behaviours?.init],
-    ...Object.entries(claims).flatMap(([role, list]) =>
-      list.map((it): [string, Expr] => [`${role} ${it.name}`, it.expr]),
-    ),
-    ...model.spec.assumptions.map(({ body }): [string, Expr] => ["an assumption", body]),
-    ["the view", model.view],
-    ["the symmetry set", model.symmetry],
-    ["the alias", model.alias],
-  ];
 }

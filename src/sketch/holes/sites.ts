@@ -1,24 +1,22 @@
 /** Resolves a spec with a `hole` node in the place of each hole. */
 import { InputError, locate } from "../../tla/diagnostic.js";
-import { resolveExpression } from "../../tla/semantics/expressions.js";
-import { connective, type Definition, type Expr, type ExprOf, isConnective } from "../../tla/semantics/ir.js";
+import { type Definition, type Expr, type ExprOf, reachableNodes } from "../../tla/semantics/ir.js";
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Interceptor, Scope } from "../../tla/semantics/scope.js";
-import { resolveSpec, type Spec } from "../../tla/semantics/spec.js";
+import type { Spec } from "../../tla/semantics/spec.js";
 import { type Span, textOf } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { named } from "../../tla/syntax/build.js";
 import type { Config } from "../../tla/syntax/config/config.js";
 import { closestName } from "../../tla/syntax/spelling.js";
-import { unwrap } from "../../tla/syntax/tree.js";
 import type { HoleRequest } from "../holes-file/holes-file.js";
-import { nodesReached } from "../reach.js";
-import { type Cut, editsOf } from "./at.js";
+import { plainNameOf, resolveFilled } from "./place.js";
 
 /** Where a hole stands in one resolution of the spec. */
 export interface Site {
   readonly node: ExprOf<"hole">;
   readonly scope: Scope;
-  /** The name with its arguments, or for a hole with `at`, a stand-in. */
+  /** The name with its arguments, or for a hole with a place, a stand-in. */
   readonly written: ast.Expr;
   /** The CONSTANT declaration that the name refers to. */
   readonly declaration?: Span;
@@ -34,36 +32,52 @@ export interface CutSpec {
   readonly constants: readonly Definition[];
 }
 
-export function cutSpec(
+/** By cfg and hole: the scope that the hole stands in, and the locals that it passes to its filling. */
+type ArgumentsOf = (
+  scopes: readonly (readonly Scope[])[],
+  variables: number,
+) => readonly (readonly (readonly Expr[])[])[];
+
+/**
+ * One spec for each cfg. A hole's arguments are the locals that its grammar reads, which shows only in its scope. So
+ * `argumentsOf` is the last step of resolution, and nothing sees the specs, or caches a fact about them, before it.
+ */
+export function cutSpecs(
   modules: Modules,
-  config: Config,
+  configs: readonly Config[],
   holes: readonly HoleRequest[],
-  cuts: readonly Cut[],
-): CutSpec {
-  const found: Site[][] = holes.map(() => []);
-  const spec = resolveSpec(modules, config, interceptorOf(holes, cuts, found));
-  const constants = holes.flatMap((hole) => (hole.at ? [] : [constantOf(hole, spec)]));
-  return { spec, constants, sites: holes.map((hole, i) => onlySite(hole, found[i], spec)) };
+  argumentsOf?: ArgumentsOf,
+): CutSpec[] {
+  const specs = configs.map((config) => cutSpec(modules, config, holes));
+  const args =
+    argumentsOf?.(
+      specs.map(({ sites }) => sites.map(({ scope }) => scope)),
+      specs[0].spec.variables.length,
+    ) ?? [];
+  for (const [i, byHole] of args.entries())
+    for (const [hole, own] of byHole.entries()) specs[i].sites[hole].args.push(...own);
+  return specs;
 }
 
-function interceptorOf(holes: readonly HoleRequest[], cuts: readonly Cut[], found: Site[][]): Interceptor {
-  const standIns: ast.Expr[] = [];
-  for (const { hole, node } of cuts)
-    standIns[hole] = { kind: "name", name: holes[hole].name, args: [], span: node.span };
-  const edits = new Map<ast.Expr, ReturnType<typeof editsOf>>();
-  for (const edit of editsOf(cuts, standIns)) edits.set(edit.node, [...(edits.get(edit.node) ?? []), edit]);
-  const indices = new Map(holes.map(({ name }, index) => [name, index]));
+/** `args` is the array of the node. */
+type OpenSite = Site & { readonly args: Expr[] };
 
-  const holeAt: Interceptor = (written, scope, proceed) => {
-    const index = written.kind === "name" ? indices.get(written.name) : undefined;
-    if (written.kind !== "name" || index === undefined) return proceed();
-    const node: Site["node"] = { kind: "hole", index, args: [], span: written.span };
-    if (holes[index].at) {
-      if (written !== standIns[index]) return proceed();
-      found[index].push({ node, scope, written });
-      return node;
-    }
+function cutSpec(modules: Modules, config: Config, holes: readonly HoleRequest[]) {
+  const found: OpenSite[][] = holes.map(() => []);
+  const holeAt = (index: number, site: Omit<Site, "node">): Expr => {
+    const args: Expr[] = [];
+    const node: Site["node"] = { kind: "hole", index, args, span: site.written.span };
+    found[index].push({ ...site, node, args });
+    return node;
+  };
+  const places = holes.flatMap(({ name, place }, index) =>
+    place ? [{ ...place, index, standIn: { ...named(name), span: place.node.span } }] : [],
+  );
+  const declared = new Map(holes.flatMap(({ name, place }, index) => (place ? [] : [[name, index]])));
+  const atConstant: Interceptor = (written, scope, proceed) => {
+    const index = written.kind === "name" ? declared.get(written.name) : undefined;
     const call = proceed();
+    if (written.kind !== "name" || index === undefined) return call;
     const entry = scope.find(written.name);
     const isConstant = call.kind === "call" && call.definition.body.kind === "unassigned" && entry?.declared;
     // An INSTANCE without WITH passes the constant on, by a name that stands nowhere in the text.
@@ -71,26 +85,19 @@ function interceptorOf(holes: readonly HoleRequest[], cuts: readonly Cut[], foun
     if (!isConstant || call.definition.name !== written.name || passedOn) return call;
     for (const arg of written.args) requirePlainName(arg, written.name);
     const allowed = call.args.length > 0 ? call.args : undefined;
-    found[index].push({ node, scope, written, declaration: entry.span, allowed });
-    return node;
+    return holeAt(index, { scope, written, declaration: entry.span, allowed });
   };
-
-  return (node, scope, proceed) => {
-    const here = edits.get(node);
-    if (here === undefined) return holeAt(node, scope, proceed);
-    const guards = here.flatMap((edit) => (edit.kind === "conjoin" ? [resolveExpression(edit.guard, scope)] : []));
-    const replacement = here.find((edit) => edit.kind === "replace");
-    const rest = replacement ? resolveExpression(replacement.by, scope) : holeAt(node, scope, proceed);
-    if (guards.length === 0) return rest;
-    return connective("and", [...guards, ...(isConnective(rest, "and") ? rest.args : [rest])], node.span);
-  };
+  const atPlace = ({ index, standIn }: (typeof places)[number], scope: Scope) =>
+    holeAt(index, { scope, written: standIn });
+  const spec = resolveFilled(modules, config, places, atPlace, atConstant);
+  const constants = holes.flatMap((hole) => (hole.place ? [] : [constantOf(hole, spec)]));
+  return { spec, constants, sites: holes.map((hole, i) => onlySite(hole, found[i], spec)) };
 }
 
 function requirePlainName(written: ast.Expr, hole: string): void {
-  const arg = unwrap(written);
-  if (arg.kind === "name" && arg.args.length === 0) return;
+  if (plainNameOf(written) !== undefined) return;
   const hint = "List the variables and parameters that it may read. Name any other value in a LET around the hole.";
-  throw new InputError("bad-hole", `An argument of the hole ${hole} is not a name.`, arg.span, hint);
+  throw new InputError("bad-hole", `An argument of the hole ${hole} is not a name.`, written.span, hint);
 }
 
 function constantOf({ name, span }: HoleRequest, { constants, config }: Spec): Definition {
@@ -109,12 +116,12 @@ function constantOf({ name, span }: HoleRequest, { constants, config }: Spec): D
   throw new InputError("assigned-hole", `${name} is a hole, but the cfg gives it a value.`, assignment.name.span, hint);
 }
 
-function onlySite({ name, span, at }: HoleRequest, sites: readonly Site[], spec: Spec): Site {
-  const otherwise = at ? "" : " If it is no hole, give it a value in the cfg.";
+function onlySite({ name, span, place }: HoleRequest, sites: readonly OpenSite[], spec: Spec): OpenSite {
+  const otherwise = place ? "" : " If it is no hole, give it a value in the cfg.";
   const [first] = sites;
   if (first === undefined) {
-    const place = (!at && spec.constants.find((it) => it.name === name)?.span) || span;
-    throw new InputError("unused-hole", `The hole ${name} is never used.`, place, `Use it in an action.${otherwise}`);
+    const where = (!place && spec.constants.find((it) => it.name === name)?.span) || span;
+    throw new InputError("unused-hole", `The hole ${name} is never used.`, where, `Use it in an action.${otherwise}`);
   }
   const second = sites.find(({ written }) => written !== first.written);
   if (second) {
@@ -123,13 +130,14 @@ function onlySite({ name, span, at }: HoleRequest, sites: readonly Site[], spec:
   }
   if (sites.length === 1) return first;
   // A module is resolved once for each instance of it, and those that the cfg does not use do not count.
-  const reached = new Set(nodesReached(formulasOf(spec)));
+  const reached = reachableNodes(formulasOf(spec));
   const used = sites.filter(({ node }) => reached.has(node));
   if (used.length <= 1) return used[0] ?? first;
   const message = `The hole ${name} is used twice, through two instances of its module.`;
   throw new InputError("repeated-hole", message, first.written.span, "Give each instance a module of its own.");
 }
 
+/** What the cfg names. A model cannot be built yet, as the holes have no arguments. */
 function formulasOf({ config, scope, assumptions }: Spec): Expr[] {
   const { specification, init, next, view, symmetry, alias } = config;
   const lists = [config.invariants, config.properties, config.constraints, config.actionConstraints];

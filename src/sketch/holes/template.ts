@@ -3,25 +3,26 @@ import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Source, Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
-import { type Edit, editModule } from "../../tla/syntax/edit/edit.js";
+import { unitsOf } from "../../tla/syntax/tree.js";
+import type { HoleRequest } from "../holes-file/holes-file.js";
 import type { Hole } from "../sketch.js";
-import { type Cut, editsOf, encloses, unitsOf } from "./at.js";
+import { encloses, type Place } from "./place.js";
 import type { CutSpec } from "./sites.js";
+import { filledSources } from "./write.js";
 
 export class Template {
-  private readonly modules: readonly ast.Module[];
   private readonly units: readonly ast.Unit[];
-  private readonly cuts: readonly Cut[];
+  /** By hole. */
+  private readonly places: readonly Place[];
   private readonly declarations: readonly ast.Signature[];
 
-  /** `cuts` are those of the holes with `at`. */
-  constructor(modules: Modules, cuts: readonly Cut[], { sites, constants }: CutSpec) {
-    this.modules = [...modules.byName.values()];
-    this.units = this.modules.flatMap(unitsOf);
-    const uses = sites.flatMap(({ written, declaration }, hole): Cut[] =>
-      declaration ? [{ kind: "replace", hole, node: written }] : [],
-    );
-    this.cuts = [...cuts, ...uses];
+  constructor(
+    private readonly modules: Modules,
+    requests: readonly HoleRequest[],
+    { sites, constants }: CutSpec,
+  ) {
+    this.units = [...modules.byName.values()].flatMap(unitsOf);
+    this.places = requests.map(({ place }, hole) => place ?? { kind: "value", node: sites[hole].written });
     const own = new Set([...constants.map(({ span }) => span), ...sites.map(({ declaration }) => declaration)]);
     const substituted = this.units.flatMap((unit) => (unit.kind === "instance" ? unit.instance.substitutions : []));
     // An instantiated module declares a hole again, unless WITH gives it something else for that name.
@@ -41,15 +42,8 @@ export class Template {
 
   /** Every module, root first, with an expression in each hole. */
   fill(fillers: readonly ast.Expr[]): Source[] {
-    const edits: Edit[] = [
-      ...editsOf(this.cuts, fillers),
-      ...this.declarations.map((name) => ({ kind: "undeclare", name }) as const),
-    ];
-    return this.modules.map((module) => {
-      const { source } = module.span;
-      const own = edits.filter((edit) => (edit.kind === "undeclare" ? edit.name : edit.node).span.source === source);
-      return own.length === 0 ? source : editModule(module, own);
-    });
+    const fillings = this.places.map((place, hole) => ({ place, by: fillers[hole] }));
+    return filledSources(this.modules, fillings, this.declarations);
   }
 }
 

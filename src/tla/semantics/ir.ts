@@ -102,7 +102,7 @@ export type Expr = { readonly span: Span } & (
       readonly value: Expr;
     }
   /** A function that is handed in later. It reads the current state and `args`, which the sketch sets once. */
-  | { readonly kind: "hole"; readonly index: number; args: readonly Expr[] }
+  | { readonly kind: "hole"; readonly index: number; readonly args: readonly Expr[] }
   | { readonly kind: "unassigned"; readonly name: string }
   /** Legal TLA+ that cannot be evaluated. It is refused only if the model needs it. */
   | { readonly kind: "unsupported"; readonly construct: string }
