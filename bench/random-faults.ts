@@ -1,5 +1,5 @@
 /** Puts random faults into the actions of a spec. It shares no code with the edits that repair tries. */
-import { protectedIn } from "../src/repair/off-limits.js";
+import { protectedIn } from "../src/repair/mutations/protected.js";
 import { nodesReached } from "../src/sketch/reach.js";
 import type { Model } from "../src/tla/model/model.js";
 import { bodyFacts, Flag, has } from "../src/tla/semantics/facts.js";

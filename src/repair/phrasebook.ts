@@ -8,7 +8,7 @@ import type { Scope } from "../tla/semantics/scope.js";
 import type { Expr } from "../tla/syntax/ast.js";
 import { isText, type Type } from "../tla/types/type.js";
 import { fits, typeKey } from "./fits.js";
-import { usedDefinitions } from "./orphans.js";
+import { usedDefinitions } from "./ranking/unused-names.js";
 import type { Reading } from "./reading.js";
 import { boundsOf, keyOf, nodesOf, renamed } from "./syntax.js";
 

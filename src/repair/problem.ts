@@ -8,8 +8,7 @@ import type { Source } from "../tla/source.js";
 import type { Module } from "../tla/syntax/ast.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import type { Change } from "./change.js";
-import type { Place } from "./places.js";
-import type { Loss } from "./traits.js";
+import type { Loss } from "./ranking/behaviour-coverage.js";
 
 export interface Problem {
   readonly modules: Modules;
@@ -43,7 +42,7 @@ export interface RepairProgress {
   /** Sketches that went to the synthesizer. */
   sketches: number;
   modelChecked: number;
-  /** Candidates that passed, but lose an action or a state to reach. */
+  /** Candidates that passed, but in a way that is no repair. */
   refused: number;
   /** Candidates whose check was put off, and is still undecided. */
   postponed: number;
@@ -76,12 +75,23 @@ export interface Certified extends Passing {
   readonly checks: readonly { readonly verifier: Verifier; readonly verdict: Verdict }[];
 }
 
-export interface Suspect {
-  readonly place: Place;
-  /** From 0 to 1: how much more it has to do with behaviours that go wrong than with others. */
-  readonly suspicion: number;
-  /** What is added to the cost of an edit there, as other places are more suspect. */
-  readonly handicap: number;
-  /** It has a part in every known way to go wrong, so one edit there may be enough. */
-  readonly isInAll: boolean;
-}
+/**
+ * The search counts work instead of reading a clock, so that its answer is the same on every machine. One unit is very
+ * roughly a millisecond. These are estimates of what each thing takes; they only share out the search's time.
+ */
+export const WORK = {
+  // In a replay: to compile a change, to begin, to evaluate an action, and to evaluate one place.
+  compilation: 0.35,
+  replay: 0.02,
+  action: 0.006,
+  value: 0.0015,
+  // In a model check: to build the model, between two polls, for each state, and for each word of new values.
+  model: 25,
+  poll: 3,
+  state: 0.02,
+  heapWord: 0.0001,
+  /** To load a sketch, with its derived grammar. */
+  sketch: 100,
+  /** To verify the text of a candidate, if that fails. */
+  certification: 100,
+};

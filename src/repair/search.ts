@@ -1,38 +1,37 @@
 /** The search for repairs: its strategies take turns, each within a fixed amount of work. */
 import { buildModel } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
-import { keeping, LEAST_COST, MAX_COST } from "./catalogue.js";
-import { certify } from "./certify.js";
+import { Candidates, type Strategy } from "./candidates.js";
 import { costOf } from "./change.js";
-import { protectedIn } from "./off-limits.js";
+import { RepairContext } from "./context.js";
+import { keeping, LEAST_COST, MAX_COST } from "./mutations/edit-space.js";
+import { protectedIn } from "./mutations/protected.js";
 import { pairs } from "./pairs.js";
 import { omissionsOf, type Place, placesOf } from "./places.js";
-import type { Certified, Passing, Problem, Refutation, RepairProgress } from "./problem.js";
-import { isDoubtful } from "./ranking.js";
+import type { Certified, Problem, Refutation, RepairProgress } from "./problem.js";
 import { Reading } from "./reading.js";
 import { sketches } from "./sketches.js";
-import { type Strategy, Workshop } from "./workshop.js";
 
-/** Once a candidate has passed, a better one is looked for with this much more work, among edits that cost this much more. */
-const MARGIN = { work: 3000, cost: 2, solutions: 3 };
-/** The margin is longer while edits of up to this cost are still untried. */
-const NEAR_COST = 4;
-/** What it counts as work that a candidate fails an extra check. */
-const SETBACK = 100;
+/**
+ * Once a candidate has passed, a better one is looked for with this much more work for each solution that is wanted, up
+ * to three, among edits that cost this much more. Up to `nearCost`, where a slip of one token is undone, the margin of
+ * work is granted once more.
+ */
+const MARGIN = { work: 3000, solutions: 3, cost: 2, nearCost: 4 };
 /** With extra checks, which take long themselves, the search does this many times the work. */
-const PATIENCE = 4;
+const EXTRA_CHECK_FACTOR = 4;
 
 interface Turn {
   readonly strategy: Strategy;
-  /** In units of work, of very roughly a millisecond each. */
+  /** In units of `WORK`. The allowances bound the time of a search that finds nothing, and no verdict rests on them. */
   readonly allowance: number;
   /** The strategy tries edits in the order of their cost, so it can end when they cost far more than the best. */
   readonly isByCost?: boolean;
   /** A doubtful candidate waits for what the next turn finds. */
-  readonly isPicky?: boolean;
+  readonly defersDoubtful?: boolean;
 }
 
-/** Whether it is about the constants or an initial state alone. */
+/** Whether the failure is about the constants or an initial state alone, which no edit of an action can mend. */
 export function takesNoStep({ verdict }: Refutation): boolean {
   const { steps, loop } = verdict.trace;
   const isOfState = verdict.status === "violated" && ["invariant", "property"].includes(verdict.violation.kind);
@@ -44,12 +43,11 @@ export class RepairSearch {
   readonly progress: RepairProgress;
   /** Best first, each with a state graph of its own. They stand if a limit ends the search. */
   readonly repairs: Certified[] = [];
-  /** It is there once the search has begun. */
-  workshop?: Workshop;
+  /** Set once the search has begun. */
+  candidates?: Candidates;
   private readonly reading: Reading;
   /** The cost of the single edits that are being tried. */
   private level = LEAST_COST;
-  private doubts = (_: Passing) => false;
 
   /** Refuses the name of an action that the spec does not have. */
   constructor(private readonly problem: Problem) {
@@ -69,85 +67,75 @@ export class RepairSearch {
     if (verdict.status === "error" && verdict.diagnostic.code === "unassigned-variable") {
       this.progress.places = this.places.push(...omissionsOf(this.reading, this.places));
     }
-    const workshop = new Workshop(this.problem, this.progress, this.reading, this.places, original);
-    this.workshop = workshop;
-    this.doubts = (candidate) => isDoubtful(candidate, original.instance === 0 ? verdict.distinctStates : 0);
-    const [one, two, synthesis] = [this.singles(workshop), pairs(workshop), sketches(workshop)];
+    const context = new RepairContext(this.problem, this.progress, this.reading, this.places, original);
+    const candidates = new Candidates(context);
+    this.candidates = candidates;
+    const [one, two, synthesis] = [this.singles(candidates), pairs(candidates), sketches(candidates)];
     const turns: Turn[] = [
-      { strategy: one, allowance: 7000, isByCost: true, isPicky: true },
+      { strategy: one, allowance: 7000, isByCost: true, defersDoubtful: true },
       { strategy: two, allowance: 9000 },
-      { strategy: workshop.leftovers(), allowance: 1000 },
+      { strategy: candidates.leftovers(), allowance: 1000 },
       { strategy: two, allowance: 4000 },
       { strategy: synthesis, allowance: 4000 },
       { strategy: one, allowance: 7000, isByCost: true },
       { strategy: two, allowance: 6000 },
-      { strategy: workshop.leftovers(), allowance: 3000 },
-      { strategy: synthesis, allowance: workshop.isSmall ? 0 : 6000 },
-      { strategy: workshop.lastChecks(), allowance: 25_000 },
+      { strategy: candidates.leftovers(), allowance: 3000 },
+      { strategy: synthesis, allowance: context.isSmall ? 0 : 6000 },
+      { strategy: candidates.lastChecks(), allowance: 25_000 },
     ];
-    for (const turn of turns) if (this.repairs.length === 0) await this.turn(workshop, turn);
+    for (const turn of turns) if (this.repairs.length === 0) await this.take(turn, candidates);
   }
 
-  private async *singles(workshop: Workshop): Strategy {
+  /** Single edits by rising cost, in the places that every failure evaluates. */
+  private async *singles(candidates: Candidates): Strategy {
     // A new variable is apt to be forgotten in many actions at once.
     const omitted = this.places.filter(({ kind }) => kind === "omitted");
-    if (omitted.length > 1) await workshop.check(omitted.map(keeping));
-    const suspects = workshop.suspects.filter(({ isInAll }) => isInAll);
+    if (omitted.length > 1) await candidates.check(omitted.map(keeping));
+    const suspects = candidates.context.suspects.filter(({ isInAll }) => isInAll);
     const delays = new Map(suspects.map(({ place, handicap }) => [place, Math.floor(handicap)]));
     for (; this.level <= MAX_COST; this.level++) {
       yield;
-      yield* workshop.sweep([], [...delays.keys()], this.level, (place) => delays.get(place) ?? 0);
+      yield* candidates.sweep([], [...delays.keys()], this.level, (place) => delays.get(place) ?? 0);
     }
   }
 
-  private async turn(workshop: Workshop, { strategy, allowance, isByCost, isPicky }: Turn): Promise<void> {
+  /** Runs a strategy until its work is spent, and then certifies the best candidates until there are enough repairs. */
+  private async take({ strategy, allowance, isByCost, defersDoubtful }: Turn, candidates: Candidates): Promise<void> {
     const { problem, repairs } = this;
-    const { passing } = workshop;
-    const patience = problem.configs.length > 1 ? PATIENCE : 1;
+    const { passing, ranking } = candidates;
+    const factor = problem.configs.length > 1 ? EXTRA_CHECK_FACTOR : 1;
     const inherited = new Set(passing);
-    const end = workshop.work + allowance * patience;
+    const end = candidates.work + allowance * factor;
+    /** The end of the margin, which takes the place of `end` once this turn has found a good candidate. */
     let due: number | undefined;
     let done = false;
     while (repairs.length < problem.solutions) {
       problem.poll(this.progress);
-      if (passing.length + repairs.length === 0) due = undefined;
-      if (passing.some((it) => !inherited.has(it) && !this.doubts(it))) {
-        due ??= workshop.work + MARGIN.work * patience * Math.min(problem.solutions, MARGIN.solutions);
+      const hasAny = passing.length + repairs.length > 0;
+      if (!hasAny) due = undefined;
+      if (passing.some((it) => !inherited.has(it) && !ranking.isDoubtful(it))) {
+        due ??= candidates.work + MARGIN.work * factor * Math.min(problem.solutions, MARGIN.solutions);
       }
-      const isLate = problem.isLate() && passing.length + repairs.length > 0;
-      const grace = isByCost && due !== undefined && this.level <= NEAR_COST ? MARGIN.work : 0;
-      const isOver = done || workshop.work >= (due ?? end) + grace || (isByCost && this.isPast(workshop));
-      if (!isOver && !isLate) done = (await strategy.next()).done === true;
-      else if (passing.length === 0 || (isPicky && !isLate && repairs.length === 0 && this.doubts(workshop.ranking[0])))
-        return;
-      else await this.promote(workshop);
+      const isLate = hasAny && problem.isLate();
+      const grace = isByCost && due !== undefined && this.level <= MARGIN.nearCost ? MARGIN.work : 0;
+      const isOver = done || candidates.work >= (due ?? end) + grace || (isByCost && this.isPastBest(candidates));
+      if (!isOver && !isLate) {
+        done = (await strategy.next()).done === true;
+        continue;
+      }
+      const [best] = passing;
+      if (!best || (defersDoubtful && !isLate && repairs.length === 0 && ranking.isDoubtful(best))) return;
+      passing.shift();
+      const isNew = !repairs.some(({ fingerprint }) => fingerprint === best.fingerprint);
+      const repair = isNew ? await candidates.certify(best) : undefined;
+      if (repair) repairs.push(repair);
     }
   }
 
-  private isPast(workshop: Workshop): boolean {
-    const { passing } = workshop;
-    const kinds = new Set([...this.repairs, ...passing].map(({ fingerprint }) => fingerprint));
-    if (passing.length === 0 || kinds.size < this.problem.solutions) return false;
-    const [best] = workshop.ranking;
-    return !this.doubts(best) && this.level > costOf(best.changes) + MARGIN.cost;
-  }
-
-  /** Verifies the text of the best candidate. */
-  private async promote(workshop: Workshop): Promise<void> {
-    const { passing, pool, trials } = workshop;
-    const [best] = workshop.ranking;
-    passing.splice(passing.indexOf(best), 1);
-    if (this.repairs.some(({ fingerprint }) => fingerprint === best.fingerprint)) return;
-    const result = pool.admits(best.changes) ? await certify(best, this.problem, this.progress) : undefined;
-    if (result && "checks" in result) {
-      this.repairs.push(result);
-      return;
-    }
-    if (result) {
-      workshop.spent += SETBACK;
-      if (result.verdict.status === "undecided") this.progress.postponed++;
-      else trials.learn(result);
-    }
-    for await (const _ of workshop.withdraw(best)) this.problem.poll(this.progress);
+  /** Whether there are enough candidates, and the single edits still to come cost far more than the best. */
+  private isPastBest({ passing, ranking }: Candidates): boolean {
+    const graphs = new Set([...this.repairs, ...passing].map(({ fingerprint }) => fingerprint));
+    if (passing.length === 0 || graphs.size < this.problem.solutions) return false;
+    return !ranking.isDoubtful(passing[0]) && this.level > costOf(passing[0].changes) + MARGIN.cost;
   }
 }

@@ -4,29 +4,30 @@ import { EmbeddedVerifier } from "../check/embedded.js";
 import { loadSketch } from "../sketch/load.js";
 import { InputError, LimitError } from "../tla/diagnostic.js";
 import { parseExpression } from "../tla/syntax/parse/parse.js";
-import { MAX_COST } from "./catalogue.js";
+import { OutOfWork } from "./candidate-checker.js";
+import type { Candidates, Strategy } from "./candidates.js";
+import { MAX_COST } from "./mutations/edit-space.js";
 import type { Place } from "./places.js";
-import { OutOfWork } from "./trials.js";
-import type { Strategy, Workshop } from "./workshop.js";
+import { WORK } from "./problem.js";
 
 /** How many sketches are made of each kind of place. */
 const QUOTAS: Readonly<Record<Place["kind"], number>> = { gap: 4, guard: 2, value: 3, kept: 2, omitted: 0 };
-/** The work of one sketch before the next has its turn, and what it counts to make one. */
-const WORK = { turn: 400, load: 100 };
+/** The work of one sketch before the next has its turn. */
+const TURN = 400;
 /** A sketch is given up if one step on the main instance polls more often than this. */
 const MAX_POLLS = 4000;
 
-export async function* sketches(workshop: Workshop): Strategy {
-  const suspects = workshop.suspects.filter(({ isInAll }) => isInAll).map(({ place }) => place);
+export async function* sketches(candidates: Candidates): Strategy {
+  const suspects = candidates.context.suspects.filter(({ isInAll }) => isInAll).map(({ place }) => place);
   const open = suspects.filter((place) => place.kind !== "value" || place.variable !== undefined);
   const chosen = open.filter(
     (place) => open.filter(({ kind }) => kind === place.kind).indexOf(place) < QUOTAS[place.kind],
   );
-  const queue = chosen.map((place) => solve(workshop, place));
+  const queue = chosen.map((place) => solve(candidates, place));
   for (let next = queue.shift(); next; next = queue.shift()) {
-    const end = workshop.work + WORK.turn;
+    const end = candidates.work + TURN;
     let done = false;
-    while (!done && workshop.work < end) {
+    while (!done && candidates.work < end) {
       done = (await next.next()).done === true;
       yield;
     }
@@ -34,11 +35,11 @@ export async function* sketches(workshop: Workshop): Strategy {
   }
 }
 
-async function* solve(workshop: Workshop, place: Place): Strategy {
-  const { problem, progress } = workshop;
+async function* solve(candidates: Candidates, place: Place): Strategy {
+  const { problem, progress } = candidates.context;
   const [config, ...extraChecks] = problem.configs;
   let [polls, counted] = [0, 0];
-  workshop.spent += WORK.load;
+  candidates.otherWork += WORK.sketch;
   try {
     const sketch = loadSketch({ modules: problem.modules, config, places: [place], extraChecks });
     progress.sketches++;
@@ -51,12 +52,12 @@ async function* solve(workshop: Workshop, place: Place): Strategy {
         several: true,
         poll({ instance, states }) {
           problem.poll(Object.assign(progress, { instance, states }));
-          if ((instance === 0 && ++polls > MAX_POLLS) || workshop.mustStop()) throw new OutOfWork();
+          if ((instance === 0 && ++polls > MAX_POLLS) || candidates.mustStop()) throw new OutOfWork();
         },
       },
     );
     for await (const event of events) {
-      workshop.spent += event.work - counted;
+      candidates.otherWork += event.work - counted;
       [polls, counted] = [0, event.work];
       if (event.kind === "refuted") progress.modelChecked++;
       if (event.kind === "accepted") {
@@ -66,7 +67,7 @@ async function* solve(workshop: Workshop, place: Place): Strategy {
         ).expressions;
         const by = parseExpression({ source: { file: "", text }, start: 0, end: text.length });
         const cost = Math.min(event.completion.terms[0].size + 2, MAX_COST);
-        await workshop.check([{ place, node: place.original, by, cost }]);
+        await candidates.check([{ place, node: place.original, by, cost }]);
       }
       yield;
     }

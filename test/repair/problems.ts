@@ -1,8 +1,8 @@
 /** Specs to repair, given as text. */
 
 import { predicateOf } from "../../src/library/stages/predicates.js";
-import { Catalogue } from "../../src/repair/catalogue.js";
-import { protectedIn } from "../../src/repair/off-limits.js";
+import { EditSpace } from "../../src/repair/mutations/edit-space.js";
+import { protectedIn } from "../../src/repair/mutations/protected.js";
 import { placesOf } from "../../src/repair/places.js";
 import { Reading } from "../../src/repair/reading.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
@@ -19,7 +19,7 @@ export function readingOf(body, cfg = "INIT Init NEXT Next", { others = {}, acti
     reach.map((text) => predicateOf(text, reading.model)),
   );
   const places = placesOf(reading, { modules: [...modules.byName.values()], fixed, actions });
-  return { modules, config, reading, places, catalogue: new Catalogue(reading) };
+  return { modules, config, reading, places, editSpace: new EditSpace(reading) };
 }
 
 /** A lock whose `Take` has `guard`. It is right with `holder = {}`. */

@@ -27,8 +27,8 @@ test.each([
   [lines("/\\ x > 1", "/\\ UNCHANGED vars"), "y' = 1", lines("/\\ x > 1", "/\\ y' = 1", "/\\ UNCHANGED x")],
   ["x > 1 /\\ UNCHANGED <<x, y>>", "x' = x + 1", "x > 1 /\\ x' = x + 1 /\\ UNCHANGED y"],
 ])("in %j the change to %j keeps the rest of the text", (before, after, expected) => {
-  const { modules, places, catalogue } = readingOf(HEAD + before);
-  const changes = [2, 3, 4, 5, 6].flatMap((cost) => places.flatMap((place) => [...catalogue.changes(place, cost)]));
+  const { modules, places, editSpace } = readingOf(HEAD + before);
+  const changes = [2, 3, 4, 5, 6].flatMap((cost) => places.flatMap((place) => [...editSpace.changes(place, cost)]));
   const change = changes.find((it) => textAfter(it) === after);
   expect(filledSources(modules, [change])[0].text).toBe(moduleText(`EXTENDS Naturals\n${HEAD}${expected}`));
 });

@@ -34,18 +34,19 @@ export function figuresOf(progress: RepairProgress, config: string): SynthesisPr
 }
 
 export function answerOf(
-  { repairs, workshop, progress }: RepairSearch,
+  { repairs, candidates, progress }: RepairSearch,
   problem: Problem,
   { failure, statesBefore, warnings, stats }: Circumstances,
   { keepCounterexamples }: RepairOptions,
 ): RepairAnswer {
   const wrong = wrongnessOf(failure.model, asWritten(failure.model), failure.verdict);
-  const { suspects = [], trials } = workshop ?? {};
+  const checker = candidates?.checker;
+  const suspects = candidates?.context.suspects ?? [];
   const { places, singles, pairs, sketches, refused } = progress;
   const common = {
     ...("violation" in wrong ? { original: wrong } : { originalFailure: wrong }),
-    ...(trials && { before: behaviourOf(statesBefore, trials.before, failure.model) }),
-    ...(keepCounterexamples && { counterexamples: trials?.refutations.flatMap(counterexampleOf) ?? [] }),
+    ...(checker && { before: behaviourOf(statesBefore, checker.before, failure.model) }),
+    ...(keepCounterexamples && { counterexamples: checker?.refutations.flatMap(counterexampleOf) ?? [] }),
     tried: { places, suspects: suspects.length, singleEdits: singles, pairsOfEdits: pairs, sketches, refused },
     written: [],
     stats,
@@ -57,7 +58,7 @@ export function answerOf(
       suspicion: Math.round(100 * suspicion) / 100,
     }));
     const reason = takesNoStep(failure) ? "before-any-step" : listed.length === 0 ? "nothing-to-edit" : undefined;
-    const smallest = workshop?.refused.toSorted((a, b) => costOf(a) - costOf(b)).slice(0, MAX_REFUSED) ?? [];
+    const smallest = candidates?.refused.toSorted((a, b) => costOf(a) - costOf(b)).slice(0, MAX_REFUSED) ?? [];
     const clues = { suspects: listed, refusedEdits: smallest.map(editsOf) };
     return { status: "not-found", ...(reason && { reason }), ...clues, verifiedBy: [], warnings, ...common };
   }

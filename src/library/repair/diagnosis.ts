@@ -2,8 +2,8 @@
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import { narrowed } from "../../check/narrow.js";
 import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
+import { OutOfWork } from "../../repair/candidate-checker.js";
 import type { Certified, Problem, Refutation } from "../../repair/problem.js";
-import { OutOfWork } from "../../repair/trials.js";
 import { InputError, LimitError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";

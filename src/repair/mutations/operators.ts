@@ -1,14 +1,14 @@
-/** The slips of one token that an expression may hold: what it would be without each. */
+/** Mutation operators: for each slip of one token that an expression may hold, what it would be without that slip. */
 
-import { named, number, op } from "../sketch/derive/syntax.js";
-import type { Expr } from "../tla/syntax/ast.js";
-import { childrenOf, unwrap } from "../tla/syntax/tree.js";
-import type { Type } from "../tla/types/type.js";
-import { fits } from "./fits.js";
-import type { Lexicon } from "./lexicon.js";
-import { negation } from "./syntax.js";
+import { named, number, op } from "../../sketch/derive/syntax.js";
+import type { Expr } from "../../tla/syntax/ast.js";
+import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
+import type { Type } from "../../tla/types/type.js";
+import { fits } from "../fits.js";
+import type { Lexicon } from "../lexicon.js";
+import { negation } from "../syntax.js";
 
-export interface Variant {
+export interface Mutation {
   readonly by: Expr;
   readonly cost: number;
 }
@@ -42,15 +42,15 @@ const COMPARISONS = ["=", "#", "<", "<=", ">", ">=", "\\in", "\\notin", "\\subse
 const ONE_WAY = new Set(["-", "\\", "\\subseteq", "=>", "\\o", "@@", "\\div", "%"]);
 
 /** From one comparison to another that differs in only one of the cases less, equal and greater. To `#` would give up the order. */
-const NUDGES = ["< <=", "<= <", "> >=", ">= >", "<= =", ">= =", "= <=", "= >=", "# <", "# >"];
+const OFF_BY_ONE = ["< <=", "<= <", "> >=", ">= >", "<= =", ">= =", "= <=", "= >=", "# <", "# >"];
 
 /** Whether it only makes a comparison a little stricter or looser, which undoes the commonest slip of all. */
-export function isNudge(node: Expr, by: Expr): boolean {
+export function isOffByOne(node: Expr, by: Expr): boolean {
   if (node.kind !== "operator" || by.kind !== "operator" || node.operands !== by.operands) return false;
-  return NUDGES.includes(`${node.symbol} ${by.symbol}`);
+  return OFF_BY_ONE.includes(`${node.symbol} ${by.symbol}`);
 }
 
-export function nearVariants(node: Expr, typeOf: (node: Expr) => Type, lexicon: Lexicon): Variant[] {
+export function mutationsOf(node: Expr, typeOf: (node: Expr) => Type, lexicon: Lexicon): Mutation[] {
   const at = (cost: number, ...all: Expr[]) => all.map((by) => ({ by, cost }));
   const type = typeOf(node);
   const swaps = (items: readonly Expr[]) =>

@@ -1,21 +1,21 @@
 /** The changes of each place, by cost. */
 
-import { op } from "../sketch/derive/syntax.js";
-import { Arguments } from "../sketch/holes/arguments.js";
-import { cached } from "../tla/cached.js";
-import { reference } from "../tla/semantics/ir.js";
-import type { Scope } from "../tla/semantics/scope.js";
-import type { Expr } from "../tla/syntax/ast.js";
-import { childrenOf, junctionSymbolOf, unwrap } from "../tla/syntax/tree.js";
-import { BOOLEAN, type Type, UNKNOWN } from "../tla/types/type.js";
-import type { Change } from "./change.js";
-import { growthsOf } from "./growth.js";
-import { Lexicon } from "./lexicon.js";
-import { nearVariants, restatements, type Variant } from "./near.js";
-import { Phrasebook } from "./phrasebook.js";
-import type { Place } from "./places.js";
-import type { Reading } from "./reading.js";
-import { isPath, keyOf, TRUTH } from "./syntax.js";
+import { op } from "../../sketch/derive/syntax.js";
+import { Arguments } from "../../sketch/holes/arguments.js";
+import { cached } from "../../tla/cached.js";
+import { reference } from "../../tla/semantics/ir.js";
+import type { Scope } from "../../tla/semantics/scope.js";
+import type { Expr } from "../../tla/syntax/ast.js";
+import { childrenOf, junctionSymbolOf, unwrap } from "../../tla/syntax/tree.js";
+import { BOOLEAN, type Type, UNKNOWN } from "../../tla/types/type.js";
+import type { Change } from "../change.js";
+import { growthsOf } from "../growth.js";
+import { Lexicon } from "../lexicon.js";
+import { Phrasebook } from "../phrasebook.js";
+import type { Place } from "../places.js";
+import type { Reading } from "../reading.js";
+import { isPath, keyOf, TRUTH } from "../syntax.js";
+import { type Mutation, mutationsOf, restatements } from "./operators.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
 const COST = {
@@ -52,7 +52,7 @@ interface Spot {
   readonly node: Expr;
   readonly type: Type;
   readonly lexicon: Lexicon;
-  readonly near: readonly Variant[];
+  readonly mutations: readonly Mutation[];
   /** The symbol of the conjunction or disjunction that it is a part of. */
   readonly under?: string;
   /** A part is taken of a `target`, and a `condition` may be joined with others. */
@@ -61,7 +61,7 @@ interface Spot {
   readonly offered: Set<string>;
 }
 
-export class Catalogue {
+export class EditSpace {
   private readonly lexiconOf: (scope: Scope) => Lexicon;
   private readonly spotsOf = cached((place: Place) => this.spots(place));
   private readonly kept = cached((_: Place): Change[][] => []);
@@ -94,7 +94,11 @@ export class Catalogue {
     }
   }
 
-  private *replacements(place: Place, { node, type, lexicon, near, under, role }: Spot, cost: number): Generator<Expr> {
+  private *replacements(
+    place: Place,
+    { node, type, lexicon, mutations, under, role }: Spot,
+    cost: number,
+  ): Generator<Expr> {
     const conditions = (own: number) =>
       lexicon.fitting(BOOLEAN, cost - own).flatMap((it) => (it.varies ? it.node : []));
     // A guard that is only a name is no likelier than a phrase.
@@ -102,7 +106,7 @@ export class Catalogue {
     if (place.kind === "gap") return yield* cost > COST.guard + 1 ? conditions(COST.guard) : [];
     const isRoot = node === place.original;
     const isGuard = isRoot && place.kind === "guard";
-    for (const variant of near) if (variant.cost === cost) yield variant.by;
+    for (const mutation of mutations) if (mutation.cost === cost) yield mutation.by;
     if (isGuard && cost === COST.droppedGuard) yield TRUTH;
     const isLeaf = childrenOf(node).length === 0;
     const keeps = isRoot && node.kind === "name" && node.name === place.variable;
@@ -150,8 +154,11 @@ export class Catalogue {
       );
       if (own === undefined || isFrame) return inner;
       const lexicon = this.lexiconOf(own);
-      const near = kind === "gap" ? [] : nearVariants(node, typeOf, lexicon);
-      return [{ node, type: typeOf(node), lexicon, near, role, under, offered: new Set(peers.map(keyOf)) }, ...inner];
+      const mutations = kind === "gap" ? [] : mutationsOf(node, typeOf, lexicon);
+      return [
+        { node, type: typeOf(node), lexicon, mutations, role, under, offered: new Set(peers.map(keyOf)) },
+        ...inner,
+      ];
     };
     return visit(original, variable === undefined || childrenOf(original).length > 0 ? "condition" : undefined);
   }

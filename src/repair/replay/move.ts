@@ -1,6 +1,6 @@
 /** A part of the next-state action with its arguments: what a counterexample did, whatever state it led to. */
-import type { ActionNode } from "../tla/actions/action-tree.js";
-import type { Value } from "../tla/values/value.js";
+import type { ActionNode } from "../../tla/actions/action-tree.js";
+import type { Value } from "../../tla/values/value.js";
 
 /** Where a move's own arguments are no longer on offer, this many others stand in for it. */
 const MAX_STAND_INS = 4;

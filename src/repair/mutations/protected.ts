@@ -1,11 +1,11 @@
 /** The text that repair may not edit, because an edit there would change the question instead of answering it. */
-import { Arguments } from "../sketch/holes/arguments.js";
-import { cached } from "../tla/cached.js";
-import { expressionsOf, rolesExcept } from "../tla/model/formulas.js";
-import type { Model } from "../tla/model/model.js";
-import { bodyFacts, Flag, factsOf, has } from "../tla/semantics/facts.js";
-import { childrenOf, type Expr, isConnective, reachableNodes } from "../tla/semantics/ir.js";
-import type { Span } from "../tla/source.js";
+import { Arguments } from "../../sketch/holes/arguments.js";
+import { cached } from "../../tla/cached.js";
+import { expressionsOf, rolesExcept } from "../../tla/model/formulas.js";
+import type { Model } from "../../tla/model/model.js";
+import { bodyFacts, Flag, factsOf, has } from "../../tla/semantics/facts.js";
+import { childrenOf, type Expr, isConnective, reachableNodes } from "../../tla/semantics/ir.js";
+import type { Span } from "../../tla/source.js";
 
 /** Spans are those of syntax nodes, so they hold for every model of the same modules. */
 export interface Protected {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Pool } from "../../src/repair/pool.js";
+import { CounterexampleCache } from "../../src/repair/replay/counterexample-cache.js";
 import { filledSources } from "../../src/sketch/holes/write.js";
 import { modelOf, verify } from "../models.js";
 import { LOCK_CONFIG, lockWith, readingOf } from "./problems.js";
@@ -12,13 +12,13 @@ test.each([
   ["a deadlock", STEPS, "INIT Init NEXT Next"],
   ["an error", "VARIABLE x\nInit == x = 1\nNext == x' = (<<2, 3>>[x] + 0) % 4", "INIT Init NEXT Next"],
 ])("after %s, a replay refutes the spec, and only edits whose text fails its check", async (_, body, cfg) => {
-  const { modules, config, reading, places, catalogue } = readingOf(body, cfg);
-  const pool = new Pool({ modules, configs: [config] }, places);
-  pool.learn({ changes: [], instance: 0, model: reading.model, verdict: await verify(reading.model) });
-  expect(pool.admits([])).toBe(false);
+  const { modules, config, reading, places, editSpace } = readingOf(body, cfg);
+  const cache = new CounterexampleCache({ modules, configs: [config] }, places);
+  cache.learn({ changes: [], instance: 0, model: reading.model, verdict: await verify(reading.model) });
+  expect(cache.admits([])).toBe(false);
 
-  const changes = [2, 3].flatMap((cost) => places.flatMap((place) => [...catalogue.changes(place, cost)]));
-  const refuted = changes.filter((change) => !pool.admits([change]));
+  const changes = [2, 3].flatMap((cost) => places.flatMap((place) => [...editSpace.changes(place, cost)]));
+  const refuted = changes.filter((change) => !cache.admits([change]));
   expect(refuted.length).toBeGreaterThan(0);
   expect(refuted.length).toBeLessThan(changes.length);
   for (const change of refuted.slice(0, 25)) {

@@ -1,13 +1,13 @@
 /** The kinds of thing that a spec is seen to do. A repair that does fewer of them may only be hiding the fault. */
 
-import type { State } from "../check/verifier.js";
-import type { ActionNode } from "../tla/actions/action-tree.js";
-import { inspect } from "../tla/values/inspect.js";
-import type { Value } from "../tla/values/value.js";
-import type { Move } from "./move.js";
-import type { Place } from "./places.js";
+import type { State } from "../../check/verifier.js";
+import type { ActionNode } from "../../tla/actions/action-tree.js";
+import { inspect } from "../../tla/values/inspect.js";
+import type { Value } from "../../tla/values/value.js";
+import type { Place } from "../places.js";
+import type { Move } from "../replay/move.js";
 
-/** How many traits of each kind one spec has and another lacks. Of moves, it is a share. */
+/** How much of each kind one spec covers and another does not. Of moves, it is the sum of each disjunct's share. */
 export interface Loss {
   readonly values: number;
   readonly updates: number;
@@ -15,15 +15,15 @@ export interface Loss {
   readonly moves: number;
 }
 
-/** What a loss counts while some states are not explored. */
+/** What a loss counts if the state that would make it good may be outside the sample. One of the ranking's weights. */
 const DOUBT = 0.25;
 
-export class Traits {
+export class BehaviourCoverage {
   /** For each disjunct of the next-state action that changes a state, the variables that it changes. */
-  readonly updates = new Map<ActionNode, Set<number>>();
+  private readonly updates = new Map<ActionNode, Set<number>>();
   /** The gaps that are reached. Each arm of an IF has one. */
-  readonly branches = new Set<Place>();
-  /** Each string, truth value and model value that a variable holds, with the way to it. Nodes in sets are left out. */
+  private readonly branches = new Set<Place>();
+  /** Each string, truth value and model value that a variable holds, with its fields. Model values in sets are left out. */
   private readonly values = new Set<string>();
   /** The arguments with which each disjunct changes a state. */
   private readonly moves = new Map<ActionNode, Set<string>>();
@@ -43,7 +43,20 @@ export class Traits {
     this.moves.set(node, (this.moves.get(node) ?? new Set<string>()).add(args.join()));
   }
 
-  lostIn(other: Traits, isCertain = true): Loss {
+  addPlace(place: Place): void {
+    if (place.kind === "gap") this.branches.add(place);
+  }
+
+  covers(other: BehaviourCoverage): boolean {
+    return Object.values(other.lostIn(this)).every((lost) => lost === 0);
+  }
+
+  /** Whether each disjunct that changes a state in `other` does so here. */
+  hasDisjunctsOf(other: BehaviourCoverage): boolean {
+    return [...other.updates.keys()].every((node) => this.updates.has(node));
+  }
+
+  lostIn(other: BehaviourCoverage, isCertain = true): Loss {
     const missing = <Item>(mine: ReadonlySet<Item>, theirs?: ReadonlySet<Item>) =>
       [...mine].filter((item) => !theirs?.has(item)).length * (isCertain ? 1 : DOUBT);
     const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0);
@@ -55,15 +68,15 @@ export class Traits {
     };
   }
 
-  private addValue(way: string, value: Value, isMember = false): void {
-    const key = `${way} ${value}`;
+  private addValue(path: string, value: Value, isMember = false): void {
+    const key = `${path} ${value}`;
     if (this.seen.has(key)) return;
     this.seen.add(key);
     const seen = inspect(value);
-    if (seen.kind === "record") for (const [field, item] of seen.fields) this.addValue(`${way}.${field}`, item);
-    else if (seen.kind === "function") for (const [, item] of seen.entries) this.addValue(way, item);
+    if (seen.kind === "record") for (const [field, item] of seen.fields) this.addValue(`${path}.${field}`, item);
+    else if (seen.kind === "function") for (const [, item] of seen.entries) this.addValue(path, item);
     else if (seen.kind === "set" || seen.kind === "tuple")
-      for (const item of seen.items) this.addValue(way, item, true);
+      for (const item of seen.items) this.addValue(path, item, true);
     else if (seen.kind !== "integer" && !(isMember && seen.kind === "modelValue")) this.values.add(key);
   }
 }

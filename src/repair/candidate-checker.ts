@@ -1,0 +1,127 @@
+/** Model checks candidates, and refuses those that pass by doing less than the spec did. */
+import { ActionCoverage } from "../check/coverage/action-coverage.js";
+import { EmbeddedVerifier } from "../check/embedded.js";
+import { StateStore } from "../check/explicit/state-store.js";
+import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
+import { filledSources } from "../sketch/holes/write.js";
+import { buildModel, type Model } from "../tla/model/model.js";
+import { loadModules } from "../tla/semantics/modules.js";
+import { resolveSpec } from "../tla/semantics/spec.js";
+import { draft } from "../tla/values/heap.js";
+import { type Change, changedModel } from "./change.js";
+import type { RepairContext } from "./context.js";
+import { type Certified, type Passing, type Refutation, WORK } from "./problem.js";
+import type { Loss } from "./ranking/behaviour-coverage.js";
+import { isFailure } from "./replay/mutant-schema.js";
+import { StateSample } from "./replay/state-sample.js";
+
+export type CheckResult = Passing | "refuted" | "refused" | "undecided";
+
+/** The checker's `effort` bounds depth and values, which tells endless states sooner than an allowance of work does. */
+const WORK_PER_EFFORT = 1000;
+/** For an extra check. An edit that has few states on the main instance may have endless ones there. */
+const EXTRA_EFFORT = 16;
+/** So many are kept for the report. */
+const MAX_REFUTATIONS = 12;
+
+export class OutOfWork extends Error {}
+
+export class CandidateChecker {
+  /** What the actions of the failing spec do in its good states. */
+  readonly before: readonly ActionUse[];
+  readonly refutations: Refutation[] = [];
+  work = 0;
+
+  constructor(private readonly context: RepairContext) {
+    const { model } = context.reading;
+    const store = new StateStore(model.evaluator.next);
+    for (const state of context.sample.states) {
+      model.evaluator.next.set(state);
+      store.add(-1);
+    }
+    const coverage = new ActionCoverage(model);
+    coverage.scan(store, context.poll);
+    this.before = coverage.conclude(0).actions;
+  }
+
+  /** Checks the main instance. It gives up after `allowance` units of work, or when `mustStop` says so. */
+  async check(changes: readonly Change[], allowance: number, mustStop: () => boolean): Promise<CheckResult> {
+    const { problem, progress } = this.context;
+    const start = this.work + WORK.model;
+    const heapTop = draft(0);
+    let polls = 0;
+    const count = (states: number) => {
+      this.work = start + polls++ * WORK.poll + states * WORK.state + (draft(0) - heapTop) * WORK.heapWord;
+      this.context.poll({ instance: 0, states });
+    };
+    const poll = (states: number) => {
+      count(states);
+      if (this.work > start + allowance || mustStop()) throw new OutOfWork();
+    };
+    progress.modelChecked++;
+    this.work = start;
+    let model: Model;
+    let verdict: Verdict;
+    try {
+      model = changedModel(problem.modules, problem.configs[0], changes);
+      const coverage = problem.solutions > 1 ? "graph" : "actions";
+      const options = { effort: allowance / WORK_PER_EFFORT, reach: problem.reach(model), coverage, poll } as const;
+      verdict = await new EmbeddedVerifier(model).verify(asWritten(model), options);
+    } catch (error) {
+      if (error instanceof OutOfWork) return "undecided";
+      if (isFailure(error)) return "refuted";
+      throw error;
+    }
+    count(verdict.distinctStates);
+    if (verdict.status === "undecided") return "undecided";
+    if (verdict.status !== "ok") {
+      this.learn({ changes, instance: 0, model, verdict });
+      return "refuted";
+    }
+    const { actions = [], fingerprint } = verdict.coverage ?? {};
+    const isEmpty =
+      verdict.witnesses?.includes(undefined) || verdict.vacuity?.noFairBehaviour || verdict.vacuity?.deadEnd;
+    const loss = isEmpty ? undefined : this.lossOf(changes, actions);
+    return loss ? { changes, states: verdict.distinctStates, actions, loss, fingerprint } : "refused";
+  }
+
+  /** Verifies a candidate from its text, on every instance. Nothing that the search believed of it counts here. */
+  async certify(candidate: Passing): Promise<Certified | Refutation | "refused"> {
+    const { problem } = this.context;
+    const { changes } = candidate;
+    const sources = filledSources(problem.modules, changes);
+    const modules = loadModules(sources[0], { sources: sources.slice(1) });
+    const checks: Certified["checks"][number][] = [];
+    for (const [instance, config] of problem.configs.entries()) {
+      const model = buildModel(resolveSpec(modules, config));
+      const verifier = await problem.verifierOf(model, instance);
+      const poll = (states: number) => this.context.poll({ instance, states });
+      const options = instance === 0 ? { reach: problem.reach(model) } : { effort: EXTRA_EFFORT };
+      const verdict = await verifier.verify(asWritten(model), { ...options, poll });
+      if (verdict.status !== "ok") return { changes, instance, model, verdict };
+      if (verdict.witnesses?.includes(undefined)) return "refused";
+      checks.push({ verifier, verdict });
+    }
+    return { ...candidate, sources, checks };
+  }
+
+  learn(refutation: Refutation): void {
+    if (this.refutations.length < MAX_REFUTATIONS) this.refutations.push(refutation);
+    this.context.cache.learn(refutation);
+  }
+
+  /** What the spec stops doing with changes that pass. It gives nothing if that is a whole action, or a disjunct. */
+  private lossOf(changes: readonly Change[], after: readonly ActionUse[]): Loss | undefined {
+    const survives = (old: ActionUse) =>
+      after.some((use) => use.span === old.span && use.taken && (use.changes || !old.changes));
+    if (this.before.some((old) => old.taken && !survives(old))) return undefined;
+    const { cache, sample, poll } = this.context;
+    const schema = cache.schemaOf(0);
+    schema.apply(changes);
+    const edited = new StateSample(schema, poll);
+    edited.exploreToCover(sample.coverage);
+    const isCertain = edited.goodStates < Infinity;
+    if (isCertain && !edited.coverage.hasDisjunctsOf(sample.coverage)) return undefined;
+    return sample.coverage.lostIn(edited.coverage, isCertain);
+  }
+}

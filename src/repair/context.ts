@@ -1,0 +1,51 @@
+/** What is learnt from the failing spec once, and is then shared by all strategies of the search. */
+import type { Change } from "./change.js";
+import { localize, type Suspect } from "./localization.js";
+import { EditSpace } from "./mutations/edit-space.js";
+import type { Place } from "./places.js";
+import type { Problem, Refutation, RepairProgress } from "./problem.js";
+import type { Reading } from "./reading.js";
+import { CounterexampleCache } from "./replay/counterexample-cache.js";
+import { type Effect, effectsIn } from "./replay/effect.js";
+import { StateSample } from "./replay/state-sample.js";
+import type { TraceReplay } from "./replay/trace-replay.js";
+
+export class RepairContext {
+  readonly cache: CounterexampleCache;
+  /** Of the failing spec, on the main instance. */
+  readonly sample: StateSample;
+  /** Ways in which the spec fails as it stands. The checker's comes first. */
+  readonly failures: readonly TraceReplay[];
+  readonly suspects: readonly Suspect[];
+  readonly editSpace: EditSpace;
+  readonly effectOf: (change: Change) => Effect;
+
+  /** `original` is the checker's verdict on the spec as it stands. */
+  constructor(
+    readonly problem: Problem,
+    readonly progress: RepairProgress,
+    readonly reading: Reading,
+    readonly places: readonly Place[],
+    readonly original: Refutation,
+  ) {
+    this.cache = new CounterexampleCache(problem, places);
+    const first = this.cache.learn(original);
+    const schema = this.cache.schemaOf(0);
+    this.sample = new StateSample(schema, this.poll);
+    this.sample.explore(original.instance === 0 ? first : undefined);
+    this.cache.counterexamples.push(...this.sample.failures);
+    this.failures = [...this.cache.counterexamples];
+    this.suspects = localize(this.failures, this.sample.successes);
+    this.editSpace = new EditSpace(reading);
+    this.effectOf = effectsIn(schema, this.sample);
+  }
+
+  /** The sample has every state of the spec, so an edit that gives very many states is far from what was meant. */
+  get isSmall(): boolean {
+    return this.sample.goodStates < Infinity && this.sample.failures.length === 0;
+  }
+
+  /** Reports progress, and throws if the search must stop. */
+  readonly poll = (figures: Partial<RepairProgress> = {}): void =>
+    this.problem.poll(Object.assign(this.progress, figures));
+}

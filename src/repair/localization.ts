@@ -1,0 +1,36 @@
+/** Spectrum-based fault localization: a place is suspect if failing traces evaluate it, and others seldom do. */
+import type { Place } from "./places.js";
+import type { TraceReplay } from "./replay/trace-replay.js";
+
+export interface Suspect {
+  readonly place: Place;
+  /** From 0 to 1. */
+  readonly suspicion: number;
+  /** What is added to the cost of an edit there, as other places are more suspect. */
+  readonly handicap: number;
+  /** Every known failure evaluates it, so one edit there may be enough. */
+  readonly isInAll: boolean;
+}
+
+/**
+ * The share of the suspicion that comes from being evaluated late in a counterexample, and the handicap for each unit
+ * of suspicion below the greatest. They belong to the ranking's weights, and were tuned with them.
+ */
+const LATENESS = 0.2;
+const HANDICAP = { slope: 8, most: 2 };
+
+/** Most suspect first, by Ochiai's coefficient, with the failures together weighing as much as the successes. */
+export function localize(failures: readonly TraceReplay[], successes: readonly TraceReplay[]): Suspect[] {
+  const [bad, good] = [failures, successes].map((traces) => traces.map((trace) => trace.placesEvaluated([])));
+  const mean = (spectra: readonly Place[][], score: (places: readonly Place[]) => number) =>
+    spectra.reduce((sum, places) => sum + score(places), 0) / Math.max(spectra.length, 1);
+  const suspects = [...new Set(bad.flat())].map((place) => {
+    const [failing, passing] = [bad, good].map((spectra) => mean(spectra, (places) => Number(places.includes(place))));
+    const lateness = mean(bad, (places) => (places.includes(place) ? 1 - places.indexOf(place) / places.length : 0));
+    const suspicion = ((1 - LATENESS) * failing) / Math.sqrt(failing + passing) + LATENESS * lateness;
+    return { place, suspicion, isInAll: failing === 1 };
+  });
+  suspects.sort((a, b) => b.suspicion - a.suspicion);
+  const top = suspects[0]?.suspicion;
+  return suspects.map((it) => ({ ...it, handicap: Math.min(HANDICAP.slope * (top - it.suspicion), HANDICAP.most) }));
+}
