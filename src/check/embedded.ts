@@ -1,10 +1,9 @@
 /** Scythe's own checker: the explicit search, and the set checker where that helps. */
 import { type Diagnostic, diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
-import { ASSERTION_FAILED } from "../tla/eval/builtins.js";
 import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import type { Expr } from "../tla/semantics/ir.js";
-import { EvaluationError } from "../tla/values/error.js";
+import { ASSERTION_FAILED, EvaluationError } from "../tla/values/error.js";
 import { coverageOf } from "./coverage/coverage.js";
 import { vacuityByText, vacuityOf, vacuityWarnings } from "./coverage/vacuity.js";
 import { CoverageWarnings } from "./coverage/warnings.js";
@@ -43,8 +42,9 @@ export class EmbeddedVerifier implements Verifier {
       model.spec.assumptions.map(({ name, body }) => ({ name, expr: body })),
     );
     if (this.assumptions.status !== "ok" || model.behaviours === undefined) {
+      const warnings = [...model.evaluator.warnings.values()];
       const vacuity = this.assumptions.status === "ok" ? vacuityByText(model, 0, reach) : undefined;
-      return { ...this.assumptions, distinctStates: 0, warnings: [], witnesses: reach.map(() => undefined), vacuity };
+      return { ...this.assumptions, distinctStates: 0, warnings, witnesses: reach.map(() => undefined), vacuity };
     }
     const plan = planFor(model);
     const { dynamics } = plan;
@@ -65,6 +65,7 @@ export class EmbeddedVerifier implements Verifier {
     if (model.symmetry && !symmetry?.declared) warnings.push(symmetryDropped(model.symmetry));
     if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
     const outcome = this.outcomeOf(result, plan, effort === undefined);
+    warnings.push(...model.evaluator.warnings.values());
     if (outcome.status === "ok") requireEvaluable(sought);
     const isCovered = outcome.status === "ok" && options.coverage !== undefined;
     return {

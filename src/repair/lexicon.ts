@@ -1,7 +1,7 @@
 /** The well-typed expressions of one scope by cost, where a phrase of the spec costs little more than a name. */
 
 import { named, number, op, span } from "../sketch/derive/syntax.js";
-import { isVast } from "../tla/eval/usage.js";
+import { isLazy } from "../tla/eval/analysis.js";
 import { bodyFacts, Flag, isStateless } from "../tla/semantics/facts.js";
 import type { Definition, Expr, Local } from "../tla/semantics/ir.js";
 import type { Scope } from "../tla/semantics/scope.js";
@@ -101,7 +101,7 @@ export class Lexicon {
       return;
     }
     const call: Expr = { kind: "call", definition, args: [], span };
-    if (!isVast(call))
+    if (!isLazy(call))
       this.seeds.push({ node: named(name), type: reading.assess(call), varies, cost: Math.max(cost, 1) });
   }
 

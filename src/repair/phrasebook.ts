@@ -1,6 +1,6 @@
 /** What a spec already says. A missing guard or update is most often one that it has somewhere else. */
 import { nodesReached } from "../sketch/reach.js";
-import { isVast } from "../tla/eval/usage.js";
+import { isLazy } from "../tla/eval/analysis.js";
 import { bodyFacts, Flag, factsOf, isStateless } from "../tla/semantics/facts.js";
 import type { Definition, Local } from "../tla/semantics/ir.js";
 import { languageOperator } from "../tla/semantics/language.js";
@@ -54,7 +54,7 @@ export class Phrasebook {
     const phrases = new Map<string, Phrase>();
     for (const { node, expr } of reading.all) {
       const facts = factsOf(expr);
-      if ((facts.flags & ~Flag.enabled) !== 0 || node.kind === "parentheses" || isVast(expr)) continue;
+      if ((facts.flags & ~Flag.enabled) !== 0 || node.kind === "parentheses" || isLazy(expr)) continue;
       const nodes = nodesOf(node);
       const type = reading.typeOf(expr);
       const isLeaf = nodes.length === 1;

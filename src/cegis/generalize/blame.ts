@@ -2,8 +2,8 @@
 
 import type { State } from "../../check/verifier.js";
 import { coversAll } from "../../tla/actions/subscript.js";
+import { isLazy } from "../../tla/eval/analysis.js";
 import { type Compiled, type Evaluator, NO_ARGUMENTS, orFailed } from "../../tla/eval/evaluator.js";
-import { isVast } from "../../tla/eval/usage.js";
 import { close, openFully, type Part, whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
 import { instancesOf } from "../../tla/model/temporal.js";
@@ -100,7 +100,7 @@ export class Blame {
   private sizeOf(domain: Expr, { around }: Part): number {
     const closed = close({ expr: domain, around });
     const facts = factsOf(closed);
-    if (!isStateless(facts) || facts.locals.size > 0 || isVast(closed)) return Infinity;
+    if (!isStateless(facts) || facts.locals.size > 0 || isLazy(closed)) return Infinity;
     const set = orFailed(this.evaluator.compile(closed), NO_ARGUMENTS);
     return kindOf(set) === SET ? itemsOf(set).length : Infinity;
   }

@@ -1,7 +1,7 @@
 /** Finds the ways in which a pass is empty, as data and as warnings. */
 import { cached } from "../../tla/cached.js";
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
-import { isVast } from "../../tla/eval/usage.js";
+import { isLazy } from "../../tla/eval/analysis.js";
 import { close, conjunctsOf, openFully, type Part, whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
 import { temporalFormula, truthOf, valueIfConstant } from "../../tla/model/temporal.js";
@@ -94,7 +94,7 @@ const tautologiesOf = cached(({ spec, evaluator, behaviours }: Model): Diagnosti
     if (isConnective(expr, "always") && isValid({ expr: expr.args[0], around })) return true;
     const domains = expr.kind === "binding" && expr.op === "forall" ? expr.binders.map(({ domain }) => domain) : [];
     const isEmpty = (domain: Expr) => valueIfConstant(close({ expr: domain, around }), evaluator) === setOf([]);
-    return domains.filter((it) => !isVast(it)).some(isEmpty) || truthOf(temporalFormula(part, evaluator)) === true;
+    return domains.filter((it) => !isLazy(it)).some(isEmpty) || truthOf(temporalFormula(part, evaluator)) === true;
   };
   const fairness = behaviours?.fairness.map((expr) => openFully(whole(expr)).expr) ?? [];
   const isAssumed = (part: Part) => {

@@ -1,7 +1,8 @@
 /** Puts a candidate's functions behind the holes of a model. */
+
+import { hasAlternatives } from "../../tla/eval/analysis.js";
 import type { Compiled, Evaluator } from "../../tla/eval/evaluator.js";
 import type { Consult } from "../../tla/eval/machine.js";
-import { hasAlternatives } from "../../tla/eval/usage.js";
 import type { Definition } from "../../tla/semantics/ir.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import { booleanValue } from "../../tla/values/scalars.js";

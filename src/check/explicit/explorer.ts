@@ -1,5 +1,5 @@
 /** Explores states one at a time, in whatever order it is told, and checks safety on the way, in TLC's order. */
-import type { Diagnostic } from "../../tla/diagnostic.js";
+import { type Diagnostic, LimitError } from "../../tla/diagnostic.js";
 import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import type { Claim } from "../../tla/model/model.js";
 import { EvaluationError } from "../../tla/values/error.js";
@@ -39,6 +39,8 @@ export class Explorer {
   private readonly exitRows = new IntVector();
   /** The state under exploration, or -1. */
   from = -1;
+  /** Set by `TLCSet("exit", TRUE)`: no further state is explored. */
+  mustExit = false;
   /** Whether a new state is being judged, and not an action evaluated. */
   private judging = false;
   private finding?: Finding;
@@ -112,6 +114,7 @@ export class Explorer {
   }
 
   explore(state: number): Finding | undefined {
+    if (this.mustExit) throw new LimitError("states", 'The spec ended the search with TLCSet("exit", TRUE).');
     const { plan, graph } = this;
     const { generated } = this;
     const firstEdge = graph.edges.length;

@@ -22,7 +22,12 @@ export function hostOf(checkDeadlock: boolean, explorer?: Explorer): Host {
   });
   return {
     behaviour: () => explorer?.path() ?? [],
+    exit() {
+      if (explorer) explorer.mustExit = true;
+    },
     statistic(name, ofNextState) {
+      // The initial predicate is at level 0, and the state that it gives at level 1.
+      if (name === "level" && explorer?.from === -1) return explorer.path().length;
       if (name === "level") return explorer ? explorer.store.depthOf(explorer.from) + (ofNextState ? 1 : 0) : 0;
       if (name === "stats") return record(figures());
       if (name === "config")

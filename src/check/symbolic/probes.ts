@@ -5,7 +5,7 @@
  */
 
 import { readsOf } from "../../tla/actions/conjuncts.js";
-import { isVast } from "../../tla/eval/usage.js";
+import { isLazy } from "../../tla/eval/analysis.js";
 import { close, open, type Part } from "../../tla/model/closure.js";
 import { factsOf } from "../../tla/semantics/facts.js";
 import {
@@ -51,7 +51,7 @@ export function probesOf(formula: Part, params: readonly Local[], scope: ProbeSc
     if (outerReads === 0n && !params.some((param) => facts.locals.has(param))) return;
     const { expr, around } = part;
     const inner = open(part);
-    const table = expr.kind === "operator" || isVast(closed) ? undefined : tabulate(closed, binders);
+    const table = expr.kind === "operator" || isLazy(closed) ? undefined : tabulate(closed, binders);
     if (table !== undefined) {
       add(table, primed);
     } else if (++visits > MAX_VISITS || (inner === undefined && isOpaque(expr))) {

@@ -1,8 +1,8 @@
 /** Proves from its text that an expression cannot tell the members of a group's orbits apart. */
 
 import { InputError } from "../../tla/diagnostic.js";
+import { isLazy } from "../../tla/eval/analysis.js";
 import { orFailed } from "../../tla/eval/evaluator.js";
-import { isVast } from "../../tla/eval/usage.js";
 import type { Model } from "../../tla/model/model.js";
 import { factsOf, isStateless } from "../../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr } from "../../tla/semantics/ir.js";
@@ -47,7 +47,7 @@ export class SymmetryProof {
 export function constantValue(expr: Expr, { evaluator }: Model): Value {
   const facts = factsOf(expr);
   const constant = expr.kind === "call" && expr.args.length === 0 && isStateless(facts) && facts.locals.size === 0;
-  if (!constant || facts.flags !== 0 || isVast(expr)) return FAILED;
+  if (!constant || facts.flags !== 0 || isLazy(expr)) return FAILED;
   try {
     return orFailed(evaluator.compile(expr), []);
   } catch (error) {

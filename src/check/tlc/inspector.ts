@@ -1,12 +1,11 @@
 /** Evaluates a model's claims on the states that TLC printed, to learn what TLC leaves unsaid. */
 import { InputError } from "../../tla/diagnostic.js";
-import { ASSERTION_FAILED } from "../../tla/eval/builtins.js";
 import type { Compiled } from "../../tla/eval/evaluator.js";
 import { whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
 import { spellOut, type Temporal, temporalFormula } from "../../tla/model/temporal.js";
 import type { Expr } from "../../tla/semantics/ir.js";
-import { EvaluationError } from "../../tla/values/error.js";
+import { ASSERTION_FAILED, EvaluationError } from "../../tla/values/error.js";
 import { dynamicsOf } from "../dynamics/dynamics.js";
 import { falseConjunct } from "../explicit/culprit.js";
 import type { Outcome, State, Trace, Violation } from "../verifier.js";

@@ -1,7 +1,7 @@
 /** Stock TLC as a verifier. */
 import { hostname } from "node:os";
 import { InputError } from "../../tla/diagnostic.js";
-import { hasAlternatives } from "../../tla/eval/usage.js";
+import { hasAlternatives } from "../../tla/eval/analysis.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";

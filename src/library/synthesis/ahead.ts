@@ -4,7 +4,7 @@
  */
 import { setTimeout } from "node:timers/promises";
 import type { Candidate, Verdict, Verifier, VerifyOptions } from "../../check/verifier.js";
-import { hasAlternatives } from "../../tla/eval/usage.js";
+import { hasAlternatives } from "../../tla/eval/analysis.js";
 import type { Vouching } from "../protocol.js";
 import { runInThread } from "../thread.js";
 

@@ -1,6 +1,6 @@
 /** Decides which expressions may stand in a hole, and what they are there. */
 import { InputError } from "../../tla/diagnostic.js";
-import { isVast } from "../../tla/eval/usage.js";
+import { isLazy } from "../../tla/eval/analysis.js";
 import type { Model } from "../../tla/model/model.js";
 import { canUnfold, type Facts, factsOf, isStateless, join } from "../../tla/semantics/facts.js";
 import type { Definition, Expr, ExprOf, Local } from "../../tla/semantics/ir.js";
@@ -107,9 +107,9 @@ function isConstant(call: ExprOf<"call">): boolean {
 
 /** A set that the spec may never list, such as a type. Quorums, which are picked from subsets, are listed. */
 function isUnlisted(expr: Expr): boolean {
-  if (expr.kind === "call" && canUnfold(expr.definition) && isVast(expr.definition.body)) {
+  if (expr.kind === "call" && canUnfold(expr.definition) && isLazy(expr.definition.body)) {
     return isUnlisted(expr.definition.body) || expr.args.some(isUnlisted);
   }
   const domain = expr.kind === "binding" && expr.op === "filter" ? expr.binders[0].domain : undefined;
-  return isVast(domain?.kind === "builtin" && domain.name === "SUBSET" ? domain.args[0] : expr);
+  return isLazy(domain?.kind === "builtin" && domain.name === "SUBSET" ? domain.args[0] : expr);
 }

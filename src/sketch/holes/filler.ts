@@ -1,5 +1,5 @@
 /** Turns the terms of one hole into definitions for a checker, and into syntax for the user. */
-import { hasAlternatives } from "../../tla/eval/usage.js";
+import { hasAlternatives } from "../../tla/eval/analysis.js";
 import { bodyFacts, isStateless } from "../../tla/semantics/facts.js";
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";

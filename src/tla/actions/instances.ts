@@ -1,7 +1,7 @@
 /** Splits an action into its instances: one disjunct each, with constant arguments. */
 import { cached } from "../cached.js";
+import { isLazy } from "../eval/analysis.js";
 import { type Compiled, orFailed } from "../eval/evaluator.js";
-import { isVast } from "../eval/usage.js";
 import { close, type Part } from "../model/closure.js";
 import { factsOf, IMPURE, isStateless } from "../semantics/facts.js";
 import { type Expr, reference } from "../semantics/ir.js";
@@ -101,7 +101,7 @@ function shapeOf({ expr: root, around }: Part, constants: Expr[]): string {
       numbers.set(at, numbers.size);
       const { value } = around[at];
       const closed = close({ expr: reference(local), around: around.slice(0, depth) });
-      const isValue = local.arity === 0 && isStateless(factsOf(closed)) && !isVast(value);
+      const isValue = local.arity === 0 && isStateless(factsOf(closed)) && !isLazy(value);
       return isValue ? constants.push(closed) : visit(value, at);
     });
     return `${serialOf(expr)}(${parts})`;

@@ -3,10 +3,12 @@
  * run left to right, and the first `x' = e` or `x' \in S` gives `x'` its value. The code for the rest of the action is
  * nested in that of each conjunct. Any of it may `return true` to end the search.
  */
-import { isRecursive } from "../semantics/facts.js";
-import { type Binder, type Expr, type ExprOf, isConnective, type Variable } from "../semantics/ir.js";
+
+import { canUnfold, isRecursive } from "../semantics/facts.js";
+import { type Binder, type Definition, type Expr, type ExprOf, isConnective, type Variable } from "../semantics/ir.js";
 import { sizeToList } from "../values/symbolic.js";
 import { UNSET } from "../values/value.js";
+import { hasAlternatives, sizeOf } from "./analysis.js";
 import {
   type Assigned,
   adding,
@@ -24,18 +26,40 @@ import {
 } from "./assignments.js";
 import { callFunction, inputsOf, pass, unfold, unfoldFully } from "./calls.js";
 import { type Atom, literal } from "./code.js";
-import { type Context, dependenceOf, invoke, nextReads, primed } from "./context.js";
+import {
+  bindingOf,
+  type Context,
+  dependenceBehind,
+  dependenceOf,
+  invoke,
+  type NameBinding,
+  nextReads,
+  primed,
+} from "./context.js";
 import { branches, holeArguments, value } from "./expressions.js";
+import { ANYTHING, needsName } from "./locals.js";
 import { bindElement, forEach, itemOf } from "./loops.js";
-import { componentsOf, junction, predicate, unchanged } from "./predicates.js";
+import { componentsOf, isCounted, junction, predicate, unchanged } from "./predicates.js";
 
 /** `traced` hands guard and update holes to the machine's tracer. `enabling` is the search of an ENABLED. */
 export type Mode = "plain" | "traced" | "enabling";
 
+/**
+ * An action is written out where it is named, which lets the compiler see what is assigned. If each action names the one
+ * below it twice, that takes exponential space, so one of over LARGE_ACTION nodes is called after MAX_COPIES copies.
+ * Any values keep the code linear; these are high enough that an ordinary helper action is always written out.
+ */
+const MAX_COPIES = 4;
+const LARGE_ACTION = 500;
+
+/** In an action that is called, any variable may have been assigned. */
+const ANYTHING_ASSIGNED: Assigned = { surely: 0n, maybe: -1n };
+
 export function enabled({ args, free = [] }: ExprOf<"connective">, cx: Context): Atom {
   const { code } = cx;
-  const search = code.closure([], () => {
-    const found = briefly(() => code.line("return true;"));
+  const callback = code.fresh();
+  const search = code.closure([callback], () => {
+    const found = briefly(() => code.line(`if (${callback}()) return true;`));
     new ActionCompiler("enabling", free).action(args[0], { ...cx, frame: { primed: false } }, NOTHING_ASSIGNED, found);
     return "false";
   });
@@ -43,6 +67,9 @@ export function enabled({ args, free = [] }: ExprOf<"connective">, cx: Context):
 }
 
 export class ActionCompiler {
+  /** How often each definition and each LET action has been written out. */
+  private readonly copies = new Map<Definition | NameBinding, number>();
+
   /** `free` has the substituted variables that count as variables. */
   constructor(
     private readonly mode: Mode,
@@ -59,6 +86,7 @@ export class ActionCompiler {
 
   /** Returns false, having emitted nothing, if the expression can only be tested. */
   private search(expr: Expr, cx: Context, assigned: Assigned, rest: Rest): boolean {
+    if (this.callsShared(expr, cx, () => rest(afterUnknown(expr, cx, assigned)))) return true;
     const inner = unfold(expr, cx, "action");
     if (inner !== undefined) {
       this.action(...inner, assigned, rest);
@@ -67,11 +95,13 @@ export class ActionCompiler {
     } else if (expr.kind === "binding" && expr.op === "exists") {
       forEach(expr.binders, cx, (at) => this.action(expr.body, at, assigned, rest));
     } else if (expr.kind === "binding" && expr.op === "forall") {
+      // Which elements are reached, and what is assigned by then, depends on their order; see `looksPastWitnesses`.
+      if (this.mode !== "traced" && !isCounted(expr.binders)) cx.machine.noteHiddenFailure();
       const meanwhile = afterUnknown(expr, cx, assigned);
       const domains = expr.binders.map((binder) => value(binder.domain, cx));
       this.everyElement(expr, domains, expr.binders.length - 1, cx, meanwhile, () => rest(meanwhile));
     } else if (expr.kind === "call" && isRecursive(expr.definition)) {
-      this.recursiveCall(expr, cx, () => rest(afterUnknown(expr, cx, assigned)));
+      this.callAction(expr, cx, () => rest(afterUnknown(expr, cx, assigned)));
     } else if (expr.kind === "hole" && this.mode === "traced") {
       const args = holeArguments(expr, cx);
       const onwards = continuation(cx, () => rest(assigned));
@@ -217,16 +247,55 @@ export class ActionCompiler {
     code.line(`if (${step}(0)) return true;`);
   }
 
-  /** A recursive action becomes a function that takes the rest of the action as an argument. */
-  private recursiveCall(call: ExprOf<"call">, cx: Context, done: () => void): void {
+  /** Emits a call instead of one more copy of an action, if it has enough copies and a call means the same. */
+  private callsShared(expr: Expr, cx: Context, done: () => void): boolean {
+    const hasEnough = (action: Definition | NameBinding) => {
+      const copies = this.copies.get(action) ?? 0;
+      this.copies.set(action, copies + 1);
+      return copies >= MAX_COPIES;
+    };
+    if (expr.kind === "call" && canUnfold(expr.definition) && sizeOf(expr.definition.body) > LARGE_ACTION) {
+      if (!hasEnough(expr.definition) || !passesValues(expr, cx)) return false;
+      this.callAction(expr, cx, done);
+      return true;
+    }
+    const binding = expr.kind === "local" && expr.local.arity === 0 ? bindingOf(expr.local, cx.env) : undefined;
+    if (binding?.kind !== "name" || binding.home?.frame !== cx.frame || !hasEnough(binding)) return false;
+    const { code } = cx;
+    const onwards = code.fresh();
+    const own = { ...cx, env: binding.env, varying: [ANYTHING] };
+    binding.action ??= code.within(binding.home.section, () =>
+      code.closure([onwards], () => this.procedure(binding.expr, own, onwards)),
+    );
+    code.line(`if (${binding.action}(${continuation(cx, done)})) return true;`);
+    return true;
+  }
+
+  /** Calls the function for a definition, which takes the rest of the action as an argument. */
+  private callAction(call: ExprOf<"call">, cx: Context, done: () => void): void {
     const { definition } = call;
     const inputs = pass(call, inputsOf(call, cx, "action"), cx, (_, binding) => binding.kind === "value");
-    const unknown = { surely: 0n, maybe: -1n };
-    const stopped = callFunction(definition, this.mode, inputs, [continuation(cx, done)], cx, (own, [onwards]) => {
-      const rest = briefly(() => own.code.line(`if (${onwards}()) return true;`));
-      this.action(definition.body, own, unknown, rest);
-      return "false";
-    });
+    const purpose = `${this.mode} ${this.free.map(({ index }) => index)}`;
+    const stopped = callFunction(definition, purpose, inputs, [continuation(cx, done)], cx, (own, [onwards]) =>
+      this.procedure(definition.body, own, onwards),
+    );
     cx.code.line(`if (${stopped}) return true;`);
   }
+
+  /** The body of a function that runs an action and calls `onwards` with each solution. */
+  private procedure(action: Expr, cx: Context, onwards: Atom): Atom {
+    const rest = briefly(() => cx.code.line(`if (${onwards}()) return true;`));
+    this.action(action, cx, ANYTHING_ASSIGNED, rest);
+    return "false";
+  }
+}
+
+/** Whether only the values of a call's inputs matter: none is an action, a target such as `x'`, or has a hole. */
+function passesValues(call: ExprOf<"call">, cx: Context): boolean {
+  return inputsOf(call, cx, "action").every(([local, binding]) => {
+    if (binding.kind !== "name") return true;
+    const dependence = dependenceBehind(binding);
+    const isPlain = nextReads(dependence, cx.frame) === 0n && !dependence.holes && !hasAlternatives(binding.expr);
+    return isPlain && !needsName(local, binding, call.definition.body);
+  });
 }

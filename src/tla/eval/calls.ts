@@ -2,15 +2,13 @@
 import { InputError } from "../diagnostic.js";
 import { bodyFacts, canUnfold, capturesOf, isFixed, isRecursive, shiftsItsArguments } from "../semantics/facts.js";
 import type { Definition, Expr, ExprOf, Local } from "../semantics/ir.js";
+import { bodyNeeds, hasAlternatives, sizeOf } from "./analysis.js";
 import { type Atom, Code } from "./code.js";
 import { type Binding, bindingOf, type Context, withValues } from "./context.js";
-import { sizeOf } from "./cost.js";
 import { booleanOf, value } from "./expressions.js";
 import { ANYTHING, applyOperator, bindAll, force, isShifted, needsName, suspend, thunkOf, type Use } from "./locals.js";
 import { remembered } from "./memo.js";
 import { predicate } from "./predicates.js";
-import { bodyNeeds } from "./strictness.js";
-import { hasAlternatives } from "./usage.js";
 
 /** A definition up to this size is written out at the call. Up to the second, that is preferred to making closures. */
 const ALWAYS_INLINED = 8;

@@ -18,15 +18,12 @@ export interface NameBinding {
   readonly kind: "name";
   readonly expr: Expr;
   readonly env: Env;
-  /** Lets the uses in one frame share one evaluation. */
-  readonly cache?: {
-    readonly frame: Frame;
-    /** Where the binding was made. */
-    readonly section: Section;
-    variable?: string;
-    thunk?: Atom;
-    copies: number;
-  };
+  /** Where the binding was made. Code that its uses share is declared there. */
+  readonly home?: { readonly frame: Frame; readonly section: Section };
+  /** Lets the uses in the home frame share one evaluation. */
+  readonly cache?: { variable?: string; thunk?: Atom; copies: number };
+  /** The function that runs it as an action, once it is used too often to be written out. */
+  action?: Atom;
   dependence?: Dependence;
 }
 

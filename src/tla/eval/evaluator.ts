@@ -1,7 +1,6 @@
 /** Compiles expressions to JavaScript functions that run on two states, `current` and `next`. */
 import { type Diagnostic, diagnostic, InputError } from "../diagnostic.js";
 import type { Expr, Local } from "../semantics/ir.js";
-import type { Span } from "../source.js";
 import { EvaluationError } from "../values/error.js";
 import { FAILED, type Value } from "../values/value.js";
 import { ActionCompiler } from "./actions.js";
@@ -62,11 +61,6 @@ export class Evaluator extends Machine {
       if (!(error instanceof EvaluationError)) throw error;
       throw new InputError(error.code, error.describe(), this.lastSite() ?? expr.span);
     }
-  }
-
-  /** The place of the operation that was evaluated last. */
-  lastSite(): Span | undefined {
-    return this.sites[this.site[0]];
   }
 
   /** Call this before anything else is evaluated. */

@@ -3,6 +3,7 @@ import { factsOf } from "../semantics/facts.js";
 import type { Expr, ExprOf, Local } from "../semantics/ir.js";
 import { fail } from "../values/error.js";
 import { FAILED, UNSET } from "../values/value.js";
+import { isLazy, needs, sizeOf } from "./analysis.js";
 import { type Atom, literal } from "./code.js";
 import {
   type Binding,
@@ -16,10 +17,7 @@ import {
   nextReads,
   withBindings,
 } from "./context.js";
-import { sizeOf } from "./cost.js";
 import { value } from "./expressions.js";
-import { needs } from "./strictness.js";
-import { isVast } from "./usage.js";
 
 /** Code that is small, or used once, is written out where it is used; other code becomes a closure. */
 const MAX_COPIES = 3;
@@ -34,7 +32,7 @@ export type Use = "value" | "structure" | "action";
 /** Whether the expression behind a local matters to `body`, and not only its value. */
 export function needsName(local: Local, binding: Binding, body: Expr): boolean {
   if (binding.kind !== "name") return false;
-  if (local.arity > 0 || isVast(binding.expr, binding.env)) return true;
+  if (local.arity > 0 || isLazy(binding.expr, binding.env)) return true;
   return isShifted(local, binding, body);
 }
 
@@ -48,8 +46,8 @@ export function suspend(arg: Expr, cx: Context, use: Use): Binding {
   if (arg.kind === "literal") return { kind: "value", atom: literal(arg.value) };
   const dependence = use === "action" ? dependenceOf(arg, cx.env) : undefined;
   const changing = dependence !== undefined && (dependence.opaque || nextReads(dependence, cx.frame) !== 0n);
-  const cache = changing ? undefined : { frame: cx.frame, section: cx.code.reserve(), copies: 0 };
-  return { kind: "name", expr: arg, env: cx.env, cache };
+  const home = { frame: cx.frame, section: cx.code.reserve() };
+  return { kind: "name", expr: arg, env: cx.env, home, cache: changing ? undefined : { copies: 0 } };
 }
 
 /** The context of `body` when `params` stand for `args`. */
@@ -122,9 +120,9 @@ export function thunkOf(binding: NameBinding, cx: Context): Atom {
   const { code } = cx;
   const cache = cacheFor(binding, cx);
   const compute = () => value(binding.expr, { ...cx, env: binding.env, varying: [ANYTHING] });
-  if (cache === undefined) return code.closure([], compute);
+  if (cache === undefined || binding.home === undefined) return code.closure([], compute);
   const variable = cache.variable as string;
-  cache.thunk ??= code.within(cache.section, () => code.closure([], () => fillCache(variable, cx, compute)));
+  cache.thunk ??= code.within(binding.home.section, () => code.closure([], () => fillCache(variable, cx, compute)));
   return cache.thunk;
 }
 
@@ -132,10 +130,10 @@ export function thunkOf(binding: NameBinding, cx: Context): Atom {
 export const ANYTHING = "*";
 
 function cacheFor(binding: NameBinding, cx: Context): NameBinding["cache"] {
-  const { cache } = binding;
-  if (binding.expr.kind === "variable" || cache === undefined) return undefined;
-  if (cache.frame !== cx.frame && !isRigid(dependenceBehind(binding))) return undefined;
-  cache.variable ??= cx.code.within(cache.section, () => cx.code.variable(literal(UNSET)));
+  const { cache, home } = binding;
+  if (binding.expr.kind === "variable" || cache === undefined || home === undefined) return undefined;
+  if (home.frame !== cx.frame && !isRigid(dependenceBehind(binding))) return undefined;
+  cache.variable ??= cx.code.within(home.section, () => cx.code.variable(literal(UNSET)));
   return cache;
 }
 

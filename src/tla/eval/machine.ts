@@ -1,4 +1,5 @@
 /** What compiled code works on: the two states, the holes, and the place of the operation under way. */
+import type { Diagnostic } from "../diagnostic.js";
 import type { Definition, Variable } from "../semantics/ir.js";
 import type { Spec } from "../semantics/spec.js";
 import type { Span } from "../source.js";
@@ -26,6 +27,8 @@ export interface Host {
   behaviour(): readonly (readonly Value[])[];
   /** A figure for TLCGet, such as "level", if the checker has it. */
   statistic(name: string, ofNextState: boolean): Value | undefined;
+  /** `TLCSet("exit", TRUE)`. As in TLC, the steps from the current state are still taken and checked. */
+  exit(): void;
 }
 
 export class Machine {
@@ -41,10 +44,13 @@ export class Machine {
   /** Compiled definitions, by how their arguments are passed. A function is absent while it is being compiled. */
   readonly functions = new Map<Definition, Map<string, { run?: unknown }>>();
   readonly registers = new Map<Value, Value>();
+  /** Where a value was given that may not be TLC's. */
+  readonly warnings = new Map<Span, Diagnostic>();
   readonly random = new Random(0);
   /**
-   * A quantifier stops at its first witness, so whether it fails can depend on the order of model values. A checker that
-   * infers symmetry sets this, to have the other elements tried too. A failure among them sets `hidFailure`, and no more.
+   * A quantifier stops at its first witness, so whether it fails can depend on the order of model values: take
+   * `\E n \in Node : Head(queue[n]) = 1` when one queue is empty. A checker that infers symmetry sets this, to have
+   * the other elements tried too. A failure among them sets `hidFailure`, and no more.
    */
   looksPastWitnesses = false;
   hidFailure = false;
@@ -65,6 +71,55 @@ export class Machine {
     this.next = this.slots.next.subarray(0, variables.length);
   }
 
+  /** Makes this the state that unprimed variables are read in. */
+  setState(state: ArrayLike<Value>): void {
+    this.current.set(state);
+  }
+
+  /** Makes this the state that primed variables are read in. */
+  setNext(state: ArrayLike<Value>): void {
+    this.next.set(state);
+  }
+
+  /** For evaluating an action as a predicate. Without `to`, for searching for the successors of `from`. */
+  setStep(from: ArrayLike<Value>, to?: ArrayLike<Value>): void {
+    this.current.set(from);
+    if (to === undefined) this.clearNext();
+    else this.next.set(to);
+  }
+
+  clearNext(): void {
+    const { next } = this;
+    // For the few variables of a state, a loop is quicker than `fill`.
+    for (let i = 0; i < next.length; i++) next[i] = UNSET;
+  }
+
+  /** Gives the holes their values from here on. */
+  fillHoles(consult: Consult): void {
+    this.consult = consult;
+  }
+
+  /** Runs `evaluate` with other values for the holes. */
+  withHoles<Result>(consult: Consult, evaluate: () => Result): Result {
+    const before = this.consult;
+    this.consult = consult;
+    try {
+      return evaluate();
+    } finally {
+      this.consult = before;
+    }
+  }
+
+  /** Names the checker that TLCGet, TLCSet and Trace speak to. */
+  attach(host: Host): void {
+    this.host = host;
+  }
+
+  /** The place of the operation that was evaluated last. */
+  lastSite(): Span | undefined {
+    return this.sites[this.site[0]];
+  }
+
   allAssigned(): boolean {
     const { next } = this;
     for (let i = 0; i < next.length; i++) if (next[i] === UNSET) return false;
@@ -76,8 +131,8 @@ export class Machine {
     this.looksPastWitnesses = false;
   }
 
-  /** ENABLED: runs an action from the current state, or from the next, and then puts both back. */
-  attempt(action: () => boolean, fromNext: boolean, free: readonly Variable[]): boolean {
+  /** ENABLED: searches for a step from the current state, or from the next, and then puts both back. */
+  attempt(search: (found: () => boolean) => boolean, fromNext: boolean, free: readonly Variable[]): boolean {
     const { current, next } = this.slots;
     if (fromNext && next.some(isPending)) fail(() => "The next state is not known yet.", READ_TOO_SOON);
     const saved: Value[] = [];
@@ -87,8 +142,18 @@ export class Machine {
       next[i] = i < this.next.length ? UNSET : FAILED;
     }
     for (const { index } of free) next[index] = UNSET;
+    let isEnabled = false;
+    const found = () => {
+      isEnabled = true;
+      return !this.looksPastWitnesses;
+    };
     try {
-      return action();
+      search(found);
+      return isEnabled;
+    } catch (error) {
+      if (!isEnabled) throw error;
+      this.noteHiddenFailure();
+      return true;
     } finally {
       for (let i = 0; i < next.length; i++) {
         current[i] = saved[2 * i];

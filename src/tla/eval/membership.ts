@@ -16,17 +16,15 @@ import {
   sizeToList,
 } from "../values/symbolic.js";
 import { FALSE, MIN_PLAIN_INTEGER, TRUE } from "../values/value.js";
-import { writtenDomain } from "./application.js";
-import { fieldsOf } from "./builtins.js";
+import { isLazy, sizeOf } from "./analysis.js";
 import { unfold } from "./calls.js";
 import { type Atom, literal } from "./code.js";
 import { type Context, checked, invoke } from "./context.js";
-import { sizeOf } from "./cost.js";
 import { booleanOf, choice, value } from "./expressions.js";
+import { fieldsOf, writtenDomain } from "./functions.js";
 import { bindElement, forEach, itemOf, overItems } from "./loops.js";
 import { keysOf, remembered, worthRemembering } from "./memo.js";
-import { equality, junction, predicate, shortCircuit } from "./predicates.js";
-import { isVast } from "./usage.js";
+import { equality, firstWitness, junction, predicate } from "./predicates.js";
 
 /** Up to this many elements, `x \in {a, b}` is a chain of comparisons. */
 const MAX_CHAIN = 6;
@@ -34,7 +32,7 @@ const MAX_CHAIN = 6;
 export function member(element: Atom, set: Expr, cx: Context, span: Span = set.span): Atom {
   const structural = set.kind === "builtin" ? builtinMember(element, set, cx, span) : undefined;
   if (structural !== undefined) return structural;
-  if (isVast(set, cx.env) || isInterval(set)) {
+  if (isLazy(set, cx.env) || isInterval(set)) {
     const inner = unfold(set, cx, "structure");
     if (inner !== undefined) return member(element, ...inner, span);
     if (set.kind === "connective") return choice(set, cx, (arm) => member(element, arm, cx, span));
@@ -91,7 +89,7 @@ function builtinMember(element: Atom, set: ExprOf<"builtin">, cx: Context, span:
     case "\\": {
       // TLC evaluates both operands, and meets the errors of either.
       const [inA, inB] = args.map((operand) => {
-        if (isVast(operand, cx.env) || isInterval(operand)) return inside(operand);
+        if (isLazy(operand, cx.env) || isInterval(operand)) return inside(operand);
         const listed = value(operand, cx);
         return () => invoke(cx, span, contains, listed, element);
       });
@@ -100,7 +98,7 @@ function builtinMember(element: Atom, set: ExprOf<"builtin">, cx: Context, span:
     case "UNION":
       if (a.kind === "builtin" && a.name === "{}") return junction(true, cx, a.args.map(inside));
       if (a.kind !== "binding" || a.op !== "map") return undefined;
-      return shortCircuit(true, cx, (found) =>
+      return firstWitness(true, cx, (found) =>
         forEach(a.binders, cx, (at) => found(member(element, a.body, at, span))),
       );
     case "SUBSET":
@@ -135,18 +133,18 @@ function builtinMember(element: Atom, set: ExprOf<"builtin">, cx: Context, span:
 }
 
 export function subset(part: Atom, whole: Expr, cx: Context, span: Span): Atom {
-  if (!isVast(whole, cx.env) && !isInterval(whole)) return invoke(cx, span, isSubset, part, value(whole, cx));
+  if (!isLazy(whole, cx.env) && !isInterval(whole)) return invoke(cx, span, isSubset, part, value(whole, cx));
   return everyItem(part, invoke(cx, span, sizeToList, part), whole, cx, span);
 }
 
 function everyItem(compound: Atom, length: Atom, set: Expr, cx: Context, span: Span): Atom {
   const eachItem = overItems(compound, length);
-  return shortCircuit(false, cx, (test) => eachItem(cx, (item, inner) => test(partMember(item, set, inner, span))));
+  return firstWitness(false, cx, (test) => eachItem(cx, (item, inner) => test(partMember(item, set, inner, span))));
 }
 
 /** Membership of a part of a value. The parts of a new value are mostly old, so the answer is remembered. */
 function partMember(part: Atom, set: Expr, cx: Context, span: Span): Atom {
-  const keys = isVast(set, cx.env) && sizeOf(set) > 2 ? keysOf(set, cx)?.concat(part) : undefined;
+  const keys = isLazy(set, cx.env) && sizeOf(set) > 2 ? keysOf(set, cx)?.concat(part) : undefined;
   if (keys === undefined || !worthRemembering(keys, cx)) return member(part, set, cx, span);
   return `(${remembered(keys, cx, (inner) => booleanOf(member(part, set, inner, span), inner))} === ${literal(TRUE)})`;
 }

@@ -5,9 +5,9 @@
 import { IMPURE, indicesOf } from "../semantics/facts.js";
 import type { Expr } from "../semantics/ir.js";
 import { FIRST_REFERENCE, UNSET } from "../values/value.js";
+import { costOf, LOOKUP_COST } from "./analysis.js";
 import { type Atom, literal, literalOf } from "./code.js";
 import { type Context, dependenceOf, nextReads } from "./context.js";
-import { costOf, LOOKUP_COST } from "./cost.js";
 
 const MAX_KEYS = 8;
 const MIN_BITS = 4;

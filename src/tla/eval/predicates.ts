@@ -1,12 +1,12 @@
 /** Compiles an expression for its truth. The result of each function here is a JavaScript condition. */
 import { InputError } from "../diagnostic.js";
-import type { Expr, ExprOf } from "../semantics/ir.js";
+import type { Binder, Expr, ExprOf } from "../semantics/ir.js";
 import { isModelValue, isString } from "../values/names.js";
-import { equal } from "../values/order.js";
+import { equal, typeTagOf } from "../values/order.js";
 import { truthOf } from "../values/scalars.js";
 import { FALSE, FIRST_STRING, MIN_PLAIN_INTEGER, TRUE } from "../values/value.js";
 import { enabled } from "./actions.js";
-import { comparison } from "./builtins.js";
+import { builtinCondition } from "./builtins.js";
 import { callValue, shouldInline, unfold, unfoldFully } from "./calls.js";
 import { type Atom, literal, literalOf } from "./code.js";
 import { type Context, checked, invoke } from "./context.js";
@@ -49,8 +49,8 @@ export function unrememberedPredicate(expr: Expr, cx: Context, asGuard: boolean)
     case "hole":
       return truth(holeValue(expr, cx, asGuard), expr, cx);
     case "builtin": {
-      const compared = comparison(expr, cx);
-      if (compared !== undefined) return compared;
+      const condition = builtinCondition(expr, cx);
+      if (condition !== undefined) return condition;
     }
   }
   return truth(unrememberedValue(expr, cx), expr, cx);
@@ -62,13 +62,11 @@ function truth(atom: Atom, { span }: Expr, cx: Context): Atom {
   return holds;
 }
 
+/** Emits code that hands each of its conditions to `test`. */
+type Tests = (test: (condition: Atom) => void) => void;
+
 /** Emits tests of which the first that comes out as `decisive` ends the evaluation and gives the result. */
-export function shortCircuit(
-  decisive: boolean,
-  { code, machine }: Context,
-  tests: (test: (condition: Atom) => void) => void,
-  exhaustive = false,
-): Atom {
+function shortCircuit(decisive: boolean, { code, machine }: Context, tests: Tests, exhaustive = false): Atom {
   const result = code.variable(!decisive);
   const done = code.fresh();
   const leave = exhaustive ? `if (${code.use(machine)}.allAssigned()) break ${done};` : `break ${done};`;
@@ -78,29 +76,37 @@ export function shortCircuit(
   return result;
 }
 
-function quantifier({ op, binders, body }: ExprOf<"binding">, cx: Context, asGuard: boolean): Atom {
-  const some = op === "exists";
-  const tests = (test: (condition: Atom) => void) => forEach(binders, cx, (at) => test(predicate(body, at, asGuard)));
-  const counted = binders.every(({ domain }) => domain.kind === "builtin" && domain.name === "..");
-  if (counted || (some && asGuard)) return shortCircuit(some, cx, tests, some && asGuard);
+/** `shortCircuit` over elements whose order a permutation of model values can change; see `looksPastWitnesses`. */
+export function firstWitness(decisive: boolean, cx: Context, tests: Tests, exhaustive = false): Atom {
   const { code } = cx;
   const machine = code.use(cx.machine);
-  const result = code.variable(!some);
+  const result = code.variable(!decisive);
   const done = code.fresh();
+  const isSettled = exhaustive ? ` && ${machine}.allAssigned()` : "";
+  const leave = `if (!${machine}.looksPastWitnesses${isSettled}) break ${done};`;
   code.block(`${done}: try`, () =>
-    tests((condition) =>
-      code.line(
-        `if (${some ? "" : "!"}${condition}) { ${result} = ${some}; if (!${machine}.looksPastWitnesses) break ${done}; }`,
-      ),
-    ),
+    tests((condition) => code.line(`if (${decisive ? "" : "!"}${condition}) { ${result} = ${decisive}; ${leave} }`)),
   );
-  code.line(`catch (error) { if (${result} !== ${some}) throw error; ${machine}.noteHiddenFailure(); }`);
+  code.block("catch (error)", () =>
+    code.line(`if (${result} === ${decisive}${isSettled}) ${machine}.noteHiddenFailure(); else throw error;`),
+  );
   return result;
+}
+
+/** Whether all binders range over intervals, whose order no permutation of model values changes. */
+export function isCounted(binders: readonly Binder[]): boolean {
+  return binders.every(({ domain }) => domain.kind === "builtin" && domain.name === "..");
+}
+
+function quantifier({ op, binders, body }: ExprOf<"binding">, cx: Context, asGuard: boolean): Atom {
+  const some = op === "exists";
+  const tests: Tests = (test) => forEach(binders, cx, (at) => test(predicate(body, at, asGuard)));
+  return (isCounted(binders) ? shortCircuit : firstWitness)(some, cx, tests, some && asGuard);
 }
 
 /** The conjunction (`decisive` false) or the disjunction of conditions, each compiled where it is needed. */
 export function junction(decisive: boolean, cx: Context, parts: readonly (() => Atom)[], exhaustive = false): Atom {
-  const tests = (test: (condition: Atom) => void) => {
+  const tests: Tests = (test) => {
     for (const part of parts) test(part());
   };
   return shortCircuit(decisive, cx, tests, exhaustive);
@@ -150,7 +156,7 @@ function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): 
 /** `a = b`. Different codes are different values; what remains is to fail if the two cannot be compared. */
 export function equality(a: Atom, b: Atom, { span }: Expr, cx: Context): Atom {
   const [known, other] = literalOf(a) === undefined ? [literalOf(b), a] : [literalOf(a), b];
-  if (known !== undefined && isModelValue(known)) return `(${a} === ${b})`;
+  if (known !== undefined && isModelValue(known) && typeTagOf(known) === undefined) return `(${a} === ${b})`;
   const low = literal(MIN_PLAIN_INTEGER);
   const doubtful =
     known !== undefined && isString(known)

@@ -3,12 +3,13 @@
 import { InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
 import type { Operator } from "../stdlib/operator.js";
+import { OVERRIDES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import type { Block } from "./block.js";
 import { resolveBinding, resolveExpression } from "./expressions.js";
 import type { Definition, Expr } from "./ir.js";
 import { argumentFor, newLocal, placeholderParams } from "./names.js";
-import type { Meaning } from "./scope.js";
+import type { Meaning, ModuleContext } from "./scope.js";
 
 type DefiningUnit = Extract<ast.Unit, { kind: "definition" | "functionDefinition" }>;
 
@@ -68,5 +69,17 @@ export function defineBuiltins(
     const body: Expr = { kind: "builtin", name: symbol, args: params.map(argumentFor), span };
     const kind = overridden.has(symbol) ? "definition" : "builtin";
     block.add(symbol, { meaning: { kind, definition: { name: symbol, params, body, span } } });
+  }
+}
+
+/** Gives the operators that TLC overrides in Java, going by the module's name, their meaning from the table. */
+export function applyOverrides({ name: { name: module }, units }: ast.Module, { entries }: ModuleContext): void {
+  for (const { name, params } of Object.values(OVERRIDES.get(module)?.operators ?? {})) {
+    const meaning = entries.get(name)?.meaning;
+    const isOwn = units.some((unit) => unit.kind === "definition" && unit.name.name === name);
+    if (!isOwn || meaning?.kind !== "definition") continue;
+    const { definition } = meaning;
+    if (`${definition.params.map(({ arity }) => arity)}` !== `${params}`) continue;
+    definition.body = { kind: "builtin", name, args: definition.params.map(argumentFor), span: definition.body.span };
   }
 }

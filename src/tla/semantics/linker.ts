@@ -7,7 +7,7 @@ import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import { type Block, importAll, moduleBlock } from "./block.js";
 import { Declarations, type Instantiation, instantiationBy } from "./declarations.js";
-import { announce, defineBuiltins, defineOperator, requireDefined } from "./definitions.js";
+import { announce, applyOverrides, defineBuiltins, defineOperator, requireDefined } from "./definitions.js";
 import { resolveExpression } from "./expressions.js";
 import type { Definition, Expr, Local, Variable } from "./ir.js";
 import type { Modules } from "./modules.js";
@@ -129,6 +129,7 @@ export class Linker {
       else if (outer !== undefined || !this.defineNatively(module, unit, block)) this.define(unit, block);
     }
     requireDefined(block);
+    applyOverrides(module, context);
     instantiation.resolved.set(module, context);
     return context;
   }

@@ -10,7 +10,7 @@ export type Trait =
   | "cheap"
   /** Its result is a lazy set: infinite, or far larger than its operands, as `SUBSET S` is. */
   | "lazySet"
-  /** It may leave an operand unevaluated, or catch its failure. */
+  /** It takes an operand by name: to leave it unevaluated, to catch its failure, or to see how it is written. */
   | "nonStrict"
   | Effect;
 

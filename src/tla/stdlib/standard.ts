@@ -123,7 +123,7 @@ export const TLC = {
     Permutations: op(["Set(a)"], "Set(a -> a)", "total", "symmetric"),
     SortSeq: op(["Seq(a)", "(a, a) => Bool"], "Seq(a)", "total", "symmetric"),
     RandomElement: op(["Set(a)"], "a", "random"),
-    ToString: op(["a"], "Str", "total"),
+    ToString: op(["a"], "Str", "total", "nonStrict"),
   },
 };
 
@@ -156,9 +156,9 @@ export const Toolbox = {
 /** Reading a file counts as pure: as in TLC, a constant that reads one does so once. */
 export const Json = {
   operators: {
-    ToJson: op(["a"], "Str"),
-    ToJsonArray: op(["a"], "Str"),
-    ToJsonObject: op(["a"], "Str"),
+    ToJson: op(["a"], "Str", "nonStrict"),
+    ToJsonArray: op(["a"], "Str", "nonStrict"),
+    ToJsonObject: op(["a"], "Str", "nonStrict"),
     JsonSerialize: op(["Str", "a"], "Bool", "volatile"),
     ndJsonSerialize: op(["Str", "Seq(a)"], "Bool", "volatile"),
     JsonDeserialize: op(["Str"], "a", "symmetric"),

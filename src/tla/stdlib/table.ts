@@ -1,4 +1,6 @@
 /** The one table of operators. Name resolution, the evaluator, types, symmetry proofs and grammars all read it. */
+
+import * as community from "./community.js";
 import { describe, type ModuleTable, type Operator } from "./operator.js";
 import * as standard from "./standard.js";
 
@@ -24,9 +26,14 @@ const { Language, ...modules } = standard;
 /** The modules that need no file. */
 export const STANDARD_MODULES = modulesOf(modules);
 
+/** Modules that are read from files. These operators replace the definitions of the same names and parameters there. */
+export const OVERRIDES = modulesOf(community);
+
 /** Every operator, by the name that it has in a `builtin` node of the IR. No two modules share a name. */
 export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
-  [moduleOf(Language), ...STANDARD_MODULES.values()].flatMap(({ operators }) => Object.entries(operators)),
+  [moduleOf(Language), ...STANDARD_MODULES.values(), ...OVERRIDES.values()].flatMap(({ operators }) =>
+    Object.entries(operators),
+  ),
 );
 
 /** The operator of a `builtin` node of the IR. */

@@ -1,5 +1,8 @@
 import type { Span } from "../source.js";
 
+/** The code of the error of a false `Assert`. */
+export const ASSERTION_FAILED = "assertion-failed";
+
 /**
  * An expression has no value. Synthesis meets thousands of these, so it is no `Error`, which would record a stack,
  * and its message is put together only if someone asks.

@@ -28,7 +28,17 @@ export const KIND_MASK = 7;
 export const MAX_SET_SIZE = 10_000_000;
 
 // Reserved at once, so that compiled code can treat the array as a constant. Only touched pages take memory.
-export const heap = new Int32Array(Math.min(FALSE - UNSET, Math.floor(totalmem() / 8)));
+export const heap = reserve(Math.min(FALSE - UNSET, Math.floor(totalmem() / 8)));
+
+/** Under a limit on address space (`ulimit -v`), tries a quarter as much, which leaves room for the states too. */
+function reserve(words: number): Int32Array {
+  try {
+    return new Int32Array(words);
+  } catch (error) {
+    if (words < 1 << 20) throw error;
+    return reserve(Math.floor(words / 4));
+  }
+}
 
 let top = FIRST_REFERENCE - UNSET;
 let cells = 0;

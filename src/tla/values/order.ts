@@ -1,11 +1,11 @@
 /**
  * TLC's order of values, which decides what CHOOSE picks. Like TLC, it refuses to compare values of different kinds,
- * as TLA+ does not say whether `1 = "a"`. Only a model value differs from everything.
+ * as TLA+ does not say whether `1 = "a"`. Only a model value without a type differs from everything.
  */
 import { fail } from "./error.js";
 import { FUNCTION, firstItem, heap, KIND_BITS, KIND_MASK, OFFSET_MASK, SET, storedDomain, TUPLE } from "./heap.js";
 import { brief } from "./inspect.js";
-import { isModelValue } from "./names.js";
+import { isModelValue, nameOf } from "./names.js";
 import { isInteger, numberOf } from "./scalars.js";
 import { FALSE, FIRST_REFERENCE, FIRST_STRING, MIN_PLAIN_INTEGER, TRUE, type Value } from "./value.js";
 
@@ -60,7 +60,24 @@ function incomparable(a: Value, b: Value): never {
 }
 
 export function equal(a: Value, b: Value): boolean {
-  return a === b || ((a < MIN_PLAIN_INTEGER || b < MIN_PLAIN_INTEGER) && compare(a, b) === 0);
+  if (a === b || (a >= MIN_PLAIN_INTEGER && b >= MIN_PLAIN_INTEGER)) return a === b;
+  if (!isModelValue(a) && !isModelValue(b)) return compare(a, b) === 0;
+  checkTypeTags(a, b);
+  return a < FIRST_REFERENCE || b < FIRST_REFERENCE ? incomparable(a, b) : false;
+}
+
+/** The type of a model value whose name has one, as `N_1` has the type `N`. */
+export function typeTagOf(modelValue: Value): string | undefined {
+  const name = nameOf(modelValue);
+  return name.length > 2 && name[1] === "_" ? name[0] : undefined;
+}
+
+/** As in TLC, a typed model value may be compared only with one of its type, or with an untyped one. */
+export function checkTypeTags(a: Value, b: Value): void {
+  const tagA = isModelValue(a) ? typeTagOf(a) : "";
+  if (tagA === undefined) return;
+  const tagB = isModelValue(b) ? typeTagOf(b) : "";
+  if (tagB !== undefined && tagA !== tagB) incomparable(a, b);
 }
 
 /** The index of `value` among the `length` ordered items at `start`, or the complement of the index it would get. */

@@ -38,21 +38,3 @@ export function numberOf(value: Value): number {
 function unboxInteger(value: Value): number {
   return kindOf(value) === BOXED ? itemAt(value, 0) : expected("an integer", value);
 }
-
-export function quotient(a: Value, b: Value): Value {
-  if (b === 0) fail(() => `Cannot divide ${brief(a)} by zero.`);
-  return integerValue(Math.floor(numberOf(a) / numberOf(b)));
-}
-
-export function remainder(a: Value, b: Value): Value {
-  const divisor = numberOf(b);
-  if (divisor <= 0) expected("a positive number after %", b);
-  const rest = numberOf(a) % divisor;
-  return (rest < 0 ? rest + divisor : rest) | 0;
-}
-
-export function power(a: Value, b: Value): Value {
-  if (numberOf(b) < 0) expected("a natural number as the exponent", b);
-  if (a === 0 && b === 0) fail(() => "0^0 is undefined.");
-  return integerValue(numberOf(a) ** b);
-}

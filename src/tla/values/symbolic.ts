@@ -5,7 +5,7 @@ import { domainOf, isFunction } from "./functions.js";
 import { cell, firstItem, itemAt, itemsOf, kindOf, lengthOf, MAX_SET_SIZE, SET, SYMBOLIC, TUPLE } from "./heap.js";
 import { brief, Form } from "./inspect.js";
 import { isModelValue, isString } from "./names.js";
-import { equal, find } from "./order.js";
+import { checkTypeTags, equal, find, typeTagOf } from "./order.js";
 import { expected, isInteger, numberOf } from "./scalars.js";
 import type { Value } from "./value.js";
 
@@ -71,7 +71,7 @@ function sizeOfProduct(size: number, operands: readonly Value[]): number {
 }
 
 /**
- * The next five say whether a value has the kind of a set's elements. As with `=`, only a model value may be of
+ * The next five say whether a value has the kind of a set's elements. As with `=`, only an untyped model value may be of
  * another kind: it is in no such set.
  */
 export function fitsInteger(value: Value): boolean {
@@ -95,11 +95,15 @@ export function fitsSequence(value: Value): boolean {
 }
 
 function misfit(what: string, value: Value): boolean {
-  return !isModelValue(value) && expected(`${what} as the element`, value);
+  return (!isModelValue(value) || typeTagOf(value) !== undefined) && expected(`${what} as the element`, value);
 }
 
 export function contains(set: Value, value: Value): boolean {
-  return kindOf(set) === SET ? find(firstItem(set), lengthOf(set), value) >= 0 : containsSymbolic(set, value);
+  if (kindOf(set) !== SET) return containsSymbolic(set, value);
+  const length = lengthOf(set);
+  if (find(firstItem(set), length, value) >= 0) return true;
+  if (length > 0) checkTypeTags(value, itemAt(set, length - 1));
+  return false;
 }
 
 function containsSymbolic(set: Value, value: Value): boolean {

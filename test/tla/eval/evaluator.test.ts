@@ -26,6 +26,14 @@ describe.each([
     ["\\E n \\in Nat : n = 1", 10, "Cannot list the elements of Nat"],
     ["TRUE /\\ 3", 9, "Expected TRUE or FALSE"],
     ["CHOOSE n : n \\notin Node", 1, "CHOOSE without a set"],
+    ["(4 :> 0) (+) (5 :> 1)", undefined, "Expected a bag"],
+    ["BagCardinality(4 :> 0)", 1, "Expected a bag"],
+    ["ToJsonObject(3)", 1, "Expected a function"],
+    ["TLCSet(-1, 0)", 1, "the number of a register"],
+    ["T_a = U_a", 1, "Cannot compare T_a with U_a"],
+    ["1 # T_a", 1, "Cannot compare 1 with T_a"],
+    ["U_a \\in {T_a} \\cup {T_b}", 1, "Cannot compare U_a"],
+    ["T_a \\in Nat", 1, "Expected an integer"],
     ["1.5", 1, "a real number"],
   ])("%s has no value", async (expression, column, message) => {
     const diagnostic = await refusal(() => valueIn(model, expression));

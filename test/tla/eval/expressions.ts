@@ -1,7 +1,7 @@
 /** Constant expressions with their values, as TLC gives them. The scripts check these against real TLC too. */
 export const PRELUDE = String.raw`
 EXTENDS Integers, Sequences, FiniteSets, Bags, TLC, TLCExt, Json, Randomization
-CONSTANTS Node, None
+CONSTANTS Node, None, T_a, T_b, U_a
 RECURSIVE Sum(_), IsEven(_), IsOdd(_), Fold(_, _), Count(_, _)
 Sum(S) == IF S = {} THEN 0 ELSE LET e == CHOOSE e \in S : TRUE IN e + Sum(S \ {e})
 IsEven(n) == n = 0 \/ IsOdd(n - 1)
@@ -19,9 +19,11 @@ a ++ b == a + 2 * b
 Parts == /\ 1 < 2
          /\ second:: 2 < 1
          /\ \A n \in {5} : n > 4
-Message == [type : {"ask"}, n : Nat] \cup [type : {"tell"}, to : SUBSET Node, log : Seq(Int)]`;
+Message == [type : {"ask"}, n : Nat] \cup [type : {"tell"}, to : SUBSET Node, log : Seq(Int)]
+Entry(k) == [type |-> 0, n |-> 1..k]
+FirstEntry == Entry(1)`;
 
-export const CONFIG = "CONSTANTS Node = {nodeB, nodeA, nodeC} None = None";
+export const CONFIG = "CONSTANTS Node = {nodeB, nodeA, nodeC} None = None T_a = T_a T_b = T_b U_a = U_a";
 
 export const VALUES = String.raw`
 1 + 2 * 3 - 4 ⟹ 3
@@ -77,6 +79,13 @@ SetToBag({4, 5}) (+) SetToBag({5, 6}) (+) EmptyBag ⟹ (4 :> 1 @@ 5 :> 2 @@ 6 :>
 <<BagOfAll(LAMBDA n : 0, 4 :> 2 @@ 5 :> 1), Cardinality(SubBag(4 :> 2 @@ 5 :> 1)), BagUnion({4 :> 1, 4 :> 2})>> ⟹ <<(0 :> 3), 6, (4 :> 3)>>
 ToJson([list |-> <<1, TRUE, "x">>]) ⟹ "{\"list\":[1,true,\"x\"]}"
 LET picked == RandomSubset(3, [1..30 -> 1..2]) IN Cardinality(picked) = 3 /\ RandomElement(Node) \in Node ⟹ TRUE
+<<BagIn(4, 4 :> 0), BagUnion({4 :> 0, 5 :> 1}), BagOfAll(LAMBDA n : n, 4 :> 0), (4 :> 1) (-) (5 :> -1)>> ⟹ <<FALSE, (4 :> 0 @@ 5 :> 1), (4 :> 0), (4 :> 1)>>
+<<ToString(2..4), ToString(4..2), ToString({2..2, 3..4}), ToString((2..3) \cup {4}), ToString(DOMAIN <<7, 8>>)>> ⟹ <<"2..4", "{}", "{2..2, 3..4}", "{2, 3, 4}", "1..2">>
+<<ToString(Entry(1)), ToString(FirstEntry), ToString({Entry(1), Entry(2)})>> ⟹ <<"[type |-> 0, n |-> 1..1]", "[n |-> 1..1, type |-> 0]", "{[n |-> 1..1, type |-> 0], [n |-> 1..2, type |-> 0]}">>
+<<ToString([i \in 1..2 |-> Entry(i).n]), ToString([Entry(2) EXCEPT !.n = {1}]), ToString(5 :> 1..2 @@ 3 :> 0)>> ⟹ <<"<<1..1, 1..2>>", "[type |-> 0, n |-> {1}]", "(3 :> 0 @@ 5 :> 1..2)">>
+<<ToJson(Entry(1)), ToJson("n" :> 1 @@ "7" :> 2 @@ "type" :> 3)>> ⟹ <<"{\"type\":0,\"n\":[1]}", "{\"n\":1,\"7\":2,\"type\":3}">>
+<<ToJsonObject(<<5, <<6>>>>), ToJsonObject([i \in 1..2 |-> 5]), ToJsonArray({2, 1})>> ⟹ <<"{\"0\":5,\"1\":[6]}", "[5,5]", "[1,2]">>
+<<T_a = T_b, T_a = None, T_a \in {T_b, None}>> ⟹ <<FALSE, FALSE, FALSE>>
 TLCSet(1, 5) /\ TLCGet(1) = 5 /\ TLCGetOrDefault(2, 6) = 6 /\ Assert(TRUE, "fine") ⟹ TRUE`
   .trim()
   .split("\n")

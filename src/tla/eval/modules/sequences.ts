@@ -1,13 +1,26 @@
 /** The Sequences module. As in TLC, `Len`, `\o`, `Tail` and `SubSeq` also take strings. */
-import { fail } from "./error.js";
-import { tupleOf } from "./functions.js";
-import { draft, firstItem, heap, itemAt, itemsOf, kindOf, lengthOf, seal, TUPLE } from "./heap.js";
-import { brief } from "./inspect.js";
-import { isString, nameOf, stringValue } from "./names.js";
-import { expected, numberOf, truthOf } from "./scalars.js";
-import type { Value } from "./value.js";
+import { fail } from "../../values/error.js";
+import { tupleOf } from "../../values/functions.js";
+import { draft, firstItem, heap, itemAt, itemsOf, kindOf, lengthOf, seal, TUPLE } from "../../values/heap.js";
+import { brief } from "../../values/inspect.js";
+import { isString, nameOf, stringValue } from "../../values/names.js";
+import { expected, numberOf, truthOf } from "../../values/scalars.js";
+import { sequences } from "../../values/sets.js";
+import type { Value } from "../../values/value.js";
+import type { Implementations } from "../builtins.js";
 
-export function sequenceLength(sequence: Value): number {
+export const Sequences: Implementations<"Sequences"> = {
+  Seq: sequences,
+  Len: sequenceLength,
+  Head: head,
+  Tail: tail,
+  "\\o": concatenate,
+  Append: append,
+  SubSeq: subsequence,
+  SelectSeq: selectSequence,
+};
+
+function sequenceLength(sequence: Value): number {
   if (kindOf(sequence) === TUPLE) return lengthOf(sequence);
   return isString(sequence) ? nameOf(sequence).length : expected("a sequence", sequence);
 }
@@ -25,7 +38,7 @@ function copy(from: number, length: number, to: number): void {
   for (let i = 0; i < length; i++) heap[to + i] = heap[from + i];
 }
 
-export function append(sequence: Value, item: Value): Value {
+function append(sequence: Value, item: Value): Value {
   const length = tupleLength(sequence);
   const out = draft(length + 1);
   copy(firstItem(sequence), length, out);
@@ -33,7 +46,7 @@ export function append(sequence: Value, item: Value): Value {
   return seal(TUPLE, length + 1);
 }
 
-export function concatenate(a: Value, b: Value): Value {
+function concatenate(a: Value, b: Value): Value {
   if (isString(a) && isString(b)) return stringValue(nameOf(a) + nameOf(b));
   const length = tupleLength(a) + tupleLength(b);
   const out = draft(length);
@@ -42,11 +55,11 @@ export function concatenate(a: Value, b: Value): Value {
   return seal(TUPLE, length);
 }
 
-export function head(sequence: Value): Value {
+function head(sequence: Value): Value {
   return tupleLength(sequence) > 0 ? itemAt(sequence, 0) : fail(() => "Cannot take the Head of the empty sequence.");
 }
 
-export function tail(sequence: Value): Value {
+function tail(sequence: Value): Value {
   const length = sequenceLength(sequence);
   return length > 0 ? subsequence(sequence, 2, length) : fail(() => "Cannot take the Tail of the empty sequence.");
 }
@@ -62,7 +75,7 @@ export function subsequence(sequence: Value, from: Value, to: Value): Value {
   return seal(TUPLE, length);
 }
 
-export function selectSequence(sequence: Value, test: (item: Value) => Value): Value {
+function selectSequence(sequence: Value, test: (item: Value) => Value): Value {
   return tupleOf(sequenceItems(sequence).filter((item) => truthOf(test(item))));
 }
 
