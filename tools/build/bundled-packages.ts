@@ -16,9 +16,16 @@ const APACHE = new URL("LICENSE", import.meta.resolve("typescript/package.json")
 
 function packageIn(folder: string) {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  return { name, version, license, terms: termsIn(folder, license) };
+}
+
+function termsIn(folder: string, license: string): string {
   const own = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  if (own === undefined && license !== "Apache-2.0") throw new Error(`${name} is bundled, and has no licence file.`);
-  return { name, version, license, terms: readFileSync(own === undefined ? APACHE : join(folder, own), "utf8") };
+  if (own !== undefined) return readFileSync(join(folder, own), "utf8");
+  if (license === "Apache-2.0") return readFileSync(APACHE, "utf8");
+  const inReadme = /^Copyright[\s\S]*/m.exec(readFileSync(join(folder, "README.md"), "utf8"));
+  if (inReadme === null) throw new Error(`${folder} is bundled, and has no licence text.`);
+  return inReadme[0];
 }
 
 const byId = new Map([...folders].map(packageIn).map((it) => [`${it.name}@${it.version}`, it]));
