@@ -11,7 +11,7 @@ import { measureScythe, measureTlc, printRow, type Run, times } from "./side-by-
 
 function measureBoth({ spec, config }: CorpusModel): Promise<{ ours: Run; tlc: Run }> {
   const [module, cfg] = [basename(spec), basename(config)];
-  return inScratchFolder(async (folder) => {
+  return inScratchFolder(async ({ folder }) => {
     cpSync(dirname(spec), folder, { recursive: true });
     return { ours: await measureScythe(folder, module, cfg), tlc: await measureTlc(folder, module, cfg) };
   });

@@ -80,5 +80,5 @@ async function measureSeries({ spec, module, config, constants, instances }: Ser
   console.log();
 }
 
-for (const series of SERIES) await inScratchFolder((folder) => measureSeries(series, folder));
+for (const series of SERIES) await inScratchFolder(({ folder }) => measureSeries(series, folder));
 tally.finish();

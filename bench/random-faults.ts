@@ -1,9 +1,10 @@
 /** Puts random faults into the actions of a spec. It shares no code with the edits that repair tries. */
+
 import { protectedIn } from "../src/repair/mutations/protected.js";
-import { nodesReached } from "../src/sketch/reach.js";
+import { expressionsOf } from "../src/tla/model/formulas.js";
 import type { Model } from "../src/tla/model/model.js";
 import { bodyFacts, Flag, has } from "../src/tla/semantics/facts.js";
-import type { Definition } from "../src/tla/semantics/ir.js";
+import { reachableDefinitions } from "../src/tla/semantics/ir.js";
 import { type Source, textOf } from "../src/tla/source.js";
 import type { Expr, Module } from "../src/tla/syntax/ast.js";
 import { editModule } from "../src/tla/syntax/edit/edit.js";
@@ -46,8 +47,7 @@ const isOperator = (node: Expr, ...symbols: string[]) => node.kind === "operator
 
 /** Every single fault. Some do not type-check, and some do no harm. */
 export function faultsOf(model: Model): Fault[] {
-  const used = new Set<Definition>();
-  nodesReached(model.behaviours ? [model.behaviours.next] : [], used);
+  const used = reachableDefinitions(expressionsOf(model, ["next"]));
   const fixed = protectedIn([model], []).nodes;
   const actions = [...used].filter((it) => has(bodyFacts(it), Flag.action));
   const names = new Set(actions.map(({ name }) => name));

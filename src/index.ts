@@ -1,6 +1,5 @@
 /** The library. See docs/reference/library.md. */
 export type { Reduction } from "./enumerate/reduction.js";
-export type { FaultKind } from "./faults/kinds.js";
 export { check, deriveGrammars, findAttack, repair, synthesize } from "./library/calls.js";
 export type {
   AttackerOptions,

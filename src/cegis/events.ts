@@ -27,6 +27,8 @@ export interface SearchOptions {
   readonly several?: boolean;
   /** Take completions by size alone, even if they leave a hole idle. */
   readonly acceptIdle?: boolean;
+  /** The last word on a completion that has passed. One that it refuses is passed over with all that share its graph. */
+  isRight?(completion: Accepted): Promise<boolean>;
   /** Called many times a second. It stops the search by throwing. */
   poll(progress: SearchProgress): void;
 }

@@ -1,5 +1,3 @@
-/** Gives candidates to the verifiers, and keeps count. */
-import { EmbeddedVerifier } from "../check/embedded.js";
 import type { IdleHole, Verdict, Verifier, VerifyOptions } from "../check/verifier.js";
 import type { Term } from "../sketch/grammar/grammar.js";
 import type { Sketch } from "../sketch/sketch.js";
@@ -30,10 +28,7 @@ export class Examiner {
     const verdict = await verifier.verify(candidate, { ...questions, poll });
     this.work.addCheck(verdict);
     poll(verdict.distinctStates);
-    const { coverage } = questions;
-    if (verdict.status !== "ok" || coverage === undefined || verdict.coverage) return verdict;
-    const second = await new EmbeddedVerifier(verifier.model).verify(candidate, { effort: Infinity, coverage, poll });
-    return { ...verdict, coverage: second.coverage };
+    return verdict;
   }
 
   /** Adds the verdicts of the extra checks to that of the main instance, up to the first that does not pass. */

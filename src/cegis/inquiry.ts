@@ -1,4 +1,5 @@
 /** The steps of the loop, and what they keep between them: the learner, and which of its constraints are tentative. */
+
 import type { IdleHole, Verdict, Verifier } from "../check/verifier.js";
 import type { Sketch } from "../sketch/sketch.js";
 import { type Diagnostic, LimitError } from "../tla/diagnostic.js";
@@ -12,9 +13,13 @@ import { Postponements } from "./postponements.js";
 import { Preference } from "./preference.js";
 import { requireReplayable } from "./replayable.js";
 import { totalSize } from "./shortlist.js";
+import { objectionTo } from "./vacuous.js";
 import { Work } from "./work.js";
 
 type Guess = Extract<Proposal, { kind: "candidate" }>;
+
+/** A grammar with arithmetic has endless ways out of a constraint, so the search gives up after this many. */
+const MAX_VACUOUS = 100;
 
 export class Inquiry {
   readonly work = new Work();
@@ -25,6 +30,8 @@ export class Inquiry {
   private readonly examiner: Examiner;
   /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
   private overflow?: Diagnostic;
+  /** What was wrong with each candidate that passed vacuously. */
+  private readonly vacuous: string[] = [];
   /** The least total size of the right completions so far, and whether it is proved that none is smaller. */
   private smallest = Infinity;
   private isSmallestProved = false;
@@ -71,6 +78,7 @@ export class Inquiry {
       return { kind: "working" };
     }
     if (preference.held !== undefined && !preference.isOver) return this.nextStage();
+    if (this.vacuous.length > 0) throw this.onlyVacuous();
     if (this.overflow === undefined) return { kind: "exhausted" };
     const subject = this.smallest === Infinity ? "No completion" : "No other completion";
     throw new LimitError("search", `${subject} is right within the checker's integers. ${this.overflow.message}`);
@@ -109,12 +117,37 @@ export class Inquiry {
     return this.examiner.checkRest(terms, main, this.postponements.effort);
   }
 
-  completionOf({ terms, least }: Guess, verdicts: readonly Verdict[]): Accepted {
+  /** Nothing, if the candidate passes in a way that does not count. It is then passed over. */
+  async completionOf(guess: Guess, verdicts: readonly Verdict[]): Promise<Accepted | undefined> {
+    const { terms, least } = guess;
+    const completion = { status: "solved", terms, least: false, verdicts, idle: idleIn(verdicts) } as const;
+    if ((await this.isVacuous(completion)) || (await this.options.isRight?.(completion)) === false) {
+      this.avoidGraph(guess);
+      return undefined;
+    }
     const size = totalSize({ terms });
     this.smallest = Math.min(this.smallest, size);
     this.isSmallestProved ||= least && !this.hidesCompletions && this.overflow === undefined;
-    const isLeast = this.isSmallestProved && size === this.smallest;
-    return { status: "solved", terms, least: isLeast, verdicts, idle: idleIn(verdicts) };
+    return { ...completion, least: this.isSmallestProved && size === this.smallest };
+  }
+
+  private async isVacuous({ terms, verdicts }: Accepted): Promise<boolean> {
+    const { sketch } = this;
+    const updates = sketch.holes.reduce((bits, hole) => bits | hole.updates, 0n);
+    for (const [i, verdict] of verdicts.entries()) {
+      const objection = await objectionTo(verdict, sketch.models[i], sketch.candidate(terms, i), updates, this.poll);
+      if (objection === undefined) continue;
+      this.vacuous.push(objection);
+      if (this.vacuous.length === MAX_VACUOUS) throw this.onlyVacuous();
+      return true;
+    }
+    return false;
+  }
+
+  /** It is no proof, as completions with the graph of a vacuous one were passed over unchecked. */
+  private onlyVacuous(): LimitError {
+    const subject = this.smallest === Infinity ? "Each completion" : "Each further completion";
+    return new LimitError("search", `${subject} that passed did so vacuously: the first ${this.vacuous[0]}.`);
   }
 
   /** The last verdict is no pass. Nothing is returned if it is undecided. */

@@ -56,7 +56,8 @@ export async function* completions(
       if (refutation) yield { kind: "refuted", refutation, work: work.done };
       continue;
     }
-    const completion = inquiry.completionOf(guess, verdicts);
+    const completion = await inquiry.completionOf(guess, verdicts);
+    if (completion === undefined) continue;
     if (completion.idle.length > 0 && !preference.isOver) {
       preference.hold(completion);
       yield { kind: "held", completion, work: work.done };

@@ -1,9 +1,10 @@
 /** Scythe's own checker: the explicit search, and the set checker where that helps. */
-import { type Diagnostic, diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
+
+import { diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
 import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import type { Expr } from "../tla/semantics/ir.js";
-import { ASSERTION_FAILED, EvaluationError } from "../tla/values/error.js";
+import { EvaluationError } from "../tla/values/error.js";
 import { coverageOf } from "./coverage/coverage.js";
 import { vacuityByText, vacuityOf, vacuityWarnings } from "./coverage/vacuity.js";
 import { CoverageWarnings } from "./coverage/warnings.js";
@@ -18,6 +19,7 @@ import { pathTrace } from "./explicit/traces.js";
 import { conclude } from "./schedule.js";
 import { symmetryDropped, symmetryFor } from "./symmetry/choose.js";
 import type { Candidate, Outcome, Trace, Verdict, Verifier, VerifyOptions } from "./verifier.js";
+import { failureOutcome } from "./verifier.js";
 
 const NO_TRACE: Trace = { steps: [] };
 const NOT_SHORTEST = diagnostic(
@@ -86,7 +88,7 @@ export class EmbeddedVerifier implements Verifier {
     const { path } = result;
     const trace = pathTrace(path, dynamics);
     if (result.kind === "undecided") return { status: "undecided", trace };
-    if (result.kind === "error") return failure(result.diagnostic, trace);
+    if (result.kind === "error") return failureOutcome(result.diagnostic, trace);
     if (result.kind === "deadlock") return { status: "violated", violation: { kind: "deadlock" }, trace };
     const { evaluator } = this.model;
     evaluator.current.set(path[path.length - (result.kind === "step" ? 2 : 1)]);
@@ -107,7 +109,7 @@ export class EmbeddedVerifier implements Verifier {
       return { status: "violated", violation, trace: NO_TRACE };
     } catch (error) {
       if (!(error instanceof EvaluationError)) throw error;
-      return failure(evaluator.explain(error), NO_TRACE);
+      return failureOutcome(evaluator.explain(error), NO_TRACE);
     }
   }
 }
@@ -146,9 +148,4 @@ function requireEvaluable(sought: readonly Watch[]): void {
     const message = `This predicate has no value in a reachable state. ${failure.message}`;
     throw new InputError(failure.code, message, predicate.span, "Put a condition before the part that fails.");
   }
-}
-
-function failure(problem: Diagnostic, trace: Trace): Outcome {
-  if (problem.code !== ASSERTION_FAILED) return { status: "error", diagnostic: problem, trace };
-  return { status: "violated", violation: { kind: "assert", detail: problem }, trace };
 }

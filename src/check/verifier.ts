@@ -1,9 +1,11 @@
 /** What every checker takes and gives. */
+
 import type { ActionLabel } from "../tla/actions/action-tree.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import type { Definition, Expr } from "../tla/semantics/ir.js";
 import type { Source, Span } from "../tla/source.js";
+import { ASSERTION_FAILED } from "../tla/values/error.js";
 import type { Value } from "../tla/values/value.js";
 
 /** A value for each of the model's variables. */
@@ -40,6 +42,12 @@ export type Outcome =
   | { readonly status: "error"; readonly diagnostic: Diagnostic; readonly trace: Trace }
   /** The budget is spent. The trace leads to one of the deepest states. */
   | { readonly status: "undecided"; readonly trace: Trace };
+
+/** An expression has failed: as an Assert does, or for want of a value. */
+export function failureOutcome(problem: Diagnostic, trace: Trace): Outcome {
+  if (problem.code !== ASSERTION_FAILED) return { status: "error", diagnostic: problem, trace };
+  return { status: "violated", violation: { kind: "assert", detail: problem }, trace };
+}
 
 /**
  * What an action does in the reachable states. An action is any definition with primes that Next is built from.

@@ -1,8 +1,9 @@
 /** The options that commands share, and what they mean to the library. */
+
 import type { Argv, InferredOptionTypes, Options } from "yargs";
 import { REDUCTIONS } from "../enumerate/reduction.js";
-import { FAULT_KINDS } from "../faults/kinds.js";
 import { type AttackerOptions, type RunOptions, type SearchOptions, VERIFIERS } from "../library/options.js";
+import { FAULT_KINDS } from "../results/attack.js";
 
 /** The arguments that a command's builder declares. */
 export type ArgumentsOf<Builder> = Builder extends (yargs: Argv) => Argv<infer Arguments> ? Arguments : never;

@@ -1,4 +1,5 @@
 /** Reads the command line and runs its command. */
+
 import yargs from "yargs";
 import { failureOf } from "../library/halts.js";
 import { type Declared, refuseSlips, usageError, withSpecFirst } from "./arguments.js";
@@ -10,7 +11,7 @@ import { grammarCommand } from "./grammar.js";
 import { RUN_OPTIONS } from "./options.js";
 import { repairCommand } from "./repair.js";
 import { synthCommand } from "./synth.js";
-import { Terminal } from "./terminal.js";
+import { Terminal, watchOutput } from "./terminal.js";
 import { tlcCommand } from "./tlc.js";
 import { VERSION } from "./version.js";
 
@@ -28,10 +29,12 @@ const EPILOGUE = `Exit status:
   2  bad input
   3  a limit was reached
   4  Java or TLC is missing or failed
+  5  a fault in Scythe
 
 A result holds for the instances that were checked. NO_COLOR turns colours off.`;
 
 export async function runProgram(words: readonly string[]): Promise<void> {
+  watchOutput();
   const args = words[0] === "help" ? [...words.slice(1), "--help"] : words;
   const program = yargs(withSpecFirst(args))
     .scriptName("scythe")

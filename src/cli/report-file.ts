@@ -1,8 +1,9 @@
 /** The file of `--report`. */
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { PACKAGE_ROOT } from "../library/package-root.js";
-import { requireWritable, writeOutputs } from "../library/stages/outputs.js";
+import { requireReplaceable, writeOutput } from "../library/stages/outputs.js";
 import { reportPage } from "../report/html/page.js";
 import type { Reportable } from "../report/html/story.js";
 import { InputError } from "../tla/diagnostic.js";
@@ -10,37 +11,30 @@ import { VERSION } from "./version.js";
 
 const ASSETS = join(PACKAGE_ROOT, "src", "report", "html", "assets");
 const STYLES = ["page.css", "trace.css", "patch.css", "bench.css"];
+const REPORT = { noun: "report", mark: /<footer>Made by Scythe / };
 
 export interface ReportArguments {
   readonly _: readonly (string | number)[];
   readonly report?: string;
   readonly spec?: string;
-  readonly config?: string;
-  readonly holes?: string;
-  readonly "extra-check"?: readonly string[];
   readonly trace?: string;
   readonly out?: string;
 }
 
 export class ReportFile {
-  /** Throws if the file cannot be written, or may be an input. */
+  /** Throws if the file cannot be written, or is no earlier report. */
   constructor(
     readonly file: string,
     private readonly argv: ReportArguments,
   ) {
     const hint = "Give the report a name of its own that ends in .html.";
-    const { spec, config, holes, trace, out } = argv;
+    const { trace, out } = argv;
     // yargs reads --no-report as false.
     if (!file || /[\\/]$/.test(file)) throw new InputError("bad-option", "--report needs a file.", undefined, hint);
     if ([trace, out].some((other) => other !== undefined && resolve(other) === resolve(file))) {
       throw new InputError("bad-option", "--report needs a file that no other option names.", undefined, hint);
     }
-    const inputs = [spec, config, holes, ...(argv["extra-check"] ?? [])].filter((input) => input !== undefined);
-    requireWritable([file], inputs.filter(existsSync));
-    // Which modules, cfgs and grammars are inputs is known only once the run has read them. None of them is a page.
-    if (existsSync(file) && statSync(file).size > 0 && !/\.html?$/i.test(realpathSync(file))) {
-      throw new InputError("overwrites-input", `Writing ${file} would overwrite a file that is no report.`, file, hint);
-    }
+    requireReplaceable(file, REPORT);
   }
 
   write(result: Reportable): void {
@@ -48,6 +42,6 @@ export class ReportFile {
     const run = { command: words.join(" "), subject, args: process.argv.slice(2), version: VERSION };
     const asset = (name: string) => readFileSync(join(ASSETS, name), "utf8");
     const text = reportPage(result, run, { style: STYLES.map(asset).join(""), script: asset("stepper.js") });
-    writeOutputs([{ file: this.file, text }], []);
+    writeOutput(this.file, text, REPORT);
   }
 }

@@ -1,19 +1,25 @@
 /** Everything that a command prints. Answers go to stdout; progress, warnings and errors go to stderr. */
+
 import type { createLogUpdate } from "log-update";
 import picocolors from "picocolors";
-import { failureOf } from "../library/halts.js";
+import { failureOf, haltOf } from "../library/halts.js";
 import type { AnyAnswer, Halt } from "../library/protocol.js";
+import type { Limits } from "../library/resources.js";
+import { limitReached } from "../library/resources.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import type { Reportable } from "../report/html/story.js";
-import { type Colors, formatJson, printable } from "../report/text.js";
+import { type Colors, formatJson, polling, printable } from "../report/text.js";
 import { formatFailure, formatLimit } from "../report/unfinished.js";
-import type { Failed, Limited, Usage } from "../results/results.js";
+import type { Failed, Limited, LimitReached, Usage } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
+import { LimitError } from "../tla/diagnostic.js";
 import type { ReportArguments, ReportFile } from "./report-file.js";
 
 /** What a command's arguments say about its output. */
 export interface OutputArguments extends ReportArguments {
   readonly json: boolean;
+  readonly timeout?: number;
+  readonly "max-memory"?: number;
 }
 
 type Result = AnyAnswer | Limited<AnyAnswer, Usage> | Failed<AnyAnswer>;
@@ -32,8 +38,10 @@ const EXIT_STATUSES = {
   limit: 3,
 };
 
+const FAILURE_STATUSES = { input: 2, tool: 4, internal: 5 };
+
 export function exitStatusOf(result: Result | Halt): number {
-  if (result.status === "error") return result.cause === "tool" ? 4 : 2;
+  if (result.status === "error") return FAILURE_STATUSES[result.cause];
   return EXIT_STATUSES[result.status];
 }
 
@@ -41,25 +49,22 @@ export class Terminal {
   private line?: ReturnType<typeof createLogUpdate>;
   /** What the progress line should show, if anything. */
   private status?: string;
+  /** The limit that ended the rendering of something, if one did. */
+  private cutShort?: { readonly limit: LimitReached };
 
   /** Refuses a report that could not be written. The code of reports is loaded only if one is asked for. */
   static async open(argv: OutputArguments): Promise<Terminal> {
-    if (argv.report === undefined) return new Terminal(argv.json);
-    const { ReportFile } = await import("./report-file.js");
-    return new Terminal(argv.json, new ReportFile(argv.report, argv));
+    const report =
+      argv.report === undefined ? undefined : new (await import("./report-file.js")).ReportFile(argv.report, argv);
+    const timeout = argv._[0] === "bench" ? undefined : argv.timeout;
+    return new Terminal(argv.json, report, { timeout, maxMemory: argv["max-memory"] });
   }
 
   constructor(
     readonly json: boolean,
     private readonly report?: ReportFile,
-  ) {
-    // A reader that has had enough, such as `head`, is not an error.
-    for (const stream of [process.stdout, process.stderr]) {
-      stream.on("error", (error: NodeJS.ErrnoException) => {
-        if (error.code !== "EPIPE") throw error;
-      });
-    }
-  }
+    private readonly limits: Limits = {},
+  ) {}
 
   /** Text of the answer. Under `--json` there is none. */
   answer(format: (colors: Colors) => string): void {
@@ -95,7 +100,7 @@ export class Terminal {
   /** Writes the report of a run whose text is out, and prints `data` as the one object of `--json`. */
   conclude(data: object, reported: Reportable, exitStatus: number): void {
     try {
-      this.report?.write(reported);
+      this.render(() => this.report?.write(reported));
     } catch (error) {
       const answer = "verifiedBy" in reported && { answer: reported };
       new Terminal(this.json).finish({ ...failureOf(error), ...answer });
@@ -103,8 +108,15 @@ export class Terminal {
     }
     if (this.json) this.write(process.stdout, () => formatJson(data));
     // Not on stdout, which for `grammar` is a file's text.
-    else this.aside(() => (this.report ? `Wrote ${printable(this.report.file)}` : ""));
-    process.exitCode = exitStatus;
+    else if (!this.cutShort) this.aside(() => (this.report ? `Wrote ${printable(this.report.file)}` : ""));
+    if (this.cutShort && "stats" in reported) {
+      const { limit } = this.cutShort;
+      const message = `${limit.message} The result is too large to be shown within the limits.`;
+      const stopped = { status: "limit", limit: { ...limit, message }, distinctStates: 0, warnings: [] } as const;
+      if (this.json) new Terminal(true).finish({ ...stopped, stats: reported.stats });
+      else new Terminal(false).aside(() => `Stopped: ${message}`);
+    }
+    process.exitCode ??= this.cutShort ? EXIT_STATUSES.limit : exitStatus;
   }
 
   /** Ends with the error that `work` throws, if it does, so that the report has it too. */
@@ -115,14 +127,48 @@ export class Terminal {
   private write(stream: NodeJS.WriteStream, format: (colors: Colors) => string): void {
     if (this.status !== undefined) this.line?.clear();
     this.status = undefined;
-    const text = format(picocolors.createColors(stream.isTTY === true && picocolors.isColorSupported));
-    if (text !== "") stream.write(`${text}\n`);
+    const colors = picocolors.createColors(stream.isTTY === true && picocolors.isColorSupported);
+    const text = this.render(() => format(colors));
+    if (text) stream.write(`${text}\n`);
+  }
+
+  /** The job's thread is watched from outside, but a long trace takes as long to render, in this one. */
+  private render<Result>(work: () => Result): Result | undefined {
+    const { timeout, maxMemory } = this.limits;
+    const poll = () => {
+      const limit = limitReached({ timeout, maxMemory }, 0);
+      if (limit) throw new LimitError(limit.kind, limit.message);
+      // No handler can run now, so let a signal end the process. Nothing is being written meanwhile.
+      for (const name of SIGNALS) process.off(name, interrupt);
+    };
+    try {
+      return polling(poll, work);
+    } catch (error) {
+      const halt = haltOf(error);
+      if (halt.status !== "limit") throw error;
+      this.cutShort = halt;
+      return undefined;
+    }
   }
 }
 
-/** A signal that Ctrl-C aborts, as does a polite request to end the process. */
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+const interruption = new AbortController();
+const interrupt = () => interruption.abort();
+
+/** A signal that Ctrl-C aborts, as do a polite request to end the process, and the loss of its output. */
 export function interruptSignal(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => controller.abort());
-  return controller.signal;
+  for (const name of SIGNALS) process.on(name, interrupt);
+  return interruption.signal;
+}
+
+/** Ends the run when stdout cannot be written. A reader that has had enough, such as `head`, is not an error. */
+export function watchOutput(): void {
+  process.stderr.on("error", () => undefined);
+  process.stdout.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+    interrupt();
+    if (code === "EPIPE" || process.exitCode === FAILURE_STATUSES.input) return;
+    process.stderr.write(`error: Cannot write the output: ${message}.\n`);
+    process.exitCode = FAILURE_STATUSES.input;
+  });
 }

@@ -1,11 +1,12 @@
 /** Interpretation reduction: two terms of a non-terminal are one class if they agree on all its points. */
+
+import { withRoom } from "../sat/room.js";
 import type { Operand } from "../sketch/grammar/grammar.js";
 import { FAILED, type Value } from "../tla/values/value.js";
 import { evaluateTerm } from "./evaluate.js";
 import type { OperatorCache } from "./operator-cache.js";
 import type { Plan, Representative, Rule } from "./plan.js";
 import type { Point, Points } from "./points.js";
-import { withRoom } from "./room.js";
 
 /** The vectors of one non-terminal's classes, end to end, and room after them for the one being tried. */
 class Matrix {

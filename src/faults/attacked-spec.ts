@@ -1,6 +1,8 @@
 /** Writes the module that adds an attacker to a spec, and parses it. */
+
 import { dirname, join } from "node:path";
 import { soundSymmetry } from "../check/symmetry/choose.js";
+import type { FaultKind } from "../results/attack.js";
 import type { Behaviours, Model } from "../tla/model/model.js";
 import { isConnective } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
@@ -8,10 +10,9 @@ import type { Config } from "../tla/syntax/config/config.js";
 import { parseModule } from "../tla/syntax/parse/parse.js";
 import { attackedConfig, type Replacements } from "./attacked-config.js";
 import { type BoundedChannel, capacityOf } from "./capacity.js";
-import { type Channel, EACH } from "./channels.js";
+import { appliesTo, type Channel, EACH } from "./channels.js";
 import { allOf, anyOf, Draft, tuple } from "./draft.js";
 import { forSome, type Gadget, Gadgets, type Move, type Update } from "./gadgets.js";
-import { appliesTo, type FaultKind } from "./kinds.js";
 import { MARKS } from "./marks.js";
 import { call } from "./names.js";
 import { Quoter, valueText } from "./quote.js";

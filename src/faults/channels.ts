@@ -1,4 +1,5 @@
 /** Tells, from the values that a place takes, whether it is a sequence or set of messages, or a function of channels. */
+import type { FaultKind } from "../results/attack.js";
 import { InputError } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import type { Span } from "../tla/source.js";
@@ -145,4 +146,9 @@ function isSequence(values: readonly Value[], type: Type): boolean {
 function mayHoldMessages(value: Value): boolean {
   if (!isFunction(value)) return kindOf(value) === SET;
   return kindOf(value) === TUPLE || entriesOf(value).every(([, item]) => mayHoldMessages(item));
+}
+
+/** A set has no order to change. */
+export function appliesTo(fault: FaultKind, { kind }: Pick<Channel, "kind">): boolean {
+  return fault !== "reorder" || kind === "sequence";
 }

@@ -1,7 +1,7 @@
 /** The attackers of one channel, as TLA+. See docs/guide/faults.md for what each does. */
+import type { FaultKind } from "../results/attack.js";
 import { type Channel, EACH, fieldOf, titleOf } from "./channels.js";
 import { type Draft, tuple } from "./draft.js";
-import type { FaultKind } from "./kinds.js";
 import { call } from "./names.js";
 import { valueText } from "./quote.js";
 

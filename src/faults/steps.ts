@@ -1,6 +1,9 @@
 /** Says of a step of an attacked spec whose it is. */
 
-import type { State, Step } from "../check/verifier.js";
+import type { State, Step, Trace } from "../check/verifier.js";
+import type { Actor } from "../results/itf.js";
+import { itfTrace } from "../results/itf.js";
+import type { ItfTrace } from "../results/results.js";
 import type { ActionLabel } from "../tla/actions/action-tree.js";
 import { ActionNode } from "../tla/actions/action-tree.js";
 import { cached } from "../tla/cached.js";
@@ -9,15 +12,20 @@ import type { Model } from "../tla/model/model.js";
 import { type Expr, isConnective } from "../tla/semantics/ir.js";
 import { EvaluationError } from "../tla/values/error.js";
 import { UNSET, type Value } from "../tla/values/value.js";
-import { MARKS, marked } from "./marks.js";
+import { isAttacked, MARKS, marked } from "./marks.js";
 
-export interface Actor {
-  readonly action?: ActionLabel;
-  readonly isAttacker: boolean;
+/** A trace for a result. It names the user's module and actions, also if an attacker has been added to the model. */
+export function reportedTrace(trace: Trace, model: Model): ItfTrace {
+  const { root, byName } = model.spec.modules;
+  const users = [...byName.values()].find((module) => !isAttacked(module)) ?? root;
+  return itfTrace(trace, model, {
+    source: users.span.source.file,
+    actorOf: (from, step) => actorOf(from, step, model),
+  });
 }
 
 /** A checker knows every step of the protocol by the one definition around the user's action, so this looks inside. */
-export function actorOf(from: State, { state, action }: Step, model: Model): Actor {
+function actorOf(from: State, { state, action }: Step, model: Model): Actor {
   const { attacker, protocol } = partsOf(model);
   const node = action && protocol.get(action.name);
   if (node === undefined) return { action, isAttacker: action !== undefined && attacker.has(action.name) };

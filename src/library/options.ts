@@ -1,6 +1,7 @@
 /** What a library call takes. */
+
 import type { Reduction } from "../enumerate/reduction.js";
-import type { FaultKind } from "../faults/kinds.js";
+import type { FaultKind } from "../results/attack.js";
 import type { ProgressEvent } from "../results/results.js";
 
 /** A path, or text. `file` names the text in messages, and relative paths in it start from that name's folder. */
@@ -93,7 +94,7 @@ export interface RepairOptions extends SearchOptions {
 
 export type GrammarOptions = Pick<
   SynthesisOptions,
-  "spec" | "config" | "modules" | "lib" | "holes" | "timeout" | "maxMemory"
+  "spec" | "config" | "modules" | "lib" | "holes" | "write" | "timeout" | "maxMemory"
 >;
 
 export interface Controls<Answer> {

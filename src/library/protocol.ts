@@ -21,29 +21,32 @@ export interface Jobs {
   repair: { options: RepairOptions; answer: RepairAnswer };
   findAttack: { options: AttackOptions; answer: AttackAnswer };
   deriveGrammars: { options: GrammarOptions; answer: GrammarAnswer };
-  /** Not a call of the library: other jobs start it, to use more cores. */
-  vouch: { options: Errand; answer: Vouching };
+  /** Not a call of the library: other jobs start it. */
+  recheck: { options: RecheckTask; answer: Rechecked };
 }
 
 export type JobName = keyof Jobs;
 
-export type CallName = Exclude<JobName, "vouch">;
+export type CallName = Exclude<JobName, "recheck">;
 
 export type AnyAnswer = Jobs[CallName]["answer"];
 
 /** A complete spec to check, as values cannot cross threads. */
-export interface Errand extends Pick<RunOptions, "timeout" | "maxMemory"> {
+export interface RecheckTask extends Pick<RunOptions, "timeout" | "maxMemory"> {
   /** The root first. */
   readonly sources: readonly Source[];
   readonly config: Config;
   readonly effort?: number;
+  readonly reach?: readonly string[];
   /** In shared memory: the distinct states so far. */
-  readonly states: Float64Array;
+  readonly states?: Float64Array;
 }
 
 /** Only a pass is told. Anything else has places and values that mean nothing in another thread. */
-export type Vouching =
-  { readonly status: "ok"; readonly distinctStates: number; readonly warned: boolean } | { readonly status: "other" };
+export type Rechecked =
+  /** `isPlain`: there is no warning, and no step leaves a constraint. */
+  | { readonly status: "ok"; readonly distinctStates: number; readonly isPlain: boolean }
+  | { readonly status: "wrong" | "undecided" };
 
 /** The slots of the memory that both threads share, as a busy job reads no messages. */
 export const Slot = {
@@ -62,6 +65,8 @@ export interface Request<Name extends JobName = JobName> {
   readonly slots: Int32Array;
   readonly startedAt: number;
   readonly maxMemory: number;
+  /** The working folder at the time of the call. */
+  readonly cwd: string;
 }
 
 /** How a job ends without an answer. */

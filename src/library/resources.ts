@@ -1,6 +1,8 @@
 /** The time and memory that a run takes, and the memory that it may take. */
+
 import { totalmem } from "node:os";
 import type { LimitReached, Usage } from "../results/results.js";
+import type { RunOptions } from "./options.js";
 
 const MEGABYTE = 1024 * 1024;
 
@@ -9,9 +11,17 @@ export function defaultMemoryLimit(): number {
   return Math.floor((0.8 * Math.min(totalmem(), process.constrainedMemory() || Infinity)) / MEGABYTE);
 }
 
-export function memoryLimitReached(megabytes: number): LimitReached | undefined {
-  if (process.memoryUsage.rss() <= megabytes * MEGABYTE) return undefined;
-  return { kind: "memory", message: `The run needs more than its limit of ${megabytes} MB of memory.` };
+export type Limits = Pick<RunOptions, "timeout" | "maxMemory">;
+
+/** The limit that a run which began at `startedAt` is past, if any. */
+export function limitReached(
+  { timeout = Infinity, maxMemory = defaultMemoryLimit() }: Limits,
+  startedAt: number,
+): LimitReached | undefined {
+  if (process.uptime() - startedAt >= timeout)
+    return { kind: "timeout", message: `The time limit of ${timeout} s was reached.` };
+  if (process.memoryUsage.rss() <= maxMemory * MEGABYTE) return undefined;
+  return { kind: "memory", message: `The run needs more than its limit of ${maxMemory} MB of memory.` };
 }
 
 /** `startedAt` is a reading of `process.uptime()`, which all threads share. */

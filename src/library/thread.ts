@@ -1,8 +1,9 @@
 /** Runs a job in a thread of its own, and ends it at a limit, even in the middle of an endless evaluation. */
+
 import type { LimitReached, ProgressEvent } from "../results/results.js";
 import { haltOf } from "./halts.js";
 import { type Halt, INTERRUPTED, type Reply, type Request, Slot } from "./protocol.js";
-import { defaultMemoryLimit, memoryLimitReached } from "./resources.js";
+import { defaultMemoryLimit, limitReached } from "./resources.js";
 import { takeThread } from "./spawn.js";
 
 const WATCH_MILLISECONDS = 50;
@@ -44,9 +45,8 @@ export function runInThread<Answer>(
       grace = setTimeout(end, GRACE_MILLISECONDS, stopped);
     };
     const interrupt = () => stop(INTERRUPTED);
-    const late: LimitReached = { kind: "timeout", message: `The time limit of ${timeout} s was reached.` };
     const watch = setInterval(
-      () => stop(process.uptime() - startedAt >= timeout ? late : memoryLimitReached(maxMemory)),
+      () => stop(limitReached({ timeout, maxMemory }, startedAt)),
       Math.min(WATCH_MILLISECONDS, timeout * 1000),
     );
 
@@ -64,6 +64,6 @@ export function runInThread<Answer>(
         interrupt();
       }
     });
-    worker.postMessage({ name, options, slots, startedAt, maxMemory } satisfies Request);
+    worker.postMessage({ name, options, slots, startedAt, maxMemory, cwd: process.cwd() } satisfies Request);
   });
 }

@@ -1,6 +1,7 @@
 /** Refuses options of the wrong shape, which callers in JavaScript and users of the CLI can give. */
+
 import { REDUCTIONS } from "../enumerate/reduction.js";
-import { FAULT_KINDS } from "../faults/kinds.js";
+import { FAULT_KINDS } from "../results/attack.js";
 import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
 import {
   type AttackerOptions,
@@ -42,7 +43,7 @@ const INPUT: Rule = [
 const PREDICATES = listOf(["a predicate", isText]);
 const upTo = (most: number): Rule => [`a whole number from 1 to ${most}`, (value) => isWhole(value, most)];
 
-const INPUT_RULES: Rules<Omit<GrammarOptions, "holes"> & Controls<never>> = {
+const INPUT_RULES: Rules<Omit<GrammarOptions, "holes" | "write"> & Controls<never>> = {
   spec: INPUT,
   config: INPUT,
   modules: listOf(INPUT),
@@ -90,7 +91,7 @@ export const CHECK_RULES: Rules<CheckOptions> = { ...RUN_RULES, reach: PREDICATE
 export const ATTACK_RULES: Rules<AttackOptions> = { ...RUN_RULES, ...ATTACKER_RULES, traceFile: PATH };
 export const SYNTHESIS_RULES: Rules<SynthesisOptions> = { ...SEARCH_RULES, holes: INPUT, explain: FLAG };
 export const REPAIR_RULES: Rules<RepairOptions> = { ...SEARCH_RULES, actions: listOf(["a name", isText]) };
-export const GRAMMAR_RULES: Rules<GrammarOptions> = { ...INPUT_RULES, holes: INPUT };
+export const GRAMMAR_RULES: Rules<GrammarOptions> = { ...INPUT_RULES, holes: INPUT, write: FLAG };
 
 export function faultsOf(options: unknown, rules: Readonly<Record<string, Rule>>): Diagnostic[] {
   const fault = (message: string) => [diagnostic("bad-option", message)];

@@ -1,10 +1,11 @@
 /** A job's thread: it loads one job, runs it on one request, and sends back events and the result. */
+
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Progress } from "../results/results.js";
 import { LimitError } from "../tla/diagnostic.js";
 import { haltOf } from "./halts.js";
 import { INTERRUPTED, type JobName, type Jobs, type Reply, type Request, Slot } from "./protocol.js";
-import { memoryLimitReached, usageSince } from "./resources.js";
+import { limitReached, usageSince } from "./resources.js";
 import type { Job, JobContext } from "./stages/context.js";
 
 const PROGRESS_MILLISECONDS = 100;
@@ -17,12 +18,14 @@ const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   repair: async () => (await import("./repair/repair.js")).repairJob,
   findAttack: async () => (await import("./attack/find-attack.js")).findAttackJob,
   deriveGrammars: async () => (await import("./synthesis/derive-grammars.js")).deriveGrammarsJob,
-  vouch: async () => (await import("./stages/vouch.js")).vouchJob,
+  recheck: async () => (await import("./stages/recheck.js")).recheckJob,
 };
 
 async function serve<Name extends JobName>(port: MessagePort, request: Request<Name>): Promise<void> {
   type Answer = Jobs[Name]["answer"];
-  const { name, options, slots, startedAt, maxMemory } = request;
+  const { name, options, slots, startedAt, maxMemory, cwd } = request;
+  // The caller may go on to another folder. See `onDisk`.
+  process.cwd = () => cwd;
   const controller = new AbortController();
   const interruption = new LimitError(INTERRUPTED.kind, INTERRUPTED.message);
   port.on("message", () => controller.abort(interruption));
@@ -48,7 +51,7 @@ async function serve<Name extends JobName>(port: MessagePort, request: Request<N
       due = now + PROGRESS_MILLISECONDS;
       unsent = undefined;
       send(progress);
-      const limit = memoryLimitReached(maxMemory);
+      const limit = limitReached({ maxMemory }, startedAt);
       if (limit) throw new LimitError(limit.kind, limit.message);
     },
     async guard(work) {

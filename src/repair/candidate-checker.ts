@@ -1,12 +1,17 @@
 /** Model checks candidates, and refuses those that pass by doing less than the spec did. */
+import { objectionTo } from "../cegis/vacuous.js";
 import { ActionCoverage } from "../check/coverage/action-coverage.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
 import { StateStore } from "../check/explicit/state-store.js";
+import { narrowed } from "../check/narrow.js";
 import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
-import { filledSources } from "../sketch/holes/write.js";
+import { contentOf, filledSources } from "../sketch/holes/write.js";
 import { buildModel, type Model } from "../tla/model/model.js";
+import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
+import { resolveExpression } from "../tla/semantics/expressions.js";
 import { loadModules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
+import type { Config } from "../tla/syntax/config/config.js";
 import { draft } from "../tla/values/heap.js";
 import { type Change, changedModel } from "./change.js";
 import type { RepairContext } from "./context.js";
@@ -63,7 +68,7 @@ export class CandidateChecker {
     let model: Model;
     let verdict: Verdict;
     try {
-      model = changedModel(problem.modules, problem.configs[0], changes);
+      model = changedModel(problem.modules, this.configsFor(changes)[0], changes);
       const coverage = problem.solutions > 1 ? "graph" : "actions";
       const options = { effort: allowance / WORK_PER_EFFORT, reach: problem.reach(model), coverage, poll } as const;
       verdict = await new EmbeddedVerifier(model).verify(asWritten(model), options);
@@ -79,8 +84,7 @@ export class CandidateChecker {
       return "refuted";
     }
     const { actions = [], fingerprint } = verdict.coverage ?? {};
-    const isEmpty =
-      verdict.witnesses?.includes(undefined) || verdict.vacuity?.noFairBehaviour || verdict.vacuity?.deadEnd;
+    const isEmpty = await this.isVacuous(changes, model, verdict, 0);
     const loss = isEmpty ? undefined : this.lossOf(changes, actions);
     return loss ? { changes, states: verdict.distinctStates, actions, loss, fingerprint } : "refused";
   }
@@ -92,17 +96,47 @@ export class CandidateChecker {
     const sources = filledSources(problem.modules, changes);
     const modules = loadModules(sources[0], { sources: sources.slice(1) });
     const checks: Certified["checks"][number][] = [];
-    for (const [instance, config] of problem.configs.entries()) {
+    const configs = this.configsFor(changes);
+    for (const [instance, config] of configs.entries()) {
       const model = buildModel(resolveSpec(modules, config));
       const verifier = await problem.verifierOf(model, instance);
       const poll = (states: number) => this.context.poll({ instance, states });
       const options = instance === 0 ? { reach: problem.reach(model) } : { effort: EXTRA_EFFORT };
       const verdict = await verifier.verify(asWritten(model), { ...options, poll });
       if (verdict.status !== "ok") return { changes, instance, model, verdict };
-      if (verdict.witnesses?.includes(undefined)) return "refused";
-      checks.push({ verifier, verdict });
+      if (await this.isVacuous(changes, model, verdict, instance)) return "refused";
+      const dropped = config === problem.configs[instance] ? [] : [viewDropped(problem.configs[instance])];
+      checks.push({ verifier, verdict: { ...verdict, warnings: [...verdict.warnings, ...dropped] } });
     }
-    return { ...candidate, sources, checks };
+    return (await problem.isRight(sources, configs)) ? { ...candidate, sources, checks } : "refused";
+  }
+
+  /** The cfgs, each without its VIEW if a change reads what that hides. */
+  private configsFor(changes: readonly Change[]): Config[] {
+    const { problem, reading, cache } = this.context;
+    const readsOf = (change: Change) => reading.args.reads(resolveExpression(contentOf(change), change.place.scope));
+    return problem.configs.map((config, i) => {
+      const model = config.view && cache.schemaOf(i).model;
+      const isPast = (change: Change) => model && seesPastView(model, readsOf(change), updatesOf([change], model));
+      return changes.some(isPast) ? withoutView(config) : config;
+    });
+  }
+
+  private async isVacuous(changes: readonly Change[], model: Model, pass: Verdict, instance: number): Promise<boolean> {
+    const { poll } = this.context;
+    if (pass.witnesses?.includes(undefined)) return true;
+    // If the spec as it stands never leaves its constraints, then it is the edit that does, whatever it writes to.
+    const staysInside = async () => {
+      const original = narrowed(changedModel(this.context.problem.modules, model.spec.config, []), []);
+      const bound = { states: 2 * pass.distinctStates };
+      const { status, vacuity } = await new EmbeddedVerifier(original).verify(asWritten(original), {
+        bound,
+        poll: () => poll(),
+      });
+      return status === "ok" && vacuity?.cutOff === undefined;
+    };
+    const updates = pass.vacuity?.cutOff && (await staysInside()) ? -1n : updatesOf(changes, model);
+    return (await objectionTo(pass, model, asWritten(model), updates, () => poll({ instance }))) !== undefined;
   }
 
   learn(refutation: Refutation): void {
@@ -124,4 +158,10 @@ export class CandidateChecker {
     if (isCertain && !edited.coverage.hasDisjunctsOf(sample.coverage)) return undefined;
     return sample.coverage.lostIn(edited.coverage, isCertain);
   }
+}
+
+/** The variables that the changes give values to, as bits by index. */
+function updatesOf(changes: readonly Change[], { variables }: Model): bigint {
+  const updated = variables.filter(({ name }) => changes.some(({ place }) => place.variable === name));
+  return updated.reduce((bits, { index }) => bits | (1n << BigInt(index)), 0n);
 }

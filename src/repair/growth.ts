@@ -1,10 +1,10 @@
 /** The ways in which an update makes a new value from an old one. */
 
-import { conditional, named, number, op, span } from "../sketch/derive/syntax.js";
 import type { Expr } from "../tla/syntax/ast.js";
+import { conditional, named, negation, number, op, span } from "../tla/syntax/build.js";
 import { BOOLEAN, type Type } from "../tla/types/type.js";
 import type { Lexicon } from "./lexicon.js";
-import { changed, keyOf, listed, negation, OLD } from "./syntax.js";
+import { changed, keyOf, listed, OLD } from "./syntax.js";
 
 /** What an IF costs besides its parts. */
 const BRANCH_COST = 3;

@@ -1,15 +1,16 @@
 /** The well-typed expressions of one scope by cost, where a phrase of the spec costs little more than a name. */
 
-import { named, number, op, span } from "../sketch/derive/syntax.js";
 import { isLazy } from "../tla/eval/analysis.js";
 import { bodyFacts, Flag, isStateless } from "../tla/semantics/facts.js";
 import type { Definition, Expr, Local } from "../tla/semantics/ir.js";
 import type { Scope } from "../tla/semantics/scope.js";
 import type * as ast from "../tla/syntax/ast.js";
+import { applied, binding, fieldOf, named, negation, number, op, span } from "../tla/syntax/build.js";
+import { namesIn } from "../tla/syntax/tree.js";
 import { BOOLEAN, INTEGER, isFunction, isOpen, isText, type Type, UNKNOWN } from "../tla/types/type.js";
 import { fits, setType, typeKey } from "./fits.js";
-import { freshName, type Phrasebook, type PricedTerm, type Term } from "./phrasebook.js";
-import { applied, fieldOf, isPath, keyOf, listed, namesIn, negation, quantified } from "./syntax.js";
+import { freshBoundName, type Phrasebook, type PricedTerm, type Term } from "./phrasebook.js";
+import { isPath, keyOf, listed } from "./syntax.js";
 
 /** Values that cost more are too many to try. */
 const MAX_VALUE_COST = 5;
@@ -225,7 +226,7 @@ export class Lexicon {
   }
 
   private quantifications(cost: number): ast.Expr[] {
-    const name = freshName(this.scope);
+    const name = freshBoundName(this.scope);
     const mentions = ({ node }: Term) => namesIn(node).includes(name);
     return [1, 2].flatMap((own) =>
       this.level("values", cost - 2 - own < 2 ? 0 : own).flatMap((set) => {
@@ -233,7 +234,7 @@ export class Lexicon {
         const bodies = this.binding(name, set.type.parts[0]).fitting(BOOLEAN, cost - 2 - own);
         return bodies
           .filter(mentions)
-          .flatMap(({ node }) => [quantified("\\A", name, set.node, node), quantified("\\E", name, set.node, node)]);
+          .flatMap(({ node }) => [binding("\\A", name, set.node, node), binding("\\E", name, set.node, node)]);
       }),
     );
   }

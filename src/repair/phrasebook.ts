@@ -1,16 +1,20 @@
 /** What a spec already says. A missing guard or update is most often one that it has somewhere else. */
-import { nodesReached } from "../sketch/reach.js";
+
 import { isLazy } from "../tla/eval/analysis.js";
+import { expressionsOf } from "../tla/model/formulas.js";
 import { bodyFacts, Flag, factsOf, isStateless } from "../tla/semantics/facts.js";
 import type { Definition, Local } from "../tla/semantics/ir.js";
+import { reachableDefinitions } from "../tla/semantics/ir.js";
 import { languageOperator } from "../tla/semantics/language.js";
 import type { Scope } from "../tla/semantics/scope.js";
 import type { Expr } from "../tla/syntax/ast.js";
+import { boundsOf, renamed } from "../tla/syntax/binders.js";
+import { nodesOf } from "../tla/syntax/tree.js";
 import { isText, type Type } from "../tla/types/type.js";
 import { fits, typeKey } from "./fits.js";
 import { usedDefinitions } from "./ranking/unused-names.js";
 import type { Reading } from "./reading.js";
-import { boundsOf, keyOf, nodesOf, renamed } from "./syntax.js";
+import { keyOf } from "./syntax.js";
 
 /** An expression that may stand in some scope. */
 export interface Term {
@@ -42,12 +46,11 @@ const FRESH_NAMES = ["k", "m", "u", "w", "z"];
 export class Phrasebook {
   private readonly phrases: Phrase[];
   /** The definitions that the behaviours use, and those that any formula of the cfg does. */
-  private readonly acting = new Set<Definition>();
+  private readonly acting: Set<Definition>;
   private readonly used: Set<Definition>;
 
   constructor(readonly reading: Reading) {
-    const { behaviours } = reading.model;
-    nodesReached(behaviours ? [behaviours.next] : [], this.acting);
+    this.acting = reachableDefinitions(expressionsOf(reading.model, ["next"]));
     const bodies = [...this.acting].flatMap(({ body }) => reading.writtenAs(body)?.node ?? []);
     const inActions = new Set(bodies.flatMap(nodesOf));
     this.used = usedDefinitions(reading.model);
@@ -93,7 +96,7 @@ export class Phrasebook {
       if (!needs.every((name) => scope.find(name))) return [];
       const rebound = new Map<string, string>();
       for (const name of bound)
-        if (scope.find(name)) rebound.set(name, freshName(scope, [...bound, ...rebound.values()]));
+        if (scope.find(name)) rebound.set(name, freshBoundName(scope, [...bound, ...rebound.values()]));
       let choices = [{ names: rebound, cost }];
       for (const local of free) {
         const options = locals.filter((other) => fits(reading.typeOf(local), reading.typeOf(other)));
@@ -111,7 +114,7 @@ export class Phrasebook {
   }
 }
 
-export function freshName(scope: Scope, taken: readonly string[] = []): string {
+export function freshBoundName(scope: Scope, taken: readonly string[] = []): string {
   for (let i = 0; ; i++) {
     const name = FRESH_NAMES[i] ?? `k${i}`;
     if (!scope.find(name) && !taken.includes(name)) return name;

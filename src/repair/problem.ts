@@ -25,6 +25,8 @@ export interface Problem {
   reach(model: Model): readonly Expr[];
   /** Who has the last word on the text of a repair. */
   verifierOf(model: Model, instance: number): Promise<Verifier>;
+  /** The last word on a text that has passed under these cfgs in this thread. */
+  isRight(sources: readonly Source[], configs: readonly Config[]): Promise<boolean>;
   /** Whether time is running out, so that a repair in hand is not to be bettered. */
   isLate(): boolean;
   /** Called many times a second. It stops the search by throwing. */

@@ -1,4 +1,7 @@
 /** A spec under one cfg, with the scope, meaning and type of each expression of its text. */
+
+import { Arguments } from "../sketch/holes/arguments.js";
+import { expressionsOf } from "../tla/model/formulas.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { factsOf } from "../tla/semantics/facts.js";
 import type { Expr, Local } from "../tla/semantics/ir.js";
@@ -34,6 +37,7 @@ class RecordingInference extends Inference {
 
 export class Reading {
   readonly model: Model;
+  readonly args: Arguments;
   /** Inner nodes come before those around them. */
   readonly all: Resolved[] = [];
   private readonly byNode = new Map<ast.Expr, Resolved[]>();
@@ -52,6 +56,7 @@ export class Reading {
     });
     loading = false;
     this.model = buildModel(spec);
+    this.args = new Arguments(expressionsOf(this.model, ["next"]));
     this.constants = new ModelTypes(this.model);
     const { behaviours, invariants, actionProperties, variables } = this.model;
     const cells = variables.map(() => Cell.of("unknown"));

@@ -3,16 +3,35 @@ import type picocolors from "picocolors";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
+/** A report of fewer pieces than this is over before a limit matters. */
+const PIECES_PER_POLL = 4096;
+let watch: { readonly poll: () => void; pieces: number } | undefined;
+
+/** Renders something, and calls `poll` now and then, which may throw. Every piece of a report passes `countPiece`. */
+export function polling<Result>(poll: () => void, render: () => Result): Result {
+  watch = { poll, pieces: 0 };
+  try {
+    return render();
+  } finally {
+    watch = undefined;
+  }
+}
+
+function countPiece<Piece>(piece: Piece): Piece {
+  if (watch && ++watch.pieces % PIECES_PER_POLL === 0) watch.poll();
+  return piece;
+}
+
 /** Escapes what a terminal would obey instead of showing, except line feeds. The escapes are also JSON's. */
 export function printable(text: string): string {
-  return text.replace(
+  return countPiece(text).replace(
     /[^\P{Cc}\n]|\p{Bidi_Control}/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
 
 export function formatJson(value: unknown): string {
-  return printable(JSON.stringify(value, undefined, 2));
+  return printable(JSON.stringify(value, (_, piece) => countPiece(piece), 2));
 }
 
 /** `toLocaleString` would load the locale data, which takes longer than checking a small model. */

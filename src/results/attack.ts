@@ -1,7 +1,10 @@
 /** What `findAttack` returns. */
-import type { FaultKind } from "../faults/kinds.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { CheckAnswer, ClaimVerdict, Failed, ItfTrace, Limited, Usage, Verification } from "./results.js";
+
+export const FAULT_KINDS = ["drop", "replay", "reorder"] as const;
+
+export type FaultKind = (typeof FAULT_KINDS)[number];
 
 /** One attacker of a matrix. */
 export interface FaultLimit {

@@ -1,11 +1,11 @@
 /** Traces in the Informal Trace Format (Apalache's ADR 15). */
-import type { Trace } from "../check/verifier.js";
-import { isAttacked } from "../faults/marks.js";
-import { type Actor, actorOf } from "../faults/steps.js";
-import { changesBetween, type Fields, viewerOf } from "../report/changes.js";
+
+import type { State, Step, Trace } from "../check/verifier.js";
+import type { ActionLabel } from "../tla/actions/action-tree.js";
 import type { Model } from "../tla/model/model.js";
-import { formatValue, inspect } from "../tla/values/inspect.js";
+import { formatUpTo, formatValue, inspect } from "../tla/values/inspect.js";
 import type { Value } from "../tla/values/value.js";
+import { changesBetween, type Fields, MAX_SHOWN, viewerOf } from "./changes.js";
 import type { ItfTrace, ItfValue, StepMeta } from "./results.js";
 
 export function itfValue(value: Value): ItfValue {
@@ -30,21 +30,38 @@ export function itfValue(value: Value): ItfValue {
   }
 }
 
-export function itfTrace({ steps, loop }: Trace, model: Model): ItfTrace {
+export interface Actor {
+  readonly action?: ActionLabel;
+  readonly isAttacker: boolean;
+}
+
+/** Says where a trace comes from, and who takes each step. */
+export interface Labeller {
+  readonly source: string;
+  actorOf(from: State, step: Step): Actor;
+}
+
+export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf }: Labeller): ItfTrace {
   const vars = model.variables.map(({ name }) => name);
   const view = viewerOf(model);
   const views = steps.map(({ state }, i) => view(state, (steps[i + 1] ?? loop?.back ?? steps[i]).state));
-  const actors = steps.map((step, i) => (i === 0 ? { isAttacker: false } : actorOf(steps[i - 1].state, step, model)));
+  const actors = steps.map((step, i) => (i === 0 ? { isAttacker: false } : actorOf(steps[i - 1].state, step)));
+  // Most values of a state are those of the state before, so they are made once and shared.
+  const made = new Map<Value, ItfValue>();
+  const bounded = (value: Value) => {
+    const text = made.has(value) ? "" : formatUpTo(value, MAX_SHOWN);
+    const itf = made.get(value) ?? (text.length < MAX_SHOWN ? itfValue(value) : { "#unserializable": text });
+    made.set(value, itf);
+    return itf;
+  };
   const last = steps.length - 1;
-  const back = loop?.back && stepMeta(actorOf(steps[last].state, loop.back, model), views[last], views[loop.start]);
-  const { root, byName } = model.spec.modules;
-  const users = [...byName.values()].find((module) => !isAttacked(module)) ?? root;
+  const back = loop?.back && stepMeta(actorOf(steps[last].state, loop.back), views[last], views[loop.start]);
   return {
-    "#meta": { format: "ITF", source: users.span.source.file, ...(back && { back }) },
+    "#meta": { format: "ITF", source, ...(back && { back }) },
     vars,
     states: steps.map((step, index) => ({
       "#meta": { index, ...stepMeta(actors[index], views[index - 1] ?? new Map(), views[index]) },
-      ...Object.fromEntries(vars.map((name, i) => [name, itfValue(step.state[i])])),
+      ...Object.fromEntries(vars.map((name, i) => [name, bounded(step.state[i])])),
     })),
     ...(loop && { loop: loop.start }),
   };

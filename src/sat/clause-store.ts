@@ -1,5 +1,5 @@
-import { withRoom } from "../enumerate/room.js";
 import type { Clause, Literal } from "./literal.js";
+import { withRoom } from "./room.js";
 import type { Trail } from "./trail.js";
 import { WatchLists } from "./watch-lists.js";
 

@@ -1,5 +1,5 @@
-import { withRoom } from "../enumerate/room.js";
 import type { Literal } from "./literal.js";
+import { withRoom } from "./room.js";
 
 /**
  * For each literal, pairs of a clause that watches it and another literal of that clause which may well be true. The

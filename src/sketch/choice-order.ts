@@ -1,38 +1,82 @@
 /**
- * TLC's CHOOSE orders strings and fields by where the text first has them. The search goes by the text of the sketch,
- * so an answer that changes this order may behave otherwise once it is written in.
+ * TLC's CHOOSE orders strings, fields and model values by where the cfg and the text first have them (see name-order.ts).
+ * A search goes by the order of the sketch under its main cfg. An answer that is written in, or another cfg, may have
+ * another order, and then behave otherwise.
  */
-import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
-import type { Modules } from "../tla/semantics/modules.js";
-import type { Source } from "../tla/source.js";
-import { parseModule } from "../tla/syntax/parse/parse.js";
-import type { ModelSorts } from "../tla/types/sorts/model-sorts.js";
-import { isStringAtom, NOTHING, partsOf, type Sort } from "../tla/types/sorts/sort.js";
-import { nodesReached } from "./reach.js";
 
-/** `completed` has a source for each of the modules, in their order. */
-export function choiceWarnings(modules: Modules, completed: readonly Source[], sorts: ModelSorts): Diagnostic[] {
-  const choices = nodesReached(sorts.formulas).flatMap((node) => {
-    if (node.kind !== "binding" || node.op !== "choose") return [];
-    const words = new Set(node.binders[0].locals.flatMap((local) => wordsIn(sorts.locals.get(local) ?? NOTHING)));
-    return words.size > 1 ? [{ words, span: node.span }] : [];
-  });
-  if (choices.length === 0) return [];
-  const written = [...modules.byName.values()];
-  const filled = written.map((it, i) => (completed[i] === it.span.source ? it : parseModule(completed[i])));
-  const [before, after] = [written, filled].map((all) => new Set(all.flatMap(({ identifiers }) => identifiers)));
-  const changed = choices.find(({ words }) => {
-    const orderIn = (names: Set<string>) => [...names].filter((it) => words.has(it) && before.has(it) && after.has(it));
-    return `${orderIn(before)}` !== `${orderIn(after)}`;
-  });
-  if (changed === undefined) return [];
-  const message =
-    "The answer changes the order in which strings first appear, so this CHOOSE may now pick another value.";
-  const hint = "The answer was checked again from its text. To keep the order, name the strings above the actions.";
-  return [diagnostic("choice-order", message, changed.span, hint)];
+import { expressionsOf, SEARCH_ROLES } from "../tla/model/formulas.js";
+import type { Model } from "../tla/model/model.js";
+import { buildModel } from "../tla/model/model.js";
+import { factsOf, isStateless } from "../tla/semantics/facts.js";
+import { reachableNodes } from "../tla/semantics/ir.js";
+import type { Modules } from "../tla/semantics/modules.js";
+import { loadModules } from "../tla/semantics/modules.js";
+import { hasOrderInForce } from "../tla/semantics/name-order.js";
+import { resolveSpec } from "../tla/semantics/spec.js";
+import type { Source, Span } from "../tla/source.js";
+import { operatorOf } from "../tla/stdlib/table.js";
+import { named, tuple } from "../tla/syntax/build.js";
+import type { Config } from "../tla/syntax/config/config.js";
+import { nodesOf } from "../tla/syntax/tree.js";
+import { ModelSorts } from "../tla/types/sorts/model-sorts.js";
+import { atomsWithin, isStringAtom, NOTHING } from "../tla/types/sorts/sort.js";
+import type { Template } from "./holes/template.js";
+import type { Hole } from "./sketch.js";
+
+/** A CHOOSE, or an operator such as ToString, with the names whose order it sees. */
+interface Choice {
+  readonly span: Span;
+  readonly names: readonly string[];
+  readonly isConstant: boolean;
 }
 
-function wordsIn(sort: Sort): string[] {
-  const strings = sort.atoms.filter(isStringAtom).map((atom) => atom.slice(1));
-  return [...strings, ...sort.rows.flatMap(({ fields = [] }) => fields), ...partsOf(sort).flatMap(wordsIn)];
+/** The first choice of a complete spec that a check in this thread may make otherwise than TLC does. */
+export function reorderedChoice([root, ...sources]: readonly Source[], config: Config): Span | undefined {
+  const modules = loadModules(root, { sources });
+  if (hasOrderInForce(modules, config)) return undefined;
+  const choices = choicesOf(buildModel(resolveSpec(modules, config)));
+  return choices.find(({ names }) => isReordered(names, modules, config))?.span;
+}
+
+/** Whether some completion may have a reordered choice. Each hole is tried with none of its productions, and with all in both orders. */
+export function mayReorder(models: readonly Model[], holes: readonly Hole[], template: Template): boolean {
+  const written = holes.map(({ grammar }) =>
+    grammar.nonTerminals.flatMap(({ productions }) => productions.map((it) => it.template)),
+  );
+  const nodes = written.flat().flatMap(nodesOf);
+  const strings = nodes.flatMap((node) => (node.kind === "string" ? `"${node.value}` : []));
+  const choices = models.map((model) => {
+    const all = [...strings, ...new ModelSorts(model).atoms()];
+    const own = choicesOf(model).map(({ names, isConstant }) => (isConstant ? names : [...names, ...strings]));
+    return nodes.some(({ kind }) => kind === "choose") ? [all] : own;
+  });
+  if (choices.flat().length === 0) return false;
+  const none = holes.map(() => named("TRUE"));
+  const fillings = written.flatMap((all, i) => [all, all.toReversed()].map((it) => none.with(i, tuple(...it))));
+  return [none, ...fillings].some((filling) => {
+    const [root, ...sources] = template.fill(filling);
+    const modules = loadModules(root, { sources });
+    return models.some(({ spec }, i) => choices[i].some((names) => isReordered(names, modules, spec.config)));
+  });
+}
+
+function choicesOf(model: Model): Choice[] {
+  const seen = [...reachableNodes(expressionsOf(model, SEARCH_ROLES))].flatMap((node) => {
+    if (node.kind === "binding" && node.op === "choose") return { node, operands: [node.binders[0].domain] };
+    const isOrdered = node.kind === "builtin" && operatorOf(node.name).pure && !operatorOf(node.name).symmetric;
+    return isOrdered ? { node, operands: node.args } : [];
+  });
+  const sorts = seen.length > 0 ? new ModelSorts(model) : undefined;
+  return seen.map(({ node, operands }) => ({
+    span: node.span,
+    names: operands.flatMap((operand) => atomsWithin(sorts?.of(operand) ?? NOTHING)),
+    isConstant: operands.map(factsOf).every((facts) => isStateless(facts) && facts.locals.size === 0),
+  }));
+}
+
+/** A string is never ordered against a model value by their names. */
+function isReordered(atoms: readonly string[], modules: Modules, config: Config): boolean {
+  const strings = atoms.filter(isStringAtom).map((atom) => atom.slice(1));
+  const modelValues = atoms.filter((atom) => !isStringAtom(atom));
+  return [strings, modelValues].some((names) => !hasOrderInForce(modules, config, new Set(names)));
 }

@@ -1,7 +1,9 @@
 /** From a spec, its cfg and holes.json to a sketch. */
+
 import { InputError } from "../tla/diagnostic.js";
 import { Level, requireLevel } from "../tla/model/levels.js";
 import { buildModel, type Model } from "../tla/model/model.js";
+import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
@@ -10,7 +12,7 @@ import type { Config } from "../tla/syntax/config/config.js";
 import { parseConfig } from "../tla/syntax/config/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { ModelSorts } from "../tla/types/sorts/model-sorts.js";
-import { choiceWarnings } from "./choice-order.js";
+import { mayReorder } from "./choice-order.js";
 import { deriveGrammars } from "./derive/derive.js";
 import { Locality } from "./derive/locality.js";
 import { checkReads, type Draft, draftGrammars } from "./grammar/draft.js";
@@ -62,25 +64,42 @@ export function loadSketch(input: SketchInput): Sketch {
       const { span } = specs[0].sites[index].node;
       const kind = conditions.has(index) ? "pre" : "post";
       const { name, rules } = requests[index];
-      holes[index] = { name, kind, action: template.actionAt(span), span, grammar, derived: rules.derived === true };
+      const updates = placements[0].updatedBy(index);
+      holes[index] = {
+        name,
+        kind,
+        action: template.actionAt(span),
+        span,
+        grammar,
+        updates,
+        derived: rules.derived === true,
+      };
       fillers[index] = new Filler(holes[index], draft, own);
     }
   });
 
+  const pastView = models.filter((model, i) =>
+    holes.some(({ grammar, updates }, hole) => {
+      const own = grammar.variables.reduce((bits, index) => bits | (1n << BigInt(index)), 0n);
+      return model.view && seesPastView(model, own | placements[i].args.reads(specs[i].sites[hole].node), updates);
+    }),
+  );
+  if (pastView.length > 0) {
+    const sketch = loadSketch({ ...input, adapt: (config) => withoutView(input.adapt?.(config) ?? config) });
+    return { ...sketch, warnings: [...sketch.warnings, viewDropped(pastView[0].spec.config)] };
+  }
+
   const syntaxOf = (terms: readonly Term[], shielded: readonly number[]) =>
     terms.map((term, i) => fillers[i].syntax(term)).map((it, i) => (shielded.includes(i) ? shield(it) : it));
-  let review: ReturnType<typeof reviewOf> | undefined;
+  let review: Locality[] | undefined;
   const complete = (terms: readonly Term[], shielded: readonly number[]): Completion => {
     const written = syntaxOf(terms, shielded);
     const sources = template.fill(written);
-    review ??= reviewOf(models[0], specs[0]);
+    review ??= localitiesOf(models[0], specs[0]);
     return {
       expressions: written.map((it) => printExpression(it)),
       sources,
-      warnings: [
-        ...review.localities.flatMap((it, i) => it.warnings(holes[i], fillers[i].definition(terms[i], 0).body)),
-        ...choiceWarnings(input.modules, sources, review.sorts),
-      ],
+      warnings: review.flatMap((it, i) => it.warnings(holes[i], fillers[i].definition(terms[i], 0).body)),
     };
   };
   return {
@@ -91,6 +110,7 @@ export function loadSketch(input: SketchInput): Sketch {
     warnings: holes.flatMap(translationWarnings),
     holesFile: () => writeHolesFile(requests, file?.json),
     complete,
+    mayReorder: () => mayReorder(models, holes, template),
     candidate(terms, instance) {
       let sources: readonly Source[] | undefined;
       const shielded = () => [...terms.keys()].filter((i) => fillers[i].mayNeedShield(terms[i], instance));
@@ -105,10 +125,9 @@ export function loadSketch(input: SketchInput): Sketch {
   };
 }
 
-/** What the warnings about an answer go by. */
-function reviewOf(model: Model, { sites }: CutSpec) {
+function localitiesOf(model: Model, { sites }: CutSpec): Locality[] {
   const sorts = new ModelSorts(model);
-  return { sorts, localities: sites.map((site) => new Locality(model, sorts, site)) };
+  return sites.map((site) => new Locality(model, sorts, site));
 }
 
 function hasRules(request: HoleRequest): request is RuledRequest {

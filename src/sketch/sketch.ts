@@ -13,6 +13,8 @@ export interface Hole {
   readonly action: string;
   readonly span: Span;
   readonly grammar: Grammar;
+  /** The variables whose new values it has a part in, as bits by index. */
+  readonly updates: bigint;
   /** It was given no grammar, and has one from the spec. */
   readonly derived: boolean;
 }
@@ -22,7 +24,7 @@ export interface Completion {
   readonly expressions: readonly string[];
   /** All of the user's modules, root first, with the holes filled. */
   readonly sources: readonly Source[];
-  /** About expressions that read the state of another node, or may change what a CHOOSE picks. */
+  /** About expressions that read the state of another node. */
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -38,6 +40,8 @@ export interface Sketch {
   readonly warnings: readonly Diagnostic[];
   /** The text of a holes.json for this sketch, with every grammar written out. */
   holesFile(): string;
+  /** Whether some completion, once written in, may make a CHOOSE pick otherwise than in this thread. */
+  mayReorder(): boolean;
   /** One term for each hole, as a checker of `models[instance]` takes them. */
   candidate(terms: readonly Term[], instance: number): Candidate;
   /** A guard in `shielded` is written so that TLC evaluates it as a value, and stops at the first disjunct that holds. */

@@ -9,6 +9,7 @@ const verify = vi.hoisted(() => vi.fn());
 vi.mock("../../src/check/tlc/verifier.js", () => ({
   TlcVerifier: class {
     name = "tlc";
+    capabilities = {};
     verify = verify;
   },
 }));
@@ -50,5 +51,5 @@ test.each([
   const { result, kept } = await confirmedBy(verdict, config);
   const diagnostics = [{ code: "tlc-disagrees", hint: expect.stringContaining(kept[0]) }];
   expect(result).toMatchObject({ status: "error", cause: "tool", diagnostics });
-  expect(readdirSync(kept[0])).toEqual(["Spec.cfg", "Spec.tla"]);
+  expect(readdirSync(kept[0])).toEqual([".scythe-out.json", "Spec.cfg", "Spec.tla"]);
 });

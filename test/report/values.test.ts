@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { changesBetween } from "../../src/report/changes.js";
+import { changesBetween } from "../../src/results/changes.js";
 import { itfValue } from "../../src/results/itf.js";
 import { buildModel } from "../../src/tla/model/model.js";
 import { resolveExpression } from "../../src/tla/semantics/expressions.js";

@@ -2,12 +2,13 @@
  * Checks `faults` against known verdicts: small tests of each attacker, TCP and the alternating bit protocol, with its
  * synthesis and repair. `--tlc` has TLC check what `--out` writes, for these and for the specs of test/faults/forms.ts.
  */
+
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { BUNDLED_PROBLEMS } from "../../src/cli/problems.js";
-import type { FaultKind } from "../../src/faults/kinds.js";
 import { type AttackOptions, findAttack, repair, synthesize } from "../../src/index.js";
+import type { FaultKind } from "../../src/results/attack.js";
 import { CommandLine } from "../harness/command-line.js";
 import { verdictOf } from "../harness/scythe.js";
 import { rootModuleIn } from "../harness/shared-folder.js";

@@ -1,7 +1,10 @@
-/** Checks that each input of the shared regressions in verdicts/, cheats/ and running/ gives what its note calls right. */
+/** Checks that each input of the shared regressions in verdicts/, cheats/ and running/, or with --tlc in tlc/, gives what its note calls right. */
+
 import { doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { quote } from "shell-quote";
+import { findJar } from "../../src/check/tlc/locate.js";
 import { PACKAGE_ROOT } from "../../src/library/package-root.js";
 import { CommandLine } from "../harness/command-line.js";
 import { type Case, type Copy, runCases } from "../harness/regression.js";
@@ -117,7 +120,7 @@ const RUNNING: Record<string, Case> = {
     ok(json.exitCode === 1 || json.exitCode === 3, `--json ends with ${json.exitCode}`);
   },
   "closed-pipe-keeps-running": async (copy) =>
-    doesNotMatch((await copy.shell('timeout 20 "$NODE" "$CLI" check M.tla | head -1; echo "$?"')).all, /124$/),
+    doesNotMatch((await copy.shell('timeout -s KILL 20 "$NODE" "$CLI" check M.tla | head -1; echo "$?"')).all, /137$/),
   "fairness-premise-exponential": gives("check M.tla --timeout 10", /^ok 14 /),
   "grammar-redirect-loses-holes-file": async (copy) => {
     equal((await copy.shell("scythe grammar M.tla --write")).exitCode, 0);
@@ -163,8 +166,44 @@ const RUNNING: Record<string, Case> = {
   "write-destroys-spec": keeps(["Vote.tla"], "ulimit -f 4; scythe synth Vote.tla --write"),
 };
 
-const line = new CommandLine("regressions.ts SHARED [--filter TEXT]");
+const confirms = (expected: RegExp) => gives("check S.tla --confirm", expected);
+const notDistributed = (command: string) =>
+  gives(`${command} --distributed --timeout 10`, /^error unsupported Distributed TLC/);
+
+const TLC: Record<string, Case> = {
+  "confirm-max-set-size": confirms(/^ok 1 /),
+  "constant-invariant": confirms(/^violated invariant Inv /),
+  "distributed-action-constraint": notDistributed("check S.tla"),
+  "distributed-action-property": notDistributed("check S.tla"),
+  "distributed-refinement": notDistributed("check S.tla"),
+  "distributed-synth-wrong-answer": notDistributed("synth S.tla --verifier tlc"),
+  "empty-quantifier": confirms(/^ok 2 /),
+  "gc-env": async (copy) => {
+    const jar = `TLA2TOOLS_JAR=${quote([findJar().path])}`;
+    const prefix = `${jar} XDG_CACHE_HOME="$PWD/cache" JAVA_TOOL_OPTIONS=-XX:+UseParallelGC`;
+    match(await copy.result("check S.tla --confirm", prefix), /^ok /);
+  },
+  "json-file": confirms(/^ok 1 /),
+  "library-exit-leaves-jvm": async (copy) => {
+    const link = `mkdir tmp node_modules && ln -s '${PACKAGE_ROOT}' node_modules/scythe`;
+    const left = 'sleep 2; pgrep -f "java.*$PWD/tmp/[s]cythe"; ls tmp';
+    equal((await copy.shell(`${link} && TMPDIR="$PWD/tmp" "$NODE" run.mjs; ${left}`)).all, "");
+    const killed = 'TMPDIR="$PWD/tmp" timeout --foreground -s KILL 4 "$NODE" "$CLI" check Big.tla --verifier tlc';
+    equal((await copy.shell(`${killed} 2>/dev/null; ${left}`)).all, "");
+  },
+  "max-memory-ignores-tlc": async (copy) => {
+    const peak = await peakOf(copy, "check Big.tla --verifier tlc --workers 1 --max-memory 300 --timeout 6");
+    ok(peak < 220, `the JVM has ${peak} MB`);
+  },
+  "safety-as-liveness": confirms(/^violated property Stays /),
+  "trace-lacks-last-state": async (copy) => match((await copy.shell("scythe check S.tla --verifier tlc")).all, /n = 5/),
+  "trace-lacks-last-state-synth": gives("synth S.tla --verifier tlc", /^solved \(n \+ 1\) \* 1 /),
+  "violation-not-replayed": gives("check S.tla --verifier tlc", /^error tlc-disagrees |^ok 1 /),
+};
+
+const line = new CommandLine("regressions.ts SHARED [--filter TEXT] [--tlc]");
 const tally = new Tally();
-for (const [folder, cases] of Object.entries({ verdicts: VERDICTS, cheats: CHEATS, running: RUNNING }))
+const folders = line.has("tlc") ? { tlc: TLC } : { verdicts: VERDICTS, cheats: CHEATS, running: RUNNING };
+for (const [folder, cases] of Object.entries(folders))
   await runCases(join(line.sharedFolder(), "regressions", folder), cases, tally, line.text("filter"));
 tally.finish();

@@ -31,7 +31,14 @@ export class Copy {
   async shell(line: string): Promise<{ exitCode?: number; all: string }> {
     const script = `scythe() { "$NODE" "$CLI" "$@"; }; set -o pipefail; ${line}`;
     const env = { NODE: process.execPath, CLI };
-    return execa("bash", ["-c", script], { cwd: this.folder, env, all: true, reject: false, timeout: PATIENCE_MS });
+    return execa("bash", ["-c", script], {
+      cwd: this.folder,
+      env,
+      all: true,
+      reject: false,
+      timeout: PATIENCE_MS,
+      killSignal: "SIGKILL",
+    });
   }
 
   /** The result in a line, such as `ok 3 [no-states]` or `violated invariant Inv []`, with the codes of its warnings. */

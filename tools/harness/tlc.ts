@@ -44,10 +44,10 @@ export async function tlcVerdict({ module, config, folder, files = {}, isTiny }:
   const archive = classArchive === undefined ? [] : [`-XX:SharedArchiveFile=${classArchive}`];
   const options = [...(isTiny ? TINY : LARGE), "-Xss64m", ...archive];
   return inScratchFolder(async (scratch) => {
-    if (folder !== undefined) cpSync(folder, scratch, { recursive: true });
-    for (const [name, text] of Object.entries(files)) writeFileSync(join(scratch, name), text);
+    if (folder !== undefined) cpSync(folder, scratch.folder, { recursive: true });
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(scratch.folder, name), text);
     const args = [...options, ...(await tlcArguments(module, config))];
-    return verdictIn(await runTlc({ java: java.command, jar: jar.path, folder: scratch, args }));
+    return verdictIn(await runTlc({ java: java.command, jar: jar.path, scratch, args }));
   });
 }
 

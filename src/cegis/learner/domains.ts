@@ -3,8 +3,8 @@
  * what all its true literals allow. There is no variable per class: sets are bitsets, end to end in typed arrays.
  */
 import { lowestBit } from "../../check/lowest-bit.js";
-import { withRoom } from "../../enumerate/room.js";
 import type { Clause, Literal } from "../../sat/literal.js";
+import { withRoom } from "../../sat/room.js";
 import type { Theory } from "../../sat/solver.js";
 import { THEORY, type Trail } from "../../sat/trail.js";
 

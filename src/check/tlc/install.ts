@@ -1,7 +1,9 @@
 /** Downloads the jar. */
-import { createHash, randomUUID } from "node:crypto";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
+
+import { createHash } from "node:crypto";
+import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
+import { writeWhole } from "../../tla/files.js";
 import { ToolError } from "./errors.js";
 
 export interface Release {
@@ -27,13 +29,10 @@ export async function installJar({ url, sha256 }: Release, destination: string):
     const message = `The file from ${url} has the SHA-256 ${actual}, not ${sha256}. It was not installed.`;
     throw new ToolError("tlc-checksum", message, "Try again; a proxy may have changed it on the way.");
   }
-  const partial = `${destination}.${randomUUID()}`;
   try {
-    await mkdir(dirname(destination), { recursive: true });
-    await writeFile(partial, bytes);
-    await rename(partial, destination);
+    mkdirSync(dirname(destination), { recursive: true });
+    writeWhole(destination, bytes);
   } catch (error) {
-    await rm(partial, { force: true }).catch(() => undefined);
     throw new ToolError("tlc-install", `Cannot write ${destination}: ${(error as Error).message}.`, byHand(url));
   }
 }

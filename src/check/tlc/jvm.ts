@@ -1,17 +1,21 @@
 /** Runs TLC in a JVM of its own. Neither the JVM nor its folder outlives the call. */
+
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { LimitError } from "../../tla/diagnostic.js";
+import { onDisk } from "../../tla/files.js";
 import { type Message, MessageReader } from "./messages.js";
 import { Code, Transcript } from "./transcript.js";
 
 export interface Launch {
   readonly java: string;
   readonly jar: string;
-  /** From `inScratchFolder`. It is the JVM's working, home and temporary folder. */
-  readonly folder: string;
+  /** Its folder is the JVM's home and temporary folder. */
+  readonly scratch: Scratch;
+  /** Default: the scratch folder. */
+  readonly cwd?: string;
   /** The JVM's options, the main class, and its arguments. */
   readonly args: readonly string[];
   readonly signal?: AbortSignal;
@@ -26,23 +30,50 @@ const POLL_MS = 50;
 /** Ctrl-C reaches the JVM as well as us, and may end it before our own signal is aborted. */
 const INTERRUPTED_STATUS = 130;
 
-export async function inScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), "scythe-tlc-"));
+export interface Scratch {
+  readonly folder: string;
+  /** Names the process to end with the folder, or with `undefined`, says that it has ended. */
+  own(pid: number | undefined): void;
+}
+
+/**
+ * A process that is killed cleans nothing up, and a JVM does not watch its parent. So this script runs beside them: its
+ * input closes however Scythe ends, and it then ends the process of the last line and removes the folder.
+ */
+const REAPER = `let lines = "";
+process.stdin.on("data", (data) => (lines += data)).on("close", () => {
+  const pid = Number(lines.trim().split("\\n").pop());
+  try { if (pid > 0) process.kill(pid, "SIGKILL"); } catch {}
+  setTimeout(() => require("node:fs").rmSync(process.argv[1], { recursive: true, force: true, maxRetries: 5 }), 100);
+});`;
+
+export async function inScratchFolder<Result>(work: (scratch: Scratch) => Promise<Result>): Promise<Result> {
+  const folder = mkdtempSync(onDisk(join(tmpdir(), "scythe-tlc-")));
+  const alone = { detached: true, windowsHide: true, stdout: "ignore", stderr: "ignore", reject: false } as const;
+  const reaper = execa(process.execPath, ["--eval", REAPER, folder], { ...alone, env: { NODE_OPTIONS: "" } });
   try {
     // Without this file in its home, TLC reports usage statistics.
     mkdirSync(join(folder, ".tlaplus"));
     writeFileSync(join(folder, ".tlaplus", "esc.txt"), "NO_STATISTICS\n");
-    return await work(folder);
+    return await work({ folder, own: (pid) => reaper.stdin.write(`${pid ?? 0}\n`) });
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    reaper.kill("SIGKILL");
+    await reaper;
   }
 }
 
+const COLLECTOR = /-XX:\+Use\w+GC\b/;
+
 export async function runTlc(launch: Launch): Promise<Transcript> {
-  const { java, jar, folder, args, signal, awaitExit, onMessage, poll } = launch;
+  const { java, jar, scratch, cwd = scratch.folder, signal, awaitExit, onMessage, poll } = launch;
   if (signal?.aborted) throw limitOf(signal);
-  const jvm = execa(java, [...isolation(folder), "-cp", jar, ...args], {
-    cwd: folder,
+  // A JVM refuses to start with two collectors.
+  const { JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS, _JAVA_OPTIONS } = process.env;
+  const hasCollector = COLLECTOR.test([JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS, _JAVA_OPTIONS].join(" "));
+  const args = launch.args.filter((arg) => !(hasCollector && COLLECTOR.test(arg)));
+  const jvm = execa(java, [...isolation(scratch.folder), "-cp", jar, ...args], {
+    cwd,
     stdin: "ignore",
     all: true,
     buffer: false,
@@ -50,6 +81,7 @@ export async function runTlc(launch: Launch): Promise<Transcript> {
     cancelSignal: signal,
     killSignal: "SIGKILL",
   });
+  scratch.own(jvm.pid);
   const transcript = new Transcript();
   let thrown: { error: unknown } | undefined;
   const timer = setInterval(() => {
@@ -78,6 +110,7 @@ export async function runTlc(launch: Launch): Promise<Transcript> {
     clearInterval(timer);
     jvm.kill();
     await jvm;
+    scratch.own(undefined);
   }
   if (thrown) throw thrown.error;
   const { exitCode, signal: endedBy } = await jvm;
@@ -97,6 +130,7 @@ function isolation(folder: string): string[] {
   return [
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:-UsePerfData",
+    `-XX:ErrorFile=${join(folder, "crash.log")}`,
     `-Duser.home=${folder}`,
     `-Djava.io.tmpdir=${folder}`,
     "-Duser.language=en",

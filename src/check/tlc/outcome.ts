@@ -1,117 +1,78 @@
-/** From what TLC said to an outcome. TLC decides; our evaluator adds the names and places that TLC does not give. */
+/** From what TLC said to an outcome. TLC decides; our evaluator must see the failure too, and names its place. */
+
 import { diagnostic, LimitError } from "../../tla/diagnostic.js";
 import type { Claim, Model } from "../../tla/model/model.js";
-import { dynamicsOf } from "../dynamics/dynamics.js";
 import type { Outcome, Trace, Violation } from "../verifier.js";
 import { ToolError } from "./errors.js";
 import { Inspector } from "./inspector.js";
 import type { Message } from "./messages.js";
-import { replay } from "./replay.js";
+import { isReplayable, replay } from "./replay.js";
 import { parseState } from "./states.js";
 import { Code, type Transcript } from "./transcript.js";
 
-export class OutcomeReader {
-  readonly inspector: Inspector;
+const KINDS = new Map<number, Violation["kind"]>([
+  [Code.initialInvariant, "invariant"],
+  [Code.invariant, "invariant"],
+  [Code.initialProperty, "property"],
+  [Code.actionProperty, "property"],
+  [Code.temporalProperty, "property"],
+  [Code.deadlock, "deadlock"],
+  [Code.falseAssumption, "assumption"],
+  [Code.falsePostcondition, "postcondition"],
+  [Code.assert, "assert"],
+]);
 
-  constructor(private readonly model: Model) {
-    this.inspector = new Inspector(model);
+/**
+ * The holes must be filled. Returns nothing if TLC reports a failure that its trace does not show: it may leave out
+ * states, print a permutation of one, or be wrong. With `forSynthesis` an error counts only if our evaluator meets it
+ * too, since a constraint is drawn from it.
+ */
+export function outcomeOf(transcript: Transcript, model: Model, forSynthesis = false): Outcome | undefined {
+  if (transcript.passed) return { status: "ok" };
+  throwIfLimit(transcript);
+  const [error] = transcript.errors;
+  if (error === undefined || !transcript.has(Code.finished)) throw failure(transcript);
+  if (transcript.failedSomewhere || Code.traceLost.some((code) => transcript.has(code))) return undefined;
+  if (error.code === Code.constantClaim) return undefined;
+  const trace = traceOf(transcript, model);
+  if (trace === undefined) return undefined;
+  const kind = [error.code, ...error.causes].map((code) => KINDS.get(code)).find(Boolean);
+  if (!kind && trace.steps.length === 0 && !Code.evaluationFailed.some((code) => transcript.has(code))) {
+    throw failure(transcript);
   }
 
-  /**
-   * The holes must be filled. With `forSynthesis`, the outcome is one that our evaluator reproduces, since a
-   * constraint is drawn from it.
-   */
-  read(transcript: Transcript, forSynthesis = false): Outcome {
-    if (transcript.passed) return { status: "ok" };
-    throwIfLimit(transcript);
-    const [error] = transcript.errors;
-    if (error === undefined || !transcript.has(Code.finished) || Code.traceLost.some((code) => transcript.has(code))) {
-      throw failure(transcript);
-    }
-    const trace = this.traceOf(transcript);
-    return this.violation(error, trace, transcript) ?? this.evaluationFailure(error, trace, transcript, forSynthesis);
+  const inspector = new Inspector(model);
+  // Distributed TLC gives no reason for a trace, and reports a violation in an initial state as an exception.
+  const isOpen = error.code === Code.traceFollows || error.code === Code.initialStateFailed;
+  for (const found of error.code === Code.temporalProperty ? [inspector.lasso(trace)] : inspector.failures(trace)) {
+    if (found && (isOpen || found.status === (kind ? "violated" : "error"))) return found;
   }
+  if (kind && !isReplayable(model)) return unreplayed(kind, error, trace, transcript, model);
+  if (kind || forSynthesis || error.code === Code.traceFollows) return undefined;
+  return { status: "error", diagnostic: diagnostic("evaluation-error", `TLC says: ${error.text}`), trace };
+}
 
-  traceOf(transcript: Transcript): Trace {
-    // The last state that comes with 2109 lacks a variable.
-    const texts = transcript.has(Code.incompleteSuccessor) ? transcript.states.slice(0, -1) : transcript.states;
-    const states = texts.map((text) => parseState(text, this.model.variables));
-    return replay(this.model, states, transcript.loopStart);
-  }
+export function traceOf(transcript: Transcript, model: Model): Trace | undefined {
+  // The last state that comes with 2109 lacks a variable.
+  const texts = transcript.has(Code.incompleteSuccessor) ? transcript.states.slice(0, -1) : transcript.states;
+  const states = texts.map((text) => parseState(text, model.variables));
+  return replay(model, states, transcript.loopStart);
+}
 
-  private violation({ code, text }: Message, trace: Trace, transcript: Transcript): Outcome | undefined {
-    const { model, inspector } = this;
-    const violated = (violation: Violation): Outcome => ({ status: "violated", violation, trace });
-    const ours = (found: Outcome | undefined, kind: Violation["kind"], claims: readonly Claim[] = []) =>
-      found?.status === "violated" && found.violation.kind === kind
-        ? found
-        : violated({ kind, name: nameIn(text, claims) });
-    switch (code) {
-      case Code.initialInvariant:
-      case Code.invariant: {
-        const name = nameIn(text, model.invariants);
-        return name ? violated(inspector.invariant(name, trace)) : ours(inspector.arrival(trace), "invariant");
-      }
-      case Code.initialProperty:
-      case Code.actionProperty:
-        return ours(inspector.arrival(trace), "property", [...model.initialProperties, ...model.actionProperties]);
-      case Code.deadlock:
-        return violated({ kind: "deadlock" });
-      case Code.temporalProperty:
-        return (trace.loop && inspector.lasso(trace)) ?? disagree("is not a fair behaviour that violates a property");
-      case Code.falseAssumption:
-      case Code.falsePostcondition:
-        // Some builds report a false postcondition as a false assumption, after the search.
-        return transcript.has(Code.computingInitialStates)
-          ? ours(inspector.postconditions(), "postcondition", model.postconditions)
-          : ours(inspector.assumptions(), "assumption");
-      case Code.traceFollows:
-        for (const found of this.suspects(trace, transcript)) if (found) return found;
-        return disagree("violates nothing");
-      default:
-        return undefined;
-    }
-  }
-
-  private evaluationFailure(error: Message, trace: Trace, transcript: Transcript, forSynthesis: boolean): Outcome {
-    const asserted = [error.code, ...error.causes].includes(Code.assert);
-    if (!asserted && trace.steps.length === 0 && !Code.evaluationFailed.some((code) => transcript.has(code))) {
-      throw failure(transcript);
-    }
-    for (const found of this.suspects(trace, transcript)) {
-      if (found?.status === "error" || (found?.status === "violated" && found.violation.kind === "assert"))
-        return found;
-      // Distributed TLC reports a violation in an initial state as an exception.
-      if (found && error.code === Code.initialStateFailed) return found;
-    }
-    if (forSynthesis) {
-      const message = `TLC cannot evaluate a candidate that Scythe can.\n${error.text}`;
-      throw new ToolError("tlc-disagrees", message, "Use --verifier embedded, and report the difference.");
-    }
-    const detail = diagnostic(asserted ? "assertion-failed" : "evaluation-error", `TLC says: ${error.text}`);
-    return asserted
-      ? { status: "violated", violation: { kind: "assert", detail }, trace }
-      : { status: "error", diagnostic: detail, trace };
-  }
-
-  /** What can have gone wrong, given only TLC's trace. */
-  private *suspects(trace: Trace, transcript: Transcript): Generator<Outcome | undefined> {
-    const { inspector } = this;
-    const { steps } = trace;
-    if (steps.length === 0) {
-      yield inspector.assumptions();
-      yield inspector.initialPredicate();
-      if (transcript.has(Code.computingInitialStates)) yield inspector.postconditions();
-      return;
-    }
-    yield inspector.arrival(trace);
-    const departure = inspector.departure(trace);
-    yield departure;
-    if (departure !== undefined) return;
-    for (const step of dynamicsOf(this.model).stepsFrom(steps[steps.length - 1].state)) {
-      yield inspector.arrival({ steps: [...steps, step] });
-    }
-  }
+/** TLC's word for a violation that rests on its random values or its registers. */
+function unreplayed(told: Violation["kind"], { text }: Message, trace: Trace, transcript: Transcript, model: Model) {
+  // TLC 2.16 reports a false postcondition as a false assumption, after the search.
+  const kind = told === "assumption" && transcript.has(Code.computingInitialStates) ? "postcondition" : told;
+  const claims: Partial<Record<Violation["kind"], readonly Claim[]>> = {
+    invariant: model.invariants,
+    property: [...model.initialProperties, ...model.actionProperties, ...model.temporalProperties],
+    postcondition: model.postconditions,
+  };
+  const names = [...new Set(claims[kind]?.map(({ name }) => name))];
+  const words = text.split("\n", 1)[0].split(/\s+/).slice(1);
+  const name = names.length === 1 ? names[0] : words.find((word) => names.includes(word));
+  const detail = kind === "assert" ? diagnostic("assertion-failed", `TLC says: ${text}`) : undefined;
+  return { status: "violated", violation: { kind, name, detail }, trace } as const;
 }
 
 function throwIfLimit(transcript: Transcript): void {
@@ -120,19 +81,7 @@ function throwIfLimit(transcript: Transcript): void {
   if (said(Code.stackOverflow)) throw new LimitError("recursion", "TLC ran out of stack: a recursion may not end.");
 }
 
-/** The only claim, or the one that the first line of a message names. */
-function nameIn(text: string, claims: readonly Claim[]): string | undefined {
-  const words = text.split("\n", 1)[0].split(/\s+/).slice(1);
-  const names = [...new Set(claims.map(({ name }) => name))];
-  return names.length === 1 ? names[0] : words.find((word) => names.includes(word));
-}
-
 function failure(transcript: Transcript): ToolError {
   const hint = "`scythe tlc status` shows which TLC this is; a newer one, named with --tlc-jar, may accept the spec.";
   return new ToolError("tlc-failed", `TLC did not finish the check.\n${transcript.complaint}`, hint);
-}
-
-function disagree(what: string): never {
-  const message = `TLC's counterexample ${what}, as Scythe evaluates it.`;
-  throw new ToolError("tlc-disagrees", message, "Check the spec with --verifier embedded, and report the difference.");
 }

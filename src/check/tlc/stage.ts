@@ -1,9 +1,13 @@
 /** Writes a model as a folder that stock TLC, old and new, checks unchanged. */
-import { mkdirSync, writeFileSync } from "node:fs";
+
+import { writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import type { Model } from "../../tla/model/model.js";
 import type { Definition } from "../../tla/semantics/ir.js";
+import { loadModules } from "../../tla/semantics/modules.js";
+import { pinningLine } from "../../tla/semantics/name-order.js";
 import type { Source } from "../../tla/source.js";
+import { textOf } from "../../tla/source.js";
 import type { Module } from "../../tla/syntax/ast.js";
 import { parseModule } from "../../tla/syntax/parse/parse.js";
 import { soundSymmetry } from "../symmetry/choose.js";
@@ -12,58 +16,64 @@ import { standInsFor } from "./proof-libraries.js";
 import { type ConfigChanges, stageConfig } from "./stage-config.js";
 import { Wrapper } from "./wrapper.js";
 
-/** Each is a path that starts with the folder. */
-export interface Staged {
-  readonly files: string[];
-  /** The `.tla` file to give to TLC. */
-  readonly module: string;
-  /** The model's cfg, and then those of the extra checks. */
-  readonly configs: string[];
+export interface StagedFile {
+  readonly name: string;
+  readonly text: string;
+  /** The user's file that it is made from. */
+  readonly origin?: string;
 }
 
-/**
- * `sources` are the modules, root first, and `configs` are further models of the same modules. `fillings` has those of
- * the model and then those of each of `configs`; without them, SYMMETRY is judged on the rest of the spec.
- */
-export function stageModel(
-  model: Model,
-  sources: readonly Source[],
-  folder: string,
-  configs: readonly Model[] = [],
-  fillings: readonly (readonly Definition[])[] = [],
-): Staged {
-  const checks = [model, ...configs].map((each, i) => ({
-    model: each,
-    keepSymmetry: soundSymmetry(each, fillings[i] ?? []) !== undefined,
-  }));
-  return stageChecks(checks, sources, folder);
+export interface Staged {
+  readonly files: readonly StagedFile[];
+  /** The name of the `.tla` file to give to TLC. */
+  readonly module: string;
+  /** The name of the cfg of each check. */
+  readonly configs: readonly string[];
 }
 
 export interface Check extends ConfigChanges {
   readonly model: Model;
 }
 
-export function stageChecks(checks: readonly Check[], sources: readonly Source[], folder: string): Staged {
+/** The check of a model under its SYMMETRY, if that is sound with these fillings. */
+export function checkOf(model: Model, fillings: readonly Definition[] = []): Check {
+  return { model, keepSymmetry: soundSymmetry(model, fillings) !== undefined };
+}
+
+/** `sources` are the modules, root first, which all the checks share. */
+export function stage(checks: readonly Check[], sources: readonly Source[]): Staged {
   const { spec } = checks[0].model;
   const modules = sources.map(parseModule);
-  const texts = standInsFor(modules);
-  for (const { name, span } of modules) texts.set(name.name, asciiModule(span.source));
-
+  const files: StagedFile[] = [
+    ...[...standInsFor(modules)].map(([name, text]) => ({ name: `${name}.tla`, text })),
+    ...modules.map(({ name, span: { source } }) => ({
+      name: `${name.name}.tla`,
+      text: asciiModule(source),
+      origin: source.file,
+    })),
+  ];
   const configWords = checks.flatMap(({ model }) => model.spec.config.source.text.match(/\w+/g) ?? []);
   const wrapper = new Wrapper(spec, new Set([...modules.flatMap(({ identifiers }) => identifiers), ...configWords]));
-  const configTexts = checks.map((check) => stageConfig(check.model.spec, wrapper, check));
+  const texts = checks.map((check) => stageConfig(check.model.spec, wrapper, check));
   const root = wrapper.isEmpty ? modules[0].name.name : wrapper.fresh(`MC${modules[0].name.name}`);
-  if (!wrapper.isEmpty) texts.set(root, wrapper.text(root));
+  if (!wrapper.isEmpty) files.push({ name: `${root}.tla`, text: wrapper.text(root) });
   const modelValues = [...wrapper.modelValues].map(([value, constant]) => `\nCONSTANT ${constant} = ${value}\n`);
 
-  mkdirSync(folder, { recursive: true });
-  const write = (name: string, text: string) => {
-    writeFileSync(join(folder, name), text);
-    return join(folder, name);
-  };
-  const moduleFiles = [...texts].map(([name, text]) => write(`${name}.tla`, text));
-  const configs = configNames(checks, root).map((name, i) => write(name, configTexts[i] + modelValues.join("")));
-  return { files: [...moduleFiles, ...configs], module: join(folder, `${root}.tla`), configs };
+  // Values that move to the wrapper would change the order of names, which a CHOOSE can see.
+  const seesOrder = !wrapper.isEmpty && modules.some(({ tokens }) => tokens.some((it) => textOf(it) === "CHOOSE"));
+  const configs = configNames(checks, root);
+  for (const [i, name] of configs.entries()) {
+    const { config } = checks[i].model.spec;
+    const pin = seesOrder ? `${pinningLine(loadModules(sources[0], { sources: sources.slice(1) }), config)}\n` : "";
+    files.push({ name, text: pin + texts[i] + modelValues.join(""), origin: config.source.file });
+  }
+  return { files, module: `${root}.tla`, configs };
+}
+
+/** For a folder of Scythe's own. Returns `staged` with paths in place of the names of its module and cfgs. */
+export function writeStaged(staged: Staged, folder: string): Staged {
+  for (const { name, text } of staged.files) writeFileSync(join(folder, name), text);
+  return { ...staged, module: join(folder, staged.module), configs: staged.configs.map((it) => join(folder, it)) };
 }
 
 /** A cfg that is named after the root's file follows the root's name, so that TLC still finds it by itself. */

@@ -1,7 +1,9 @@
 /** Java, the jar, and what that jar can do. Rolling builds share one version number, so features are probed. */
+
 import { createHash, randomUUID } from "node:crypto";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeWhole } from "../../tla/files.js";
 import { ToolError } from "./errors.js";
 import { inScratchFolder, runTlc } from "./jvm.js";
 import { cacheFolder, findJar, findJava, type Jar, type Java } from "./locate.js";
@@ -28,7 +30,7 @@ export interface Toolchain extends Probe {
 }
 
 /** Raise it when the probe changes, so that cached results are not used. */
-const PROBE_FORMAT = 2;
+const PROBE_FORMAT = 3;
 
 /** It violates `Live`, so that the class archive holds what printing a counterexample needs. */
 const PROBE_MODULE = `---- MODULE Probe ----
@@ -66,18 +68,23 @@ function remembered(record: string): Probe | undefined {
 }
 
 function probe(java: Java, jar: Jar, cache: { record: string; archive: string }, signal?: AbortSignal): Promise<Probe> {
-  return inScratchFolder(async (folder) => {
+  return inScratchFolder(async (scratch) => {
+    const { folder } = scratch;
     writeFileSync(join(folder, "Probe.tla"), PROBE_MODULE);
     const run = (claims: string, jvmOptions: string[], tlcOptions: string[]): Promise<Transcript> => {
       writeFileSync(join(folder, "Probe.cfg"), `CONSTANT Node = {a, b} SPECIFICATION Spec ${claims}\n`);
       const tlc = ["tlc2.TLC", "-tool", "-metadir", randomUUID(), ...tlcOptions, "Probe"];
       const args = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", ...jvmOptions, ...tlc];
-      return runTlc({ java: java.command, jar: jar.path, folder, args, signal, awaitExit: true });
+      return runTlc({ java: java.command, jar: jar.path, scratch, args, signal, awaitExit: true });
     };
     const basic = await run("INVARIANT Safe PROPERTY Live", ["-XX:ArchiveClassesAtExit=classes.jsa"], []);
     if (!basic.has(Code.temporalProperty)) {
       const hint = "Check that it is tla2tools.jar and that Java is 11 or later, or run `scythe tlc install`.";
       throw new ToolError("tlc-failed", `TLC does not run from ${jar.path}.\n${basic.complaint}`, hint);
+    }
+    if (isBefore(basic.version, 16)) {
+      const hint = "Run `scythe tlc install`, or name a newer jar with --tlc-jar.";
+      throw new ToolError("tlc-too-old", `${jar.path} has ${basic.version}, and Scythe needs 2.16 or later.`, hint);
     }
     const features = {
       traceSpecs: (await run("", [], ["-noGenerateSpecTE"])).passed,
@@ -92,6 +99,10 @@ function probe(java: Java, jar: Jar, cache: { record: string; archive: string },
   });
 }
 
+function isBefore(version: string, minor: number): boolean {
+  return Number(/ 2\.(\d+)/.exec(version)?.[1]) < minor;
+}
+
 /** A race cannot be probed for. It was fixed in release 1.7.4, which calls itself 2.19 of 08 August 2024. */
 export function hasLivenessFix(version: string): boolean {
   const [major, minor] = (/(\d+)\.(\d+)/.exec(version) ?? []).slice(1).map(Number);
@@ -102,10 +113,8 @@ export function hasLivenessFix(version: string): boolean {
 /** The cache only saves time, so a read-only home, or a Java that made no archive, is no error. */
 function keep(file: string, destination: string): void {
   try {
-    const partial = `${destination}.${randomUUID()}`;
     mkdirSync(dirname(destination), { recursive: true });
-    copyFileSync(file, partial);
-    renameSync(partial, destination);
+    writeWhole(destination, readFileSync(file));
   } catch {
     return;
   }

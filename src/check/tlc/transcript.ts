@@ -26,6 +26,10 @@ export const Code = {
   progress: 2200,
   state: 2217,
   stuttering: 2218,
+  /** An invariant or property is a constant, and FALSE. TLC then checks nothing. */
+  constantClaim: 2230,
+  /** Some part of a property cannot fail. TLC then checks nothing. */
+  tautology: 2253,
   version: 2262,
   falsePostcondition: 2404,
   serverReady: 7000,

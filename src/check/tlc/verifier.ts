@@ -1,24 +1,29 @@
 /** Stock TLC as a verifier. */
+
 import { hostname } from "node:os";
-import { InputError } from "../../tla/diagnostic.js";
+import { diagnostic, InputError, LimitError } from "../../tla/diagnostic.js";
 import { hasAlternatives } from "../../tla/eval/analysis.js";
-import type { Model } from "../../tla/model/model.js";
+import { holdsOn } from "../../tla/model/lasso.js";
+import type { Claim, Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
+import { textOf } from "../../tla/source.js";
 import { parseExpression } from "../../tla/syntax/parse/parse.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import { constraintWarnings } from "../coverage/vacuity.js";
-import { dynamicsOf, sameState } from "../dynamics/dynamics.js";
-import { EmbeddedVerifier } from "../embedded.js";
+import { dynamicsOf } from "../dynamics/dynamics.js";
+import { EmbeddedVerifier, withVacuity } from "../embedded.js";
+import { narrowed, questionsOf } from "../narrow.js";
 import { soundSymmetry, symmetryDropped } from "../symmetry/choose.js";
 import type { Candidate, Trace, Verdict, Verifier, VerifyOptions } from "../verifier.js";
 import { Budget } from "./budget.js";
 import { DEFAULT_PORT, localCommand, serverCommand, workerCommand } from "./command.js";
 import { ToolError } from "./errors.js";
+import { Inspector } from "./inspector.js";
 import { inScratchFolder, runTlc } from "./jvm.js";
 import { UNFRAMED } from "./messages.js";
-import { OutcomeReader } from "./outcome.js";
-import { stageChecks } from "./stage.js";
+import { outcomeOf, traceOf } from "./outcome.js";
+import { isReplayable } from "./replay.js";
+import { stage, writeStaged } from "./stage.js";
 import type { ConfigChanges } from "./stage-config.js";
 import { findToolchain, type Toolchain } from "./toolchain.js";
 import { Code, type Transcript } from "./transcript.js";
@@ -27,6 +32,8 @@ export interface TlcOptions {
   /** The value of `--tlc-jar`. */
   readonly jar?: string;
   readonly workers: number;
+  /** The most resident memory of this process and the JVM together, in megabytes. */
+  readonly maxMemory?: number;
   /** Ends TLC. `verify` then throws the signal's reason if that is a LimitError, and else one of its own. */
   readonly signal: AbortSignal;
   /** Starts TLC's server for each check. `announce` is called when it is ready for workers. */
@@ -42,10 +49,12 @@ interface CheckOptions extends Pick<VerifyOptions, "poll"> {
 /** From about here on, a JVM that is tuned for speed beats one that is tuned for starting. */
 const SHORT_RUN_MS = 15_000;
 
+/** In megabytes: what OpenJDK 17 takes beside its heap in a run of TLC, and the least heap that TLC starts with. */
+const JVM_MEMORY = { overhead: 90, leastHeap: 16 };
+
 export class TlcVerifier implements Verifier {
   readonly name = "tlc";
   readonly capabilities = { bounded: false, earlyWitnesses: false, inProcess: false };
-  private readonly reader: OutcomeReader;
   private toolchain?: Toolchain;
   private longestRun = 0;
 
@@ -53,7 +62,6 @@ export class TlcVerifier implements Verifier {
     readonly model: Model,
     private readonly options: TlcOptions,
   ) {
-    this.reader = new OutcomeReader(model);
     if (options.distributed) refuseWhatServerSkips(model);
   }
 
@@ -64,7 +72,8 @@ export class TlcVerifier implements Verifier {
     const witnesses: (Trace | undefined)[] = [];
     for (const predicate of options.reach ?? [])
       witnesses.push(await this.witness(predicate, candidate, sources, options));
-    return { ...verdict, witnesses, needShield: await this.neededShields(candidate, options) };
+    const pass = { ...verdict, witnesses, needShield: await this.neededShields(candidate, options) };
+    return this.replaying(candidate, () => withVacuity(pass, this.model, candidate, options));
   }
 
   /** TLC has seen every doubtful guard shielded. Only the embedded checker can tell which may go without. */
@@ -85,7 +94,7 @@ export class TlcVerifier implements Verifier {
       this.check(candidate, sources, { keepSymmetry, forSynthesis, budget, poll: options.poll });
     const budget = forSynthesis && !this.options.distributed ? new Budget(model, candidate, options) : undefined;
     // The server checks no assumptions.
-    const assumed = this.options.distributed && this.reader.inspector.assumptions();
+    const assumed = this.options.distributed && new Inspector(model).assumptions();
     if (assumed) return { ...assumed, distinctStates: 0, warnings: [] };
     if (soundSymmetry(model, candidate.fillings) === undefined) {
       const verdict = await check(false, budget);
@@ -93,14 +102,7 @@ export class TlcVerifier implements Verifier {
         ? { ...verdict, warnings: [...verdict.warnings, symmetryDropped(model.symmetry)] }
         : verdict;
     }
-    let reduced: Verdict;
-    try {
-      reduced = await check(true, budget);
-    } catch (error) {
-      // TLC's trace was one of the quotient, with a state in place of one of its permutations.
-      if (error instanceof ToolError) return check(false, budget);
-      throw error;
-    }
+    const reduced = await check(true, budget);
     if (reduced.status !== "ok" || model.temporalProperties.length === 0) return reduced;
     // TLC keeps one edge between two orbits, so it can lose the step that makes a cycle fair. Our quotient keeps them
     // all, and tells at a fraction of the cost whether TLC must look at every state.
@@ -121,21 +123,26 @@ export class TlcVerifier implements Verifier {
     this.longestRun = Math.max(this.longestRun, performance.now() - started);
     const cutShort = transcript.has(Code.finished) ? undefined : await budget?.verdict();
     if (cutShort) return cutShort;
-    const located = transcript.failedSomewhere && (await this.ourCounterexample(candidate, poll));
-    if (located) return located;
-    const outcome = this.replaying(candidate, () => this.reader.read(transcript, forSynthesis));
-    // An older server prints only the last two states.
-    if (this.options.distributed && outcome.status !== "ok" && !this.startsInitially(outcome.trace)) {
-      const whole = await this.ourCounterexample(candidate, poll);
-      if (whole) return whole;
-      throw new ToolError("tlc-disagrees", "Distributed TLC finds a violation, and the embedded checker finds none.");
-    }
-    return { ...outcome, distinctStates: transcript.distinctStates, warnings: constraintWarnings(this.model) };
+    if (transcript.has(Code.tautology)) return this.withoutProperties(candidate, poll);
+    const { model } = this;
+    const outcome = this.replaying(candidate, () => outcomeOf(transcript, model, forSynthesis));
+    if (outcome) return { ...outcome, distinctStates: transcript.distinctStates, warnings: [] };
+    const ours = await this.ourCounterexample(candidate, poll);
+    if (ours) return ours;
+    const message = `TLC reports a failure that the embedded checker does not find.\n${transcript.complaint}`;
+    throw new ToolError("tlc-disagrees", message, "One of the two is wrong. Please report this, with the spec.");
   }
 
-  private startsInitially({ steps: [first] }: Trace): boolean {
-    const { model } = this;
-    return first === undefined || dynamicsOf(model).initialStates(() => sameState(model.evaluator.next, first.state));
+  /** TLC checks nothing if a part of a property cannot fail, as with `\A n \in {} : <>P(n)`. */
+  private async withoutProperties(candidate: Candidate, poll: VerifyOptions["poll"]): Promise<Verdict> {
+    const rest = questionsOf(this.model).filter(({ kind }) => kind !== "property");
+    const tlc = new TlcVerifier(narrowed(this.model, rest), this.options);
+    const verdict = await tlc.decide(candidate, candidate.sources(), { poll });
+    if (verdict.status !== "ok") return verdict;
+    const message =
+      "TLC refuses a property with a part that cannot fail, so the embedded checker checked the properties.";
+    const warnings = [...verdict.warnings, diagnostic("properties-not-by-tlc", message)];
+    return (await this.ourCounterexample(candidate, poll)) ?? { ...verdict, warnings };
   }
 
   /** For what TLC misses or leaves out. The search goes no deeper than the failure lies. */
@@ -173,7 +180,10 @@ export class TlcVerifier implements Verifier {
     if (transcript.passed) return undefined;
     const isReached = transcript.has(Code.invariant) || transcript.has(Code.initialInvariant);
     if (isReached && transcript.has(Code.finished)) {
-      return this.replaying(candidate, () => this.reader.traceOf(transcript));
+      const trace = this.replaying(candidate, () => traceOf(transcript, this.model));
+      const last = trace?.steps.at(-1)?.state;
+      if (last && (!isReplayable(this.model) || holdsOn(predicate, last, last, this.model.evaluator))) return trace;
+      throw new ToolError("tlc-disagrees", `TLC's path to ${textOf(predicate.span)} is none, as Scythe evaluates it.`);
     }
     throw new InputError(
       "evaluation-error",
@@ -200,15 +210,17 @@ export class TlcVerifier implements Verifier {
     // Only one worker is sure to find a shortest witness.
     const isSerial = isWitness || (model.temporalProperties.length > 0 && !toolchain.features.parallelLiveness);
     const port = distributed?.port ?? DEFAULT_PORT;
-    return inScratchFolder((folder) => {
-      const staged = stageChecks([{ model, ...changes }], sources, folder);
+    const tuning = { isShort, heapMegabytes: heapWithin(this.options.maxMemory) };
+    return inScratchFolder((scratch) => {
+      const staged = writeStaged(stage([{ model, ...changes }], sources), scratch.folder);
       return runTlc({
         java: toolchain.java.command,
         jar: toolchain.jar.path,
-        folder,
+        scratch,
+        cwd: distributed ? undefined : process.cwd(),
         args: distributed
-          ? serverCommand(toolchain, staged, model, port)
-          : localCommand(toolchain, staged, isSerial ? 1 : this.options.workers, isShort),
+          ? serverCommand(toolchain, staged, model, port, tuning)
+          : localCommand(toolchain, staged, isSerial ? 1 : this.options.workers, tuning),
         signal,
         poll,
         onMessage({ code, text }, sofar) {
@@ -220,11 +232,34 @@ export class TlcVerifier implements Verifier {
   }
 }
 
-function refuseWhatServerSkips({ temporalProperties, postconditions }: Model): void {
-  const [claim] = [...temporalProperties, ...postconditions];
-  if (claim === undefined) return;
-  const kind = temporalProperties.length > 0 ? "liveness" : "postconditions";
-  const message = `Distributed TLC checks no ${kind}, so it cannot check ${claim.name}.`;
-  const hint = `Check ${claim.name} on one machine, and give distributed TLC a cfg without it.`;
-  throw new InputError("unsupported", message, claim.expr.span, hint);
+function heapWithin(maxMemory: number | undefined): number | undefined {
+  if (maxMemory === undefined) return undefined;
+  const heap = Math.floor(maxMemory - process.memoryUsage.rss() / 2 ** 20 - JVM_MEMORY.overhead);
+  if (heap >= JVM_MEMORY.leastHeap) return heap;
+  throw new LimitError("memory", `The limit of ${maxMemory} MB of memory leaves no room for TLC.`);
+}
+
+/**
+ * A worker of TLC's (`TLCWorker.getNextStates`) drops each successor whose fingerprint it has met, and only then looks at
+ * the step. So it misses steps to known states, and loses a state that it first meets outside a constraint.
+ */
+function refuseWhatServerSkips(model: Model): void {
+  const mergesStates = model.view !== undefined || !isReplayable(model, ["constraint"]);
+  const skipped: [readonly Claim[], string][] = [
+    [model.temporalProperties, "checks no liveness"],
+    [model.postconditions, "checks no postconditions"],
+    [model.actionProperties, "does not check steps to states that it has seen"],
+    [model.actionConstraints, "loses states under an ACTION_CONSTRAINT"],
+    [mergesStates ? model.constraints : [], "loses states under a CONSTRAINT that has a VIEW or reads TLCGet"],
+  ];
+  for (const [[claim], fault] of skipped) {
+    if (claim === undefined) continue;
+    const hint = `Check it on one machine, and give distributed TLC a cfg without ${claim.name}.`;
+    throw new InputError(
+      "unsupported",
+      `Distributed TLC ${fault}, so it cannot take ${claim.name}.`,
+      claim.expr.span,
+      hint,
+    );
+  }
 }

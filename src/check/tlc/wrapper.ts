@@ -1,10 +1,12 @@
 /** A module that extends the user's, and defines what TLC cannot read in a cfg. */
+
 import { languageOperator } from "../../tla/semantics/language.js";
 import type { Spec } from "../../tla/semantics/spec.js";
 import { STANDARD_MODULES } from "../../tla/stdlib/table.js";
 import type { Expr } from "../../tla/syntax/ast.js";
+import { declaredBy, freshName } from "../../tla/syntax/binders.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import { childrenOf, mapChildren } from "../../tla/syntax/tree.js";
+import { mapChildren, nodesOf } from "../../tla/syntax/tree.js";
 
 const ARITHMETIC = new Set(
   ["Naturals", "Integers"].flatMap((name) => Object.keys(STANDARD_MODULES.get(name)?.operators ?? {})),
@@ -27,8 +29,7 @@ export class Wrapper {
   }
 
   fresh(wanted: string): string {
-    let name = wanted;
-    for (let n = 2; this.taken.has(name); n++) name = `${wanted}${n}`;
+    const name = freshName(wanted, (it) => this.taken.has(it));
     this.taken.add(name);
     return name;
   }
@@ -42,7 +43,7 @@ export class Wrapper {
 
   /** A value of a cfg as an expression of this module. It tells model values from names as `resolveSpec` does. */
   value(expr: Expr): string {
-    const bound = new Set(boundIn(expr));
+    const bound = new Set(nodesOf(expr).flatMap((node) => declaredBy(node).map(({ name }) => name)));
     const translate = (node: Expr, onItsOwn: boolean): Expr => {
       const name = node.kind === "name" ? node.name : node.kind === "operator" ? node.symbol : "";
       const declared = this.spec.scope.find(name) !== undefined;
@@ -73,17 +74,4 @@ export class Wrapper {
     this.modelValues.set(modelValue, constant);
     return constant;
   }
-}
-
-function boundIn(expr: Expr): string[] {
-  const names = [
-    ...("bounds" in expr ? expr.bounds : "bound" in expr ? [expr.bound] : []).flatMap((bound) => bound.names),
-    ...("params" in expr ? expr.params : []),
-    ...("units" in expr ? expr.units : []).flatMap((unit) => [
-      ...("name" in unit && unit.name ? [unit.name] : []),
-      ...("params" in unit ? unit.params : []),
-      ...("bounds" in unit ? unit.bounds.flatMap((bound) => bound.names) : []),
-    ]),
-  ];
-  return [...names.map(({ name }) => name), ...childrenOf(expr).flatMap(boundIn)];
 }

@@ -1,11 +1,11 @@
 /** `findAttack`: load, check with no attacker, add one, verify, report, confirm. */
+
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import { questionsOf } from "../../check/narrow.js";
 import type { Attacker } from "../../faults/attacked-spec.js";
 import { capacityOf } from "../../faults/capacity.js";
 import { channelsAt, titleOf } from "../../faults/channels.js";
 import { type Survey, survey } from "../../faults/survey.js";
-import { formatJson } from "../../report/text.js";
 import type { AttackAnswer } from "../../results/attack.js";
 import { type Diagnostic, distinct, InputError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
@@ -15,6 +15,7 @@ import { fairnessAdvice, refuseSketch } from "../stages/advice.js";
 import { confirm } from "../stages/confirm.js";
 import type { Job } from "../stages/context.js";
 import { holesBeside, loadSpec } from "../stages/inputs.js";
+import { writeTrace } from "../stages/outputs.js";
 import { preflight } from "../stages/preflight.js";
 import { pollerOf } from "../stages/verifiers.js";
 import { emptyChannel, floodAdvice, watchingGrowth } from "./advice.js";
@@ -33,12 +34,12 @@ export const findAttackJob: Job<"findAttack"> = async (options, context) => {
   const model = buildModel(spec);
   await preflight([model], options);
 
-  const run = new AttackRun(model, options, context);
+  const run = new AttackRun(options, context);
   const { answer: found, findings } = await attack(model, run);
   const answer = found.status === "error" ? found : withWarnings(found, configWarnings(model));
   if (answer.status !== "error") context.emit({ kind: "answer", answer });
-  if (options.traceFile !== undefined && answer.trace)
-    await run.write(options.traceFile, `${formatJson(answer.trace)}\n`);
+  const [{ traceFile }, { trace }] = [options, answer];
+  if (traceFile !== undefined && trace) run.written.push(await context.guard(() => writeTrace(traceFile, trace)));
   if (answer.status === "error") return answer;
   const verifiedBy = [...answer.verifiedBy];
   for (const finding of options.confirm ? findings : []) {

@@ -1,12 +1,12 @@
 /** For each claim and each kind of fault, the least limit that breaks it. */
+
 import { join } from "node:path";
 import { evidenceOf, type Judgement, judgeClaims } from "../../check/claims.js";
 import { narrowed, type Question, questionsOf } from "../../check/narrow.js";
 import { asWritten, type Verifier } from "../../check/verifier.js";
 import type { Attacker } from "../../faults/attacked-spec.js";
-import type { FaultKind } from "../../faults/kinds.js";
-import type { AttackAnswer, FaultLimit, MatrixCell, OpenCell } from "../../results/attack.js";
-import { itfTrace } from "../../results/itf.js";
+import { reportedTrace } from "../../faults/steps.js";
+import type { AttackAnswer, FaultKind, FaultLimit, MatrixCell, OpenCell } from "../../results/attack.js";
 import type { Failed } from "../../results/results.js";
 import { diagnostic } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
@@ -149,7 +149,7 @@ class Matrix {
     const verdicts = new Set([first, ...passes.map(({ verdict }) => verdict)]);
     return {
       broken: rulings.flatMap((it) =>
-        it.status === "violated" ? { ...claim(it), ...attack, trace: itfTrace(it.trace, model) } : [],
+        it.status === "violated" ? { ...claim(it), ...attack, trace: reportedTrace(it.trace, model) } : [],
       ),
       undecided: rulings.flatMap((it) => (it.status === "unknown" ? { ...claim(it), ...attack, cause: it.cause } : [])),
       standing: rulings.filter(({ status }) => status === "ok").map(claim),

@@ -1,10 +1,11 @@
 /** What the options of an attacker mean, with their defaults. */
+
 import type { Attacker } from "../../faults/attacked-spec.js";
 import { boundOf } from "../../faults/capacity.js";
-import { type Channel, titleOf } from "../../faults/channels.js";
-import { appliesTo, FAULT_KINDS } from "../../faults/kinds.js";
+import { appliesTo, type Channel, titleOf } from "../../faults/channels.js";
 import { type Place, placesOf } from "../../faults/places.js";
 import type { Survey } from "../../faults/survey.js";
+import { FAULT_KINDS } from "../../results/attack.js";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import type { AttackerOptions } from "../options.js";

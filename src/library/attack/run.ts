@@ -1,10 +1,11 @@
 /** What the ways of looking for an attack share. */
+
 import { narrowed, questionsOf } from "../../check/narrow.js";
 import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
 import { type Attacker, attackedSpec } from "../../faults/attacked-spec.js";
 import { isAttacked } from "../../faults/marks.js";
+import { reportedTrace } from "../../faults/steps.js";
 import type { AttackAnswer, FaultLimit } from "../../results/attack.js";
-import { itfTrace } from "../../results/itf.js";
 import type { Failed } from "../../results/results.js";
 import { type Diagnostic, LimitError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
@@ -12,8 +13,7 @@ import { resolveSpec } from "../../tla/semantics/spec.js";
 import type { AttackOptions } from "../options.js";
 import type { Finding } from "../stages/confirm.js";
 import type { JobContext } from "../stages/context.js";
-import { filesOf } from "../stages/inputs.js";
-import { stagedFor, writeOutputs } from "../stages/outputs.js";
+import { writeFolder } from "../stages/outputs.js";
 import { pollerOf, verificationOf, verifierFor } from "../stages/verifiers.js";
 
 export interface Result {
@@ -24,16 +24,11 @@ export interface Result {
 
 export class AttackRun {
   readonly written: string[] = [];
-  private readonly inputs: readonly string[];
 
-  /** `users` is the spec as it is written. */
   constructor(
-    users: Model,
     readonly options: AttackOptions,
     public context: JobContext<AttackAnswer>,
-  ) {
-    this.inputs = filesOf([users]);
-  }
+  ) {}
 
   /** A postcondition is about the states that were counted, which an attacker is bound to change. */
   attacked(model: Model, attacker: Attacker): Model {
@@ -43,12 +38,9 @@ export class AttackRun {
 
   /** Comes before the check, which may be one that only TLC on a larger machine can finish. */
   async stage(model: Model, folder: string): Promise<void> {
-    const files = () => stagedFor(folder, [{ model, candidate: asWritten(model) }]);
-    this.written.push(...(await this.context.guard(async () => writeOutputs(await files(), this.inputs))));
-  }
-
-  async write(file: string, text: string): Promise<void> {
-    this.written.push(...(await this.context.guard(() => writeOutputs([{ file, text }], this.inputs))));
+    this.written.push(
+      ...(await this.context.guard(() => writeFolder(folder, [{ model, candidate: asWritten(model) }]))),
+    );
   }
 
   async check(model: Model): Promise<Result> {
@@ -62,7 +54,7 @@ export class AttackRun {
   answerOf(verdict: Verdict, verifier: Verifier): AttackAnswer | Failed {
     const { model } = verifier;
     if (verdict.status === "undecided") throw new LimitError("states", "The checker gave up before it had a verdict.");
-    const trace = verdict.status === "ok" ? undefined : itfTrace(verdict.trace, model);
+    const trace = verdict.status === "ok" ? undefined : reportedTrace(verdict.trace, model);
     if (verdict.status === "error")
       return { status: "error", cause: "input", diagnostics: [verdict.diagnostic], trace };
     const { root } = model.spec.modules;

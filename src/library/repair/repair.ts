@@ -1,17 +1,16 @@
 /** `repair`: load, check, search, report, write, confirm. */
+
 import { asWritten } from "../../check/verifier.js";
 import type { Certified, Problem, RepairProgress } from "../../repair/problem.js";
 import { RepairSearch } from "../../repair/search.js";
 import { counted } from "../../report/text.js";
 import type { RepairAnswer } from "../../results/repair.js";
 import type { Verification } from "../../results/results.js";
-import { choiceWarnings } from "../../sketch/choice-order.js";
 import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
 import { parseConfig } from "../../tla/syntax/config/parse.js";
-import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import { strengthAdvice } from "../attack/advice.js";
 import { underAttack } from "../attack/input.js";
 import type { RepairOptions } from "../options.js";
@@ -19,12 +18,12 @@ import { searchStats } from "../search-stats.js";
 import { deadlockAdvice, fairnessAdvice, refuseSketch } from "../stages/advice.js";
 import { confirm, type Finding } from "../stages/confirm.js";
 import type { Job, JobContext } from "../stages/context.js";
-import { filesOf, holesBeside, loadSpec, sourceOf } from "../stages/inputs.js";
-import { rewriteInputs, stagedFor, writeOutputs } from "../stages/outputs.js";
+import { holesBeside, loadSpec, sourceOf } from "../stages/inputs.js";
+import { rewriteInputs, writeFolder } from "../stages/outputs.js";
 import { Overtime } from "../stages/overtime.js";
 import { predicateOf } from "../stages/predicates.js";
 import { preflight, requireFiles } from "../stages/preflight.js";
-import { requireSameChoices } from "../stages/recheck.js";
+import { passesAsWritten } from "../stages/recheck.js";
 import { configNameOf, verificationOf, verifierFor } from "../stages/verifiers.js";
 import { answerOf, editedFiles, figuresOf } from "./answer.js";
 import { countStates, diagnose } from "./diagnosis.js";
@@ -67,14 +66,8 @@ export const repairJob: Job<"repair"> = async (options, context) => {
     const { verdict, model } = failure;
     warnings.push(...fairnessAdvice(verdict, model), ...strengthAdvice(model), ...undecidedWarnings(search.progress));
   }
-  for (const [i, repair] of search.repairs.entries()) {
-    const instances = repair.checks.map(({ verifier: { model } }) => ({ model, candidate: asWritten(model) }));
-    const doubts = choiceWarnings(problem.modules, repair.sources, new ModelSorts(instances[0].model));
-    await requireSameChoices(instances, doubts, context);
-    if (i === 0) warnings.push(...doubts);
-  }
   const answer = answerOf(search, problem, { failure, statesBefore, warnings, stats: stats() }, options);
-  const save = () => rewriteInputs(...editedFiles(problem, search.repairs[0]));
+  const save = () => rewriteInputs(...editedFiles(problem, search.repairs[0]), options.lib);
   return answer.status === "repaired"
     ? { ...(await conclude(answer, search.repairs, options, context, save)), stats: stats() }
     : answer;
@@ -109,6 +102,7 @@ async function problemOf(options: RepairOptions, context: Context, poll: (progre
     reach: (model) => (options.reach ?? []).map((text) => predicateOf(text, model)),
     verifierOf: (model, instance) =>
       verifierFor(model, instance === 0 ? { ...options, distributed: undefined } : options, context),
+    isRight: (sources, own) => passesAsWritten(sources, own, options.reach, context),
     isLate: () => options.timeout !== undefined && context.usage().seconds > LATE * options.timeout,
     poll,
   };
@@ -137,8 +131,7 @@ async function conclude(
     ),
   );
   const written = await context.guard(async () => {
-    const staged = out === undefined ? [] : await stagedFor(out, findings[0]);
-    return [...writeOutputs(staged, filesOf(findings[0].map(({ model }) => model))), ...(write ? rewrite() : [])];
+    return [...(out === undefined ? [] : await writeFolder(out, findings[0])), ...(write ? rewrite() : [])];
   });
   const confirmations: Verification[][] = [];
   for (const own of findings) confirmations.push(options.confirm ? await confirm(own, options, context) : []);

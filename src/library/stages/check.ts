@@ -2,8 +2,7 @@
 
 import { evidenceOf, type Judgement, judgeClaims } from "../../check/claims.js";
 import { asWritten, type Candidate, type Verdict, type Verifier } from "../../check/verifier.js";
-import { formatJson } from "../../report/text.js";
-import { itfTrace } from "../../results/itf.js";
+import { reportedTrace } from "../../faults/steps.js";
 import type { CheckAnswer, ClaimVerdict, Failed, Usage } from "../../results/results.js";
 import { distinct, LimitError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
@@ -14,8 +13,8 @@ import type { CheckOptions } from "../options.js";
 import { claimAdvice, fairnessAdvice, refuseSketch } from "./advice.js";
 import { confirm, type Finding } from "./confirm.js";
 import type { Job, JobContext } from "./context.js";
-import { filesOf, holesBeside, loadSpec } from "./inputs.js";
-import { stagedFor, writeOutputs } from "./outputs.js";
+import { holesBeside, loadSpec } from "./inputs.js";
+import { writeFolder, writeTrace } from "./outputs.js";
 import { predicateOf } from "./predicates.js";
 import { preflight } from "./preflight.js";
 import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
@@ -32,9 +31,7 @@ export const checkJob: Job<"check"> = async (options, context) => {
   await preflight([model], options);
 
   // Written before the check, which may be one that only TLC on a larger machine can finish.
-  const inputs = filesOf([model]);
-  const stage = async (folder: string) => writeOutputs(await stagedFor(folder, [{ model, candidate }]), inputs);
-  const written = out === undefined ? [] : await context.guard(() => stage(out));
+  const written = out === undefined ? [] : await context.guard(() => writeFolder(out, [{ model, candidate }]));
 
   model.evaluator.print = (text) => context.emit({ kind: "print", text });
   const run = { verifier, candidate, reach, options, context };
@@ -42,10 +39,8 @@ export const checkJob: Job<"check"> = async (options, context) => {
   model.evaluator.print = undefined;
   if (answer.status !== "error") context.emit({ kind: "answer", answer });
 
-  if (traceFile !== undefined && answer.trace !== undefined) {
-    const file = { file: traceFile, text: `${formatJson(answer.trace)}\n` };
-    written.push(...(await context.guard(() => writeOutputs([file], inputs))));
-  }
+  const { trace } = answer;
+  if (traceFile !== undefined && trace) written.push(await context.guard(() => writeTrace(traceFile, trace)));
   if (answer.status === "error") return answer;
   const confirmations = options.confirm ? await confirm(findings, options, context) : [];
   return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: context.usage() };
@@ -111,7 +106,7 @@ function overall({ first, passes, reached, distinctStates }: Judgement): Verdict
 function claimsOf({ rulings }: Judgement, model: Model): ClaimVerdict[] {
   return rulings.flatMap((ruling) => {
     const { kind, name, status } = ruling;
-    const trace = ruling.status === "violated" && { trace: itfTrace(ruling.trace, model) };
+    const trace = ruling.status === "violated" && { trace: reportedTrace(ruling.trace, model) };
     return status === "unknown" ? [] : { kind, ...(name !== undefined && { name }), holds: status === "ok", ...trace };
   });
 }
@@ -124,7 +119,7 @@ function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[]
       status: "error",
       cause: "input",
       diagnostics: [verdict.diagnostic],
-      trace: itfTrace(verdict.trace, model),
+      trace: reportedTrace(verdict.trace, model),
     };
   }
   const witnesses = witnessesOf(verdict, reach, model);
@@ -137,7 +132,12 @@ function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[]
     stats,
   };
   if (verdict.status === "violated") {
-    return { status: "violated", violation: verdict.violation, trace: itfTrace(verdict.trace, model), ...evidence };
+    return {
+      status: "violated",
+      violation: verdict.violation,
+      trace: reportedTrace(verdict.trace, model),
+      ...evidence,
+    };
   }
   const missed = witnesses.find(({ trace }) => trace === undefined);
   if (missed) return { status: "violated", violation: { kind: "reach", name: missed.predicate }, ...evidence };
@@ -147,6 +147,6 @@ function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[]
 function witnessesOf({ witnesses }: Verdict, predicates: readonly string[], model: Model) {
   return predicates.map((predicate, i) => {
     const path = witnesses?.[i];
-    return { predicate, ...(path && { trace: itfTrace(path, model) }) };
+    return { predicate, ...(path && { trace: reportedTrace(path, model) }) };
   });
 }

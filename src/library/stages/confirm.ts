@@ -1,4 +1,5 @@
 /** Has TLC check what the embedded checker has checked. */
+
 import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,7 +11,7 @@ import type { Model } from "../../tla/model/model.js";
 import { factsOf, has, IMPURE } from "../../tla/semantics/facts.js";
 import type { RunOptions } from "../options.js";
 import type { JobContext } from "./context.js";
-import { type Instance, stagedFor, writeOutputs } from "./outputs.js";
+import { type Instance, writeFolder } from "./outputs.js";
 import { configNameOf, pollerOf, verificationOf, verifierFor } from "./verifiers.js";
 
 export interface Finding extends Instance {
@@ -58,7 +59,7 @@ function hasOneCount({ behaviours, view, constraints, actionConstraints }: Model
 
 async function keep(instance: Instance): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), "scythe-disagreement-"));
-  writeOutputs(await stagedFor(folder, [instance]), []);
+  await writeFolder(folder, [instance]);
   return folder;
 }
 

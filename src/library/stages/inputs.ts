@@ -1,7 +1,9 @@
 /** Reads the spec and cfg that the options name. */
-import { existsSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../tla/diagnostic.js";
+import { fileExists, onDisk } from "../../tla/files.js";
 import type { Model } from "../../tla/model/model.js";
 import { loadModules, type Modules } from "../../tla/semantics/modules.js";
 import { MAX_SOURCE_LENGTH, readSource, type Source } from "../../tla/source.js";
@@ -28,7 +30,7 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
   const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
   const modules = loadModules(root, { libraries: options.lib, sources, shipped: join(PACKAGE_ROOT, "modules") });
   const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
-  const given = options.config ?? (existsSync(beside) ? beside : root.file);
+  const given = options.config ?? (fileExists(beside) ? beside : root.file);
   const { name, span } = modules.root;
   const config = given === root.file ? sectionOf(root, "CONFIG", name.name, span.end) : sourceOf(given, beside);
   if (config === undefined) {
@@ -41,17 +43,17 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
 
 /** As with TLC, `Lock` stands for Lock.tla. */
 function withExtension(spec: Input): Input {
-  if (typeof spec !== "string" || (existsSync(spec) && !isFolder(spec))) return spec;
-  return existsSync(`${spec}.tla`) ? `${spec}.tla` : spec;
+  if (typeof spec !== "string" || (fileExists(spec) && !isFolder(spec))) return spec;
+  return fileExists(`${spec}.tla`) ? `${spec}.tla` : spec;
 }
 
 function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
+  return fileExists(path) && statSync(onDisk(path)).isDirectory();
 }
 
 /** The holes.json beside a spec that is given as a path, if there is one. */
 export function holesBeside(spec: Input): string | undefined {
-  return typeof spec === "string" ? [join(dirname(spec), "holes.json")].find(existsSync) : undefined;
+  return typeof spec === "string" ? [join(dirname(spec), "holes.json")].find(fileExists) : undefined;
 }
 
 /** The files that the models were read from. */

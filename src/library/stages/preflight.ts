@@ -1,21 +1,21 @@
 /** Refuses, before a long search, what would fail only after it. */
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+
 import { InputError } from "../../tla/diagnostic.js";
+import { fileExists } from "../../tla/files.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Source } from "../../tla/source.js";
 import type { CheckOptions } from "../options.js";
-import { filesOf } from "./inputs.js";
-import { requireWritable } from "./outputs.js";
+import { requireOwn, requireReplaceable, TRACE } from "./outputs.js";
 
 /** The names of the cfgs in `out` depend on the answer, so they are checked only when they are written. */
 export async function preflight(models: readonly Model[], options: CheckOptions): Promise<void> {
   const { out, traceFile, confirm, distributed, tlcJar } = options;
-  const modules = [...models[0].spec.modules.byName.keys()];
-  const files = out === undefined ? [] : modules.map((name) => join(out, `${name}.tla`));
-  if (traceFile !== undefined) files.push(traceFile);
-  if (files.length > 0) requireWritable(files, filesOf(models));
+  const modules = [...models[0].spec.modules.byName].map(
+    ([name, { span }]) => [`${name}.tla`, Buffer.from(span.source.text)] as const,
+  );
+  if (out !== undefined) requireOwn(out, new Map(modules), models);
+  if (traceFile !== undefined) requireReplaceable(traceFile, TRACE);
   if (!confirm && !distributed) return;
   // Loaded only here, so that execa costs the embedded checker no start-up.
   const { findJar, findJava } = await import("../../check/tlc/locate.js");
@@ -33,7 +33,7 @@ export function refuseShipped(sources: readonly Source[], { byName, shipped }: M
 
 /** Refuses to fill holes in place in a module that was given only as text. */
 export function requireFiles(sources: readonly Source[]): void {
-  const absent = sources.find(({ file }) => !existsSync(file));
+  const absent = sources.find(({ file }) => !fileExists(file));
   if (absent === undefined) return;
   const message = `The option write changes the input files, and there is no file ${absent.file}.`;
   throw new InputError("bad-option", message, undefined, "Give the module as a path, or use the option out.");

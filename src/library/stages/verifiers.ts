@@ -16,6 +16,7 @@ export async function verifierFor(model: Model, options: RunOptions, context: Jo
   const tlc = new TlcVerifier(model, {
     jar: options.tlcJar,
     workers: options.workers ?? availableParallelism(),
+    maxMemory: options.maxMemory,
     signal: context.signal,
     distributed: options.distributed && {
       port: options.distributed.port,

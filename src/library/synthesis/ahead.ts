@@ -5,14 +5,14 @@
 import { setTimeout } from "node:timers/promises";
 import type { Candidate, Verdict, Verifier, VerifyOptions } from "../../check/verifier.js";
 import { hasAlternatives } from "../../tla/eval/analysis.js";
-import type { Vouching } from "../protocol.js";
+import type { Rechecked } from "../protocol.js";
 import { runInThread } from "../thread.js";
 
 /** A new thread is slow until V8 has compiled it. So one starts only after this long, and is waited for only after as long again. */
 const PATIENCE_SECONDS = 1.5;
 const WAIT_MILLISECONDS = 50;
 
-interface Errands {
+interface Tasks {
   /** The text that they check, and with what effort. */
   readonly key: string;
   /** The instance of the first. */
@@ -36,7 +36,7 @@ export function withChecksAhead(
 }
 
 class Lookahead {
-  private errands?: Errands;
+  private tasks?: Tasks;
 
   constructor(
     private readonly verifiers: readonly Verifier[],
@@ -45,15 +45,15 @@ class Lookahead {
   ) {}
 
   async verify(instance: number, candidate: Candidate, options: VerifyOptions): Promise<Verdict> {
-    const vouched = await this.vouched(instance, candidate, options);
-    if (vouched !== undefined) return { status: "ok", distinctStates: vouched, warnings: [] };
+    const passed = await this.passed(instance, candidate, options);
+    if (passed !== undefined) return { status: "ok", distinctStates: passed, warnings: [] };
     const from = Math.max(instance + 1, this.verifiers.length - this.workers + 1);
     // Whether TLC needs a guard with alternatives shielded shows only in a check of the candidate itself.
     const maySend = from < this.verifiers.length && !candidate.fillings.some(({ body }) => hasAlternatives(body));
     const due = maySend ? process.uptime() + this.patience : Infinity;
     const poll = (states: number) => {
       options.poll?.(states);
-      if (this.errands === undefined && process.uptime() >= due) this.start(from, candidate, options);
+      if (this.tasks === undefined && process.uptime() >= due) this.start(from, candidate, options);
     };
     const verdict = await this.verifiers[instance].verify(candidate, { ...options, poll });
     if (verdict.status !== "ok") this.cancel();
@@ -61,15 +61,15 @@ class Lookahead {
   }
 
   /** The distinct states of an instance, if the threads have passed it. */
-  private async vouched(instance: number, candidate: Candidate, options: VerifyOptions): Promise<number | undefined> {
-    const { errands } = this;
-    if (errands === undefined) return undefined;
-    const isSame = errands.key === keyOf(candidate, options);
-    if (isSame && instance < errands.from) return undefined;
+  private async passed(instance: number, candidate: Candidate, options: VerifyOptions): Promise<number | undefined> {
+    const { tasks } = this;
+    if (tasks === undefined) return undefined;
+    const isSame = tasks.key === keyOf(candidate, options);
+    if (isSame && instance < tasks.from) return undefined;
     const asksMore = (options.reach?.length ?? 0) > 0 || options.coverage;
-    const isAhead = process.uptime() >= errands.startedAt + this.patience;
-    const at = instance - errands.from;
-    const passes = isSame && isAhead && !asksMore ? await waitFor(errands, at, options) : undefined;
+    const isAhead = process.uptime() >= tasks.startedAt + this.patience;
+    const at = instance - tasks.from;
+    const passes = isSame && isAhead && !asksMore ? await waitFor(tasks, at, options) : undefined;
     if (passes === undefined) this.cancel();
     return passes?.[at];
   }
@@ -80,18 +80,18 @@ class Lookahead {
     const models = this.verifiers.slice(from).map(({ model }) => model);
     const states = models.map(() => new Float64Array(new SharedArrayBuffer(Float64Array.BYTES_PER_ELEMENT)));
     const runs = models.map(async ({ spec: { config } }, i) => {
-      const errand = { sources: candidate.sources(), config, effort: options.effort, states: states[i] };
-      const result = await runInThread<Vouching>({ name: "vouch", options: errand, startedAt }, stop.signal, () => {});
-      if (result.status !== "ok" || result.warned) throw result;
+      const task = { sources: candidate.sources(), config, effort: options.effort, states: states[i] };
+      const result = await runInThread<Rechecked>({ name: "recheck", options: task, startedAt }, stop.signal, () => {});
+      if (result.status !== "ok" || !result.isPlain) throw result;
       return result.distinctStates;
     });
     const passes = Promise.all(runs).catch(() => undefined);
-    this.errands = { key: keyOf(candidate, options), from, startedAt, stop, states, passes };
+    this.tasks = { key: keyOf(candidate, options), from, startedAt, stop, states, passes };
   }
 
   private cancel(): void {
-    this.errands?.stop.abort();
-    this.errands = undefined;
+    this.tasks?.stop.abort();
+    this.tasks = undefined;
   }
 }
 
@@ -99,11 +99,7 @@ function keyOf(candidate: Candidate, { effort }: VerifyOptions): string {
   return JSON.stringify([effort, ...candidate.sources()]);
 }
 
-async function waitFor(
-  { passes, states }: Errands,
-  at: number,
-  { poll }: VerifyOptions,
-): Promise<number[] | undefined> {
+async function waitFor({ passes, states }: Tasks, at: number, { poll }: VerifyOptions): Promise<number[] | undefined> {
   for (;;) {
     const result = await Promise.race([passes, setTimeout(WAIT_MILLISECONDS, "waiting" as const)]);
     if (result !== "waiting") return result;

@@ -1,10 +1,11 @@
 /** Makes the outcome of a search into an answer. */
+
 import type { Accepted } from "../../cegis/events.js";
 import { totalSize } from "../../cegis/shortlist.js";
 import { asWritten } from "../../check/verifier.js";
+import { reportedTrace } from "../../faults/steps.js";
 import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import { counted } from "../../report/text.js";
-import { itfTrace } from "../../results/itf.js";
 import type { Failed, Solution, Solved, Unrealizable } from "../../results/results.js";
 import type { Completion, Sketch } from "../../sketch/sketch.js";
 import { type Diagnostic, diagnostic, distinct } from "../../tla/diagnostic.js";
@@ -115,7 +116,7 @@ export function refutationOf(search: SketchSearch): Unrealizable | Failed {
   const { verdict } = regardless;
   const model = sketch.models[regardless.instance];
   const config = configNameOf(model);
-  const trace = itfTrace(verdict.trace, model);
+  const trace = reportedTrace(verdict.trace, model);
   if (verdict.status === "error") return { status: "error", cause: "input", diagnostics: [verdict.diagnostic], trace };
   if (verdict.status !== "violated") return answer;
   const { violation } = verdict;

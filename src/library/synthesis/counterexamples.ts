@@ -1,8 +1,9 @@
 /** Makes what refuted a candidate into data for a report. */
+
 import type { Refutation } from "../../cegis/events.js";
 import { dynamicsOf } from "../../check/dynamics/dynamics.js";
 import type { Candidate, Verdict } from "../../check/verifier.js";
-import { itfTrace } from "../../results/itf.js";
+import { reportedTrace } from "../../faults/steps.js";
 import type { Counterexample, FailedEvaluation, Refutations } from "../../results/results.js";
 import type { Term } from "../../sketch/grammar/grammar.js";
 import type { Sketch } from "../../sketch/sketch.js";
@@ -31,7 +32,7 @@ export function wrongnessOf(
   // The actions of a trace are found only now, by the holes' fillings.
   dynamicsOf(model).fill(fillings);
   const config = configNameOf(model);
-  const trace = itfTrace("trace" in verdict ? verdict.trace : { steps: [] }, model);
+  const trace = reportedTrace("trace" in verdict ? verdict.trace : { steps: [] }, model);
   if (verdict.status === "error") return { config, diagnostic: verdict.diagnostic, trace };
   return {
     config,

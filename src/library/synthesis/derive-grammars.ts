@@ -1,21 +1,28 @@
 /** `deriveGrammars`: load a sketch, and write out its holes.json. */
+
+import { dirname, join } from "node:path";
 import { loadSketch } from "../../sketch/load.js";
 import type { Job } from "../stages/context.js";
 import { holesBeside, loadSpec, sourceOf } from "../stages/inputs.js";
+import { rewriteInputs, writeOutput } from "../stages/outputs.js";
+
+const HOLES_FILE = { noun: "holes file", mark: /^$/ };
 
 export const deriveGrammarsJob: Job<"deriveGrammars"> = async (options, context) => {
   const { modules, config } = loadSpec(options);
   const input = options.holes ?? holesBeside(options.spec);
-  const source = input === undefined ? undefined : sourceOf(input, "holes.json");
-  // With `> holes.json`, the shell has made that file, empty, before the command starts.
-  const holes = options.holes === undefined && source?.text === "" ? undefined : source;
+  const holes = input === undefined ? undefined : sourceOf(input, "holes.json");
   const sketch = loadSketch({ modules, config, holes, skipExtraChecks: true });
+  const holesFile = sketch.holesFile();
+  const file = holes?.file ?? join(dirname(modules.root.span.source.file), "holes.json");
+  const text = holes?.text.includes("\r\n") ? holesFile.replaceAll("\n", "\r\n") : holesFile;
+  const save = () => (holes ? rewriteInputs([holes], [{ file, text }]) : [writeOutput(file, text, HOLES_FILE)]);
   return {
     status: "ok",
-    holesFile: sketch.holesFile(),
+    holesFile,
     verifiedBy: [],
     warnings: sketch.warnings,
-    written: [],
+    written: options.write ? await context.guard(save) : [],
     stats: context.usage(),
   };
 };

@@ -1,21 +1,26 @@
 /** Runs the search of a sketch with its checkers, and reports its progress. */
+
 import { availableParallelism } from "node:os";
-import type { Exhausted, Refutation, SearchProgress } from "../../cegis/events.js";
+import type { Accepted, Exhausted, Refutation, SearchProgress } from "../../cegis/events.js";
 import { completions } from "../../cegis/loop.js";
 import { Shortlist } from "../../cegis/shortlist.js";
-import type { Verifier } from "../../check/verifier.js";
+import type { Verdict, Verifier } from "../../check/verifier.js";
 import type { Reduction } from "../../enumerate/reduction.js";
+import { smallestCompletions } from "../../enumerate/smallest.js";
 import type { SearchStats } from "../../results/results.js";
 import type { Sketch } from "../../sketch/sketch.js";
-import { InputError } from "../../tla/diagnostic.js";
+import { InputError, LimitError } from "../../tla/diagnostic.js";
+import { hasAlternatives } from "../../tla/eval/analysis.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import type { SynthesisOptions } from "../options.js";
 import { NO_SEARCH, searchStats } from "../search-stats.js";
 import type { JobContext } from "../stages/context.js";
 import { Overtime } from "../stages/overtime.js";
 import { predicateOf } from "../stages/predicates.js";
+import { passesAsWritten, recheck } from "../stages/recheck.js";
 import { configNameOf, verifierFor } from "../stages/verifiers.js";
 import { withChecksAhead } from "./ahead.js";
+import { completionOf } from "./answer.js";
 import { addToSample } from "./counterexamples.js";
 
 /** Only the extra checks are distributed: the main instance is checked once for every candidate. */
@@ -35,6 +40,9 @@ export async function verifiersOf(
   return goesOn ? verifiers : withChecksAhead(verifiers, options.workers ?? availableParallelism());
 }
 
+/** Each check of a text takes a thread of its own, and about a quarter of a second. */
+const MAX_BY_TEXT = 64;
+
 export class SketchSearch {
   /** Its `reach` has the predicates of holes.json too. */
   readonly options: SynthesisOptions;
@@ -51,6 +59,8 @@ export class SketchSearch {
   work = 0;
   private readonly configs: readonly string[];
   private last = NO_SEARCH;
+  /** A completion has failed once it was written in. */
+  private isReordered = false;
 
   constructor(
     readonly sketch: Sketch,
@@ -81,12 +91,20 @@ export class SketchSearch {
   async run(onFound: () => void): Promise<void> {
     const { sketch, verifiers, reduction, reach, shortlist, options, poll } = this;
     poll();
-    const events = completions(sketch, verifiers, { reduction, reach, several: (options.solutions ?? 1) > 1, poll });
+    const isRight = (completion: Accepted) => this.isRightAsWritten(completion);
+    const events = completions(sketch, verifiers, {
+      reduction,
+      reach,
+      several: (options.solutions ?? 1) > 1,
+      isRight,
+      poll,
+    });
     await this.overtime.endingEarly(async () => {
       while (!shortlist.isFull && !shortlist.isOutOfPatience) {
         const { done, value: event } = await events.next();
         if (done) {
-          this.exhausted = event;
+          if (!this.isReordered && !sketch.mayReorder()) this.exhausted = event;
+          else if (shortlist.best.length === 0) await this.searchByText(event);
           return;
         }
         this.work = event.work;
@@ -97,5 +115,54 @@ export class SketchSearch {
         onFound();
       }
     });
+  }
+
+  private async isRightAsWritten(completion: Accepted): Promise<boolean> {
+    const { sketch, options, context } = this;
+    const configs = sketch.models.map(({ spec }) => spec.config);
+    const isRight = await passesAsWritten(completionOf(completion, sketch).sources, configs, options.reach, context);
+    this.isReordered ||= !isRight;
+    return isRight;
+  }
+
+  /** What the search has refuted may be right under the order of its own text. Only a check of each completion can tell. */
+  private async searchByText(exhausted: Exhausted): Promise<void> {
+    const { sketch, options, context } = this;
+    let { completions: all, isComplete } = smallestCompletions(
+      sketch.holes.map(({ grammar }) => grammar),
+      MAX_BY_TEXT,
+    );
+    for (const terms of all) {
+      const sources = sketch.candidate(terms, 0).sources();
+      const verdicts: Verdict[] = [];
+      for (const [i, { spec }] of sketch.models.entries()) {
+        this.poll({ instance: i });
+        const result = await recheck(
+          { sources, config: spec.config, reach: i === 0 ? options.reach : [], effort: 1 },
+          context,
+        );
+        isComplete &&= result.status !== "undecided";
+        if (result.status !== "ok") break;
+        const needShield = [...terms.keys()].filter((hole) =>
+          hasAlternatives(sketch.candidate(terms, i).fillings[hole].body),
+        );
+        verdicts.push({
+          ...result,
+          warnings: [],
+          needShield: needShield.filter((hole) => sketch.holes[hole].kind === "pre"),
+        });
+      }
+      if (verdicts.length < sketch.models.length) continue;
+      const completion = { status: "solved", terms, least: false, verdicts, idle: [] } as const;
+      this.shortlist.see({ kind: "accepted", completion, work: this.work });
+      return;
+    }
+    this.exhausted = exhausted;
+    if (isComplete) return;
+    throw new LimitError(
+      "search",
+      "No completion was found, but one may be right that changes the order in which names first appear, and so what a " +
+        "CHOOSE picks. List the strings in a definition above the actions, and the model values in one order in all cfgs.",
+    );
   }
 }

@@ -1,14 +1,13 @@
 /** `synthesize`: load, cut holes, search, explain, report, write, confirm. */
+
 import type { Accepted } from "../../cegis/events.js";
 import { asWritten } from "../../check/verifier.js";
 import type { Failed, Solved, SynthesisAnswer, Unrealizable, Verification } from "../../results/results.js";
 import type { SynthesisOptions } from "../options.js";
 import { confirm, type Finding } from "../stages/confirm.js";
 import type { Job, JobContext } from "../stages/context.js";
-import { filesOf } from "../stages/inputs.js";
-import { type Instance, rewriteInputs, stagedFor, writeOutputs } from "../stages/outputs.js";
+import { type Instance, rewriteInputs, writeFolder } from "../stages/outputs.js";
 import { preflight, refuseShipped, requireFiles } from "../stages/preflight.js";
-import { requireSameChoices } from "../stages/recheck.js";
 import { completionOf, refutationOf, solutionOf } from "./answer.js";
 import { explainGuards, explainUnrealizable } from "./explain.js";
 import { SketchSearch, verifiersOf } from "./search.js";
@@ -31,8 +30,6 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   if (best.length === 0) return unrealizable(search, context);
 
   const findings = best.map((completion) => findingsOf(completion, search));
-  for (const [i, own] of findings.entries())
-    await requireSameChoices(own, completionOf(best[i], sketch).warnings, context);
   if (options.explain) emitProvisional();
   const guards = options.explain && { guards: await explainGuards(search, best[0].terms) };
   const answer = { ...solutionOf(search), ...guards };
@@ -69,9 +66,8 @@ function confirmed(answer: Solved, confirmations: readonly Verification[][]): So
   return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations[0]], ...(solutions && { solutions }) };
 }
 
-async function save(instances: readonly Instance[], { out, write }: SynthesisOptions): Promise<string[]> {
+async function save(instances: readonly Instance[], { out, write, lib }: SynthesisOptions): Promise<string[]> {
   const [{ model, candidate }] = instances;
-  const staged = out === undefined ? [] : await stagedFor(out, instances);
-  const written = writeOutputs(staged, filesOf(instances.map((instance) => instance.model)));
-  return write ? [...written, ...rewriteInputs(asWritten(model).sources(), candidate.sources())] : written;
+  const written = out === undefined ? [] : await writeFolder(out, instances);
+  return write ? [...written, ...rewriteInputs(asWritten(model).sources(), candidate.sources(), lib)] : written;
 }

@@ -1,11 +1,10 @@
 /** The changes of each place, by cost. */
 
-import { op } from "../../sketch/derive/syntax.js";
-import { Arguments } from "../../sketch/holes/arguments.js";
 import { cached } from "../../tla/cached.js";
 import { reference } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type { Expr } from "../../tla/syntax/ast.js";
+import { op } from "../../tla/syntax/build.js";
 import { childrenOf, junctionSymbolOf, unwrap } from "../../tla/syntax/tree.js";
 import { BOOLEAN, type Type, UNKNOWN } from "../../tla/types/type.js";
 import type { Change } from "../change.js";
@@ -68,7 +67,7 @@ export class EditSpace {
 
   constructor(private readonly reading: Reading) {
     const book = new Phrasebook(reading);
-    const args = new Arguments([reading.model.behaviours?.next ?? reading.all[0].expr]);
+    const { args } = reading;
     this.lexiconOf = cached((scope: Scope) => new Lexicon(book, scope, (local) => !args.isAction(reference(local))));
   }
 

@@ -1,12 +1,11 @@
 /** Mutation operators: for each slip of one token that an expression may hold, what it would be without that slip. */
 
-import { named, number, op } from "../../sketch/derive/syntax.js";
 import type { Expr } from "../../tla/syntax/ast.js";
+import { named, negation, number, op } from "../../tla/syntax/build.js";
 import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
 import type { Type } from "../../tla/types/type.js";
 import { fits } from "../fits.js";
 import type { Lexicon } from "../lexicon.js";
-import { negation } from "../syntax.js";
 
 export interface Mutation {
   readonly by: Expr;

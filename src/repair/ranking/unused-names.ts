@@ -1,20 +1,17 @@
 /** Variables, operators and parameters that a spec has and never reads. The missing guard may be what read them. */
-import { nodesReached } from "../../sketch/reach.js";
+
 import { close, conjunctsOf, openFully, whole } from "../../tla/model/closure.js";
+import { expressionsOf, SEARCH_ROLES } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";
 import { factsOf } from "../../tla/semantics/facts.js";
-import { type Definition, isConnective } from "../../tla/semantics/ir.js";
+import { type Definition, isConnective, reachableDefinitions } from "../../tla/semantics/ir.js";
 import { namesIn } from "../../tla/syntax/tree.js";
 import type { Change } from "../change.js";
 import type { Place } from "../places.js";
 
 /** The definitions that the behaviours and the claims use. */
 export function usedDefinitions(model: Model): Set<Definition> {
-  const { behaviours, invariants, actionProperties, temporalProperties, constraints } = model;
-  const claims = [...invariants, ...actionProperties, ...temporalProperties, ...constraints].map(({ expr }) => expr);
-  const used = new Set<Definition>();
-  nodesReached([...claims, ...(behaviours ? [behaviours.init, behaviours.next] : [])], used);
-  return used;
+  return reachableDefinitions(expressionsOf(model, SEARCH_ROLES));
 }
 
 /** Tells whether a change reads such a variable or operator, or a parameter that its definition does not use. */

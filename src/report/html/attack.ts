@@ -35,11 +35,12 @@ function scopeOf({ faults, limit, asTofu, targets = [] }: Attacker, oneByOne: bo
   return html`The attacker may ${deeds} messages on ${channels}, ${bound}.`;
 }
 
-function matrixView({ matrix = [], undecided = [] }: AttackAnswer, { faults, limit: most }: Attacker): Content {
+function matrixView({ matrix = [], undecided = [], unfinished = [] }: AttackAnswer, attacker: Attacker): Content {
+  const [faults, most] = [[...new Set([...attacker.faults, ...unfinished])], attacker.limit];
   const cells = [...matrix, ...undecided];
   const keyOf = ({ kind, name }: MatrixCell) => `${kind} ${name}`;
   const verdictOf = (i: number) => {
-    if (i < 0) return undefined;
+    if (i < 0) return badge("unsure", "not finished");
     if (i >= matrix.length) return badge("unsure", "no verdict", `attack-${i}`);
     const { limit, trace } = matrix[i];
     if (limit === undefined) return badge("good", `holds up to ${most}`);

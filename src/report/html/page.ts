@@ -1,5 +1,7 @@
 /** A result as one HTML page that needs nothing else. */
+
 import { createHash } from "node:crypto";
+import { quote } from "shell-quote";
 import { html, Markup } from "./markup.js";
 import { type Reportable, storyOf } from "./story.js";
 
@@ -37,7 +39,7 @@ export function reportPage(result: Reportable, { command, subject, args, version
       <dl>${figures.map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
     </header>
     <main>${sections}</main>
-    <footer>Made by Scythe ${version} with <code>scythe ${args.map(quoted).join(" ")}</code></footer>
+    <footer>Made by Scythe ${version} with <code>scythe ${quote(args)}</code></footer>
     <script type="module">${new Markup(script)}</script>
   </body></html>`;
   return `${page.source}\n`;
@@ -45,9 +47,4 @@ export function reportPage(result: Reportable, { command, subject, args, version
 
 function hashOf(text: string): string {
   return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
-}
-
-/** As a POSIX shell reads it back. */
-function quoted(word: string): string {
-  return /^[\w./=:,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -46,7 +46,8 @@ export function replaced(value: string, selectors: string, text: string): string
   const part = partsOf(value).find(
     ({ selector }) => selectors.startsWith(selector) && /^($|[.[])/.test(selectors.slice(selector.length)),
   );
-  if (part === undefined) throw new Error(`A trace changes ${selectors} of a value that has no such part.`);
+  // The text of a very large value is cut short.
+  if (part === undefined) return value;
   const inner = replaced(part.text, selectors.slice(part.selector.length), text);
   return value.slice(0, part.start) + inner + value.slice(part.start + part.text.length);
 }

@@ -1,21 +1,23 @@
 /** Decides which expressions may stand in a hole, and what they are there. */
+
 import { InputError } from "../../tla/diagnostic.js";
 import { isLazy } from "../../tla/eval/analysis.js";
 import type { Model } from "../../tla/model/model.js";
+import { unviewedVariables } from "../../tla/model/view.js";
 import { canUnfold, type Facts, factsOf, isStateless, join } from "../../tla/semantics/facts.js";
-import type { Definition, Expr, ExprOf, Local } from "../../tla/semantics/ir.js";
+import type { Expr, ExprOf, Local } from "../../tla/semantics/ir.js";
+import { reachableNodes } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { span } from "../../tla/syntax/build.js";
 import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import { NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
 import { resolveAtHole } from "../grammar/resolve.js";
 import type { Placement } from "../holes/placement.js";
 import type { Site } from "../holes/sites.js";
-import { nodesReached } from "../reach.js";
 import type { Access } from "./accesses.js";
 import { isHazard } from "./hazards.js";
 import { type Locality, localsOf } from "./locality.js";
-import { span } from "./syntax.js";
 
 export interface Admitted {
   readonly expr: ast.Expr;
@@ -38,8 +40,10 @@ export class Admission {
   readonly locals: readonly Local[];
   private readonly readable: Set<Local>;
   private readonly allowed?: Facts;
-  /** Definitions in which nothing unfit was found, and the constants that the actions evaluate anyway. */
-  private fit: Set<Definition>;
+  /** The variables that a VIEW leaves out. Only the update of one of them may read them. */
+  private readonly unviewed: bigint;
+  /** The bodies of definitions in which nothing unfit was found, and of constants that the actions evaluate anyway. */
+  private readonly fit: Set<Expr>;
 
   constructor(
     private readonly site: Site,
@@ -48,12 +52,16 @@ export class Admission {
   ) {
     const { placement, nodes } = setting;
     const vast = nodes.flatMap((node) => (node.kind === "let" && isUnlisted(node.value) ? [node.local] : []));
+    const unviewed = unviewedVariables(setting.model);
+    this.unviewed = site.allowed || (placement.updatedBy(site.node.index) & unviewed) !== 0n ? 0n : unviewed;
     this.allowed = site.allowed && join(site.allowed.map(factsOf));
     this.locals = localsOf(site.scope).filter(
       (local) => !placement.faultOf(local) && !vast.includes(local) && (this.allowed?.locals.has(local) ?? true),
     );
     this.readable = new Set(this.locals);
-    this.fit = new Set(nodes.flatMap((node) => (node.kind === "call" && isConstant(node) ? [node.definition] : [])));
+    this.fit = new Set(
+      nodes.flatMap((node) => (node.kind === "call" && isConstant(node) ? [node.definition.body] : [])),
+    );
   }
 
   /** The scope under a binder of the grammar. */
@@ -82,20 +90,25 @@ export class Admission {
 
   /** It is a function of the variables that the hole may read. */
   mayRead({ flags, holes, reads }: Facts): boolean {
-    return flags === 0 && holes.size === 0 && (this.allowed === undefined || (reads & ~this.allowed.reads) === 0n);
+    return (
+      flags === 0 &&
+      holes.size === 0 &&
+      (reads & this.unviewed) === 0n &&
+      (this.allowed === undefined || (reads & ~this.allowed.reads) === 0n)
+    );
   }
 
   private isFit(expr: Expr): boolean {
     const { model, sorts } = this.setting;
-    const seen = new Set(this.fit);
     const isUnfit = (node: Expr) =>
       node.kind === "unassigned" ||
       node.kind === "unsupported" ||
       node.kind === "hole" ||
       (node.kind === "builtin" && node.name === "Assert") ||
       isHazard(node, model, sorts);
-    if (nodesReached([expr], seen).some(isUnfit)) return false;
-    this.fit = seen;
+    const nodes = [...reachableNodes([expr], (node) => !this.fit.has(node))].filter((node) => !this.fit.has(node));
+    if (nodes.some(isUnfit)) return false;
+    for (const node of nodes) if ("definition" in node) this.fit.add(node.definition.body);
     return true;
   }
 }

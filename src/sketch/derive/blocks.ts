@@ -1,15 +1,17 @@
 /** The building blocks of a derived grammar: names, reads of their parts, the spec's operators, and its subexpressions. */
+
 import { bodyFacts, isRecursive } from "../../tla/semantics/facts.js";
 import type { Definition, Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { substitute } from "../../tla/syntax/binders.js";
+import { fieldStep, named, number, op, select } from "../../tla/syntax/build.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { junctionSymbolOf } from "../../tla/syntax/tree.js";
 import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import { keysOf, meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
 import type { Admission, Admitted } from "./admission.js";
-import { type Fragment, substitute } from "./fragments.js";
-import { fieldStep, named, number, op, select } from "./syntax.js";
+import type { Fragment } from "./fragments.js";
 
 /** Limits that keep a grammar small enough to enumerate, whatever the spec. */
 const MAX_PATH = 3;

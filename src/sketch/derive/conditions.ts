@@ -1,9 +1,9 @@
 /** Conditions: the spec's own, comparisons, junctions and quantifiers, in that order of size. */
 import { isStateless } from "../../tla/semantics/facts.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { binding, named, op } from "../../tla/syntax/build.js";
 import { isMixed, meets, NOTHING, NUMBER, type Sort, TRUTH } from "../../tla/types/sorts/sort.js";
 import type { Block } from "./blocks.js";
-import { binding, named, op } from "./syntax.js";
 import type { Add, Table } from "./table.js";
 import { Values } from "./values.js";
 import { suits, type Vocabulary, widest } from "./vocabulary.js";

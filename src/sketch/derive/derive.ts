@@ -1,20 +1,22 @@
 /** Gives each hole that has no grammar one that is derived from the spec. See docs/guide/sketches.md. */
+
 import { InputError } from "../../tla/diagnostic.js";
+import { expressionsOf } from "../../tla/model/formulas.js";
 import { buildModel } from "../../tla/model/model.js";
 import type { Variable } from "../../tla/semantics/ir.js";
+import { reachableNodes } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { freshName } from "../../tla/syntax/binders.js";
 import { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import type { Rules } from "../grammar/rules.js";
 import { Placement } from "../holes/placement.js";
 import type { CutSpec, Site } from "../holes/sites.js";
 import type { HoleRequest, RuledRequest } from "../holes-file/holes-file.js";
-import { nodesReached } from "../reach.js";
 import { Admission } from "./admission.js";
 import { Conditions } from "./conditions.js";
 import { fragmentsOf } from "./fragments.js";
 import { guessSort } from "./guess.js";
 import { Locality } from "./locality.js";
-import { freshName } from "./syntax.js";
 import { Table } from "./table.js";
 import { Updates } from "./updates.js";
 import { Vocabulary } from "./vocabulary.js";
@@ -44,7 +46,7 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec): 
     ...requests.flatMap(({ place }) => (place?.kind === "guard" || place?.kind === "value" ? [place.node] : [])),
     ...sites.map(({ written }) => written),
   ]);
-  const setting = { model, sorts, placement, nodes: nodesReached(model.behaviours ? [model.behaviours.next] : []) };
+  const setting = { model, sorts, placement, nodes: [...reachableNodes(expressionsOf(model, ["next"]))] };
   const words = wordsOf(model, sorts);
   const { init, invariants } = spec.config;
   const ignored = new Set([init?.name ?? "Init", ...invariants.map(({ name }) => name)]);
@@ -52,7 +54,7 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec): 
   const known: { site: Site; vocabulary: Vocabulary }[] = [];
   const vocabularyAt = (site: Site, locality: Locality): Vocabulary => {
     const { scope } = site;
-    const same = known.find((it) => it.site.scope === scope && !it.site.allowed && !site.allowed);
+    const same = known.find((it) => it.site.scope === scope && !it.site.allowed && !site.allowed && !model.view);
     if (same) return same.vocabulary;
     const isTaken = (name: string) => words.written.has(name) || scope.find(name) !== undefined;
     const bound = BOUND_NAMES.find((name) => !isTaken(name)) ?? freshName(BOUND_NAMES[0], isTaken);

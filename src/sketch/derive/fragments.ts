@@ -1,13 +1,14 @@
 /** The subexpressions of a spec, each with the parameters and bound names that it needs from where it stands. */
+
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { declaredBy, namesAround, substitute } from "../../tla/syntax/binders.js";
+import { named, select } from "../../tla/syntax/build.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { childrenOf, junctionSymbolOf, mapChildren, unitsOf, unwrap } from "../../tla/syntax/tree.js";
 import { type ModelSorts, TYPE_INVARIANT } from "../../tla/types/sorts/model-sorts.js";
 import { join, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
-import { namesAround, renameBinders } from "../grammar/binders.js";
-import { freshName, named, select } from "./syntax.js";
 
 /** In nodes. A larger expression is hardly of use in another place. */
 const MAX_SIZE = 40;
@@ -130,30 +131,4 @@ function claimsIn(formula: ast.Expr): ast.Expr[] {
 
 function placeOf(name: string, { source, start }: Span): string {
   return `${name} ${start} ${source.file}`;
-}
-
-function declaredBy(node: ast.Expr): readonly ast.Name[] {
-  if (node.kind === "lambda") return node.params;
-  return ("bounds" in node ? node.bounds : "bound" in node ? [node.bound] : []).flatMap(({ names }) => names);
-}
-
-/** Puts expressions for free names. A binder is renamed if its name `isTaken`, as all names in `values` must be. */
-export function substitute(
-  node: ast.Expr,
-  values: ReadonlyMap<string, ast.Expr>,
-  isTaken: (name: string) => boolean,
-): ast.Expr {
-  const value = node.kind === "name" && node.args.length === 0 ? values.get(node.name) : undefined;
-  if (value) return { ...value };
-  const spellings = new Map<string, string>();
-  const isUsed = (name: string) => isTaken(name) || [...spellings.values()].includes(name);
-  for (const { name } of declaredBy(node)) spellings.set(name, freshName(name, isUsed));
-  if (spellings.size === 0) return mapChildren(node, (child) => substitute(child, values, isTaken));
-  const inner = new Map([...values, ...[...spellings].map(([name, spelling]) => [name, named(spelling)] as const)]);
-  const around = namesAround(node);
-  let position = 0;
-  const replaced = mapChildren(node, (child) =>
-    around[position++].length > 0 ? substitute(child, inner, isUsed) : substitute(child, values, isUsed),
-  );
-  return renameBinders(replaced, (name) => spellings.get(name) ?? name);
 }

@@ -1,12 +1,12 @@
 /** A node can read only its own state. This finds the variables that are per node, and the node that an action runs on. */
+
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
-import { childrenOf, type Expr, isConnective, type Local, type Variable } from "../../tla/semantics/ir.js";
+import { type Expr, isConnective, type Local, nodesOf, reachableNodes, type Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import { meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
 import type { Site } from "../holes/sites.js";
-import { nodesReached } from "../reach.js";
 import type { Hole } from "../sketch.js";
 import { type Access, accessesOf } from "./accesses.js";
 
@@ -25,7 +25,7 @@ export class Locality {
 
   constructor(model: Model, sorts: ModelSorts, { node, scope }: Site) {
     const next = model.behaviours ? [model.behaviours.next] : [];
-    const nodes = nodesReached(next);
+    const nodes = [...reachableNodes(next)];
     const { perNode, nodeSort } = perNodeVariables(model, sorts, nodes);
     const locals = localsOf(scope);
     this.perNode = perNode;
@@ -33,7 +33,7 @@ export class Locality {
     this.updated = nodes.map((parent) => updatedBy(parent, node)).find(Boolean);
 
     const bodies = nodes.flatMap((it) => (it.kind === "call" ? [it.definition.body] : []));
-    const action = [...new Set([...next, ...bodies])].find((body) => contains(body, node));
+    const action = [...new Set([...next, ...bodies])].find((body) => nodesOf(body).includes(node));
     const accesses = action ? this.accesses(action).filter(({ keys }) => keys.length > 0) : [];
     const isNode = (local: Local) => nodeSort !== NOTHING && meets(sorts.locals.get(local) ?? NOTHING, nodeSort);
     const others = locals.filter((local) => !isNode(local)).map(({ name }) => name);
@@ -119,10 +119,4 @@ function updatedBy(parent: Expr, hole: Expr): Variable | undefined {
     return undefined;
   const [target] = parent.args[0].args;
   return target.kind === "variable" ? target.variable : undefined;
-}
-
-function contains(root: Expr, node: Expr): boolean {
-  const nodes = [root];
-  for (const next of nodes) for (const child of childrenOf(next)) nodes.push(child);
-  return nodes.includes(node);
 }

@@ -1,8 +1,10 @@
 /** The rules of a grammar that is being derived. Non-terminals are made as productions ask for them. */
+
 import type * as ast from "../../tla/syntax/ast.js";
+import { freshName } from "../../tla/syntax/binders.js";
+import { named, span } from "../../tla/syntax/build.js";
 import { childrenOf } from "../../tla/syntax/tree.js";
 import type { Rule } from "../grammar/rules.js";
-import { freshName, named, span } from "./syntax.js";
 
 /** Adds a production, which is larger by `weight` than it would be. */
 export type Add = (production: ast.Expr, weight?: number) => void;

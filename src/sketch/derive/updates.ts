@@ -2,11 +2,11 @@
 import { isStateless } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { binding, conditional, except, named, number, op, select, set } from "../../tla/syntax/build.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { NOTHING, NUMBER, type Sort, setOf } from "../../tla/types/sorts/sort.js";
 import type { Block } from "./blocks.js";
 import type { Conditions } from "./conditions.js";
-import { binding, conditional, except, named, number, op, select, set } from "./syntax.js";
 import type { Add, Table } from "./table.js";
 import { isLiteral } from "./values.js";
 import { suits, type Vocabulary } from "./vocabulary.js";

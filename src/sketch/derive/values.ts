@@ -1,9 +1,9 @@
 /** The expressions of each sort: blocks, literals, arithmetic, set algebra, and constructors. */
 import type * as ast from "../../tla/syntax/ast.js";
+import { except, named, number, op, record, set, string, tuple } from "../../tla/syntax/build.js";
 import { childrenOf } from "../../tla/syntax/tree.js";
 import { isMixed, NOTHING, NUMBER, type Row, type Sort } from "../../tla/types/sorts/sort.js";
 import type { Block } from "./blocks.js";
-import { except, named, number, op, record, set, string, tuple } from "./syntax.js";
 import type { Add, Table } from "./table.js";
 import { suits, type Vocabulary, widest } from "./vocabulary.js";
 

@@ -1,10 +1,11 @@
 /** What a spec says of literals: which strings an answer may spell out, and which integers are only labels. */
+
 import type { Model } from "../../tla/model/model.js";
 import { factsOf } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
+import { reachableNodes } from "../../tla/semantics/ir.js";
 import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
 import { NOTHING, valuesOf } from "../../tla/types/sorts/sort.js";
-import { nodesReached } from "../reach.js";
 
 const COUNTING = new Set("+ - * \\div % < <= > >=".split(" "));
 
@@ -20,7 +21,7 @@ export interface Words {
 export function wordsOf(model: Model, sorts: ModelSorts): Words {
   const { spec, variables } = model;
   const constants = spec.constants.filter(({ params }) => params.length === 0);
-  const counted = nodesReached(sorts.formulas)
+  const counted = [...reachableNodes(sorts.formulas)]
     .flatMap((node) => (node.kind === "builtin" && COUNTING.has(node.name) ? [factsOf(node)] : []))
     .reduce((bits, { reads, primedReads }) => bits | reads | primedReads, 0n);
   const isLabel = ({ index }: Variable) => {

@@ -3,12 +3,11 @@
 import { InputError } from "../../tla/diagnostic.js";
 import { resolveExpression } from "../../tla/semantics/expressions.js";
 import { type Facts, Flag, factsOf, has, IMPURE } from "../../tla/semantics/facts.js";
-import { type Definition, type Expr, type Local, reference } from "../../tla/semantics/ir.js";
+import { type Expr, type Local, reachableNodes, reference } from "../../tla/semantics/ir.js";
 import { languageOperator } from "../../tla/semantics/language.js";
 import { type Interceptor, Scope } from "../../tla/semantics/scope.js";
 import { unknownName } from "../../tla/semantics/unknown-name.js";
 import type * as ast from "../../tla/syntax/ast.js";
-import { nodesReached } from "../reach.js";
 import { ALTERNATIVES_HINT } from "./rules.js";
 import type { Alternative, Variant } from "./specialise.js";
 
@@ -45,7 +44,7 @@ export function resolveProductions(
   holes: readonly string[],
 ): Map<Alternative, Resolved> {
   const resolved = new Map<Alternative, Resolved>();
-  const withoutHoles = new Set<Definition>();
+  const seen = new Set<Expr>();
   const heads = variants.map(({ name }) => name);
   for (const alternative of variants.flatMap(({ alternatives }) => alternatives)) {
     const { span } = alternative.template;
@@ -56,7 +55,8 @@ export function resolveProductions(
     if (unknown) throw unknownInGrammar(unknown, heads, scope);
     const slots = new Set<Expr>();
     const expr = resolveAtHole(alternative.template, scope, false, slotInterceptor(alternative, bound, slots));
-    for (const node of nodesReached([expr], withoutHoles)) {
+    for (const node of reachableNodes([expr], (it) => !seen.has(it))) {
+      seen.add(node);
       const name =
         node.kind === "unassigned" ? node.name : node.kind === "hole" && !slots.has(node) && holes[node.index];
       if (!name || !holes.includes(name)) continue;

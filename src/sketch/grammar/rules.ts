@@ -1,10 +1,12 @@
 /** A grammar as it is written, in holes.json or in a file of its own. */
+
 import { InputError } from "../../tla/diagnostic.js";
 import { type Source, type Span, textOf } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { TlaLexer } from "../../tla/syntax/generated/TlaLexer.js";
 import { parseExpression, parseTokens } from "../../tla/syntax/parse/parse.js";
 import { type Token, tokenize } from "../../tla/syntax/parse/tokens.js";
+import { namesIn } from "../../tla/syntax/tree.js";
 import type { Json, Text } from "../holes-file/json.js";
 
 export interface Rule extends ast.Name {
@@ -91,8 +93,37 @@ export function inlineRules({ members, span }: Json, reader: ExpressionReader): 
   });
   return {
     key: JSON.stringify(rules.map(({ name, texts }) => [name, ...texts.map(({ text }) => text)])),
-    list: () => rules.map(({ name, span, texts }) => ({ name, span, productions: texts.map((it) => reader.read(it)) })),
+    list: () =>
+      startFirst(
+        rules.map(({ name, span, texts }) => ({ name, span, productions: texts.map((it) => reader.read(it)) })),
+      ),
   };
+}
+
+/**
+ * Tools sort the keys of JSON. So the first key is not the start if a rule that it does not reach uses it: then the start
+ * is the one rule that reaches all others.
+ */
+function startFirst(rules: readonly Rule[]): readonly Rule[] {
+  const uses = new Map(rules.map(({ name, productions }) => [name, productions.flatMap(namesIn)]));
+  const reachedFrom = ({ name }: Rule) => {
+    const reached = new Set([name]);
+    for (const next of reached) for (const used of uses.get(next) ?? []) if (uses.has(used)) reached.add(used);
+    return reached;
+  };
+  const [first] = rules;
+  const reached = reachedFrom(first);
+  const user = rules.find(({ name }) => !reached.has(name) && uses.get(name)?.includes(first.name));
+  if (user === undefined) return rules;
+  const starts = rules.filter((rule) => reachedFrom(rule).size === rules.length);
+  if (starts.length === 1) return [starts[0], ...rules.filter((rule) => rule !== starts[0])];
+  const message = `It is not clear which non-terminal is the start: ${first.name} comes first, but is a part of ${user.name}.`;
+  throw new InputError(
+    "bad-grammar",
+    message,
+    first.span,
+    "Put the start first, and remove the rules that it does not need.",
+  );
 }
 
 /** `weights` has a number for some of the non-terminals. */

@@ -1,9 +1,10 @@
 /** Finds the slots of productions, splits non-terminals by the bound names that they can read, and drops dead rules. */
+
 import { InputError } from "../../tla/diagnostic.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import { namesAround } from "../../tla/syntax/binders.js";
 import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
-import { namesAround } from "./binders.js";
 import type { Rule } from "./rules.js";
 
 /** The most non-terminals after splitting, since each bound name can double them. */

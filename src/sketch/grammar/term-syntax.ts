@@ -1,7 +1,8 @@
 /** A derivation as one expression. */
+
 import type * as ast from "../../tla/syntax/ast.js";
+import { namesAround, renameBinders } from "../../tla/syntax/binders.js";
 import { mapChildren } from "../../tla/syntax/tree.js";
-import { namesAround, renameBinders } from "./binders.js";
 import type { Term } from "./grammar.js";
 
 /** For each bound name of the grammar, its spelling in the expression; and all the spellings around a place. */

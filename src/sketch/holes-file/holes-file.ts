@@ -41,6 +41,11 @@ export interface HolesFile {
 }
 
 export function readHolesFile(source: Source): HolesFile {
+  if (source.text === "") {
+    const hint =
+      "A shell empties a file that output is redirected to. Restore or remove it, and use scythe grammar --write.";
+    throw new InputError("bad-holes-file", `${source.file} is empty.`, source.file, hint);
+  }
   const { root, value } = Json.parse(source);
   const { error, data: json } = holesSchema.safeParse(value);
   if (error) throw explain(error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0], root);

@@ -1,5 +1,5 @@
 /** What the parameters and LET definitions of some actions stand for, over all their calls. */
-import { Flag, factsOf, has, isStateless } from "../../tla/semantics/facts.js";
+import { Flag, factsOf, has, isStateless, join } from "../../tla/semantics/facts.js";
 import { type Expr, type Local, reachableNodes } from "../../tla/semantics/ir.js";
 
 export class Arguments {
@@ -34,6 +34,11 @@ export class Arguments {
   /** Whether it speaks of the next state, perhaps through a parameter: `v = 1` does in `Set(v)`, given `Set(x')`. */
   isAction(expr: Expr): boolean {
     return this.withValues(expr).some((part) => has(factsOf(part), Flag.action));
+  }
+
+  /** The variables that it reads, as bits by index. */
+  reads(expr: Expr): bigint {
+    return join(this.withValues(expr).map(factsOf)).reads;
   }
 
   readsState(expr: Expr): boolean {

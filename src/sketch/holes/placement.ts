@@ -54,6 +54,15 @@ export class Placement {
     return holes;
   }
 
+  /** The variables whose new values a hole has a part in, as bits by index. */
+  updatedBy(hole: number): bigint {
+    const isFed = (value: Expr) => this.args.withValues(value).some((it) => factsOf(it).holes.has(hole));
+    const updates = this.nodes.filter((node) => isConnective(node, "equal") || isConnective(node, "in"));
+    return updates
+      .filter(({ args: [target, value] }) => isConnective(target, "prime") && isFed(value))
+      .reduce((bits, { args: [target] }) => bits | factsOf(target).primedReads, 0n);
+  }
+
   /** The runs of two or more adjacent conjuncts that are holes and are `alike`. */
   runs(alike: (a: number, b: number) => boolean): number[][] {
     const runs: number[][] = [];

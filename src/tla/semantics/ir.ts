@@ -204,3 +204,8 @@ export function isConnective(expr: Expr, op: Connective): expr is ExprOf<"connec
 export function reference(local: Local, span: Span = local.span): Expr {
   return { kind: "local", local, args: [], span };
 }
+
+/** The definitions that evaluating `roots` can call. */
+export function reachableDefinitions(roots: Iterable<Expr>): Set<Definition> {
+  return new Set([...reachableNodes(roots)].flatMap((node) => ("definition" in node ? node.definition : [])));
+}

@@ -9,7 +9,7 @@
  * 5. what evaluation makes.
  *
  * A thread has one order, that of the first spec that it resolves. Another cfg, an edited text or another root module
- * can have another: `hasOrderInForce` tells, and `pinningLine` gives TLC or another thread the order of this one.
+ * can have another: `hasOrderInForce` tells, and `pinningLine` keeps the order under a module that wraps the spec.
  */
 import { cached } from "../cached.js";
 import { textOf } from "../source.js";
@@ -138,13 +138,12 @@ export function hasOrderInForce(modules: Modules, config: Config, among = valueN
 }
 
 /**
- * A line to put first in a cfg, so that the values of a spec have this thread's order whatever module is the root and
- * whatever is written into its text. It leaves out the strings with an escape, as a cfg has no way to write those.
+ * A line to put first in a cfg, so that the values of a spec keep their order whatever module becomes the root. It
+ * leaves out the strings with an escape, as a cfg has no way to write those.
  */
 export function pinningLine(modules: Modules, config: Config): string {
-  const names = [...valueNames(modules, config)].filter((name) => !/["\\\t\n\f\r]/.test(name));
-  const ranks = new Map(names.map((name) => [name, rankName(name)]));
-  names.sort((a, b) => (ranks.get(a) as number) - (ranks.get(b) as number));
+  const values = valueNames(modules, config);
+  const names = nameOrder(modules, config).filter((name) => values.has(name) && !/["\\\t\n\f\r]/.test(name));
   return `CONSTANT ${PINNING_CONSTANT} = {${names.map((name) => `"${name}"`).join(", ")}}`;
 }
 

@@ -24,7 +24,7 @@ const release = (path) => ({ version: "0", url: `http://127.0.0.1:${server.addre
 
 describe("installing the jar", () => {
   it("follows a redirect, and makes the folder", () =>
-    inScratchFolder(async (folder) => {
+    inScratchFolder(async ({ folder }) => {
       await installJar(release("/release"), join(folder, "cache", "tla2tools.jar"));
       expect(readdirSync(join(folder, "cache"))).toEqual(["tla2tools.jar"]);
       expect(readFileSync(join(folder, "cache", "tla2tools.jar"), "utf8")).toBe(JAR);
@@ -35,7 +35,7 @@ describe("installing the jar", () => {
     ["/cut", /Cannot download/],
     ["/missing", /404/],
   ])("leaves the old jar alone when the server gives %s", (path, message) =>
-    inScratchFolder(async (folder) => {
+    inScratchFolder(async ({ folder }) => {
       const jar = join(folder, "tla2tools.jar");
       writeFileSync(jar, "old");
       await expect(installJar(release(path), jar)).rejects.toThrow(message);
@@ -44,7 +44,7 @@ describe("installing the jar", () => {
   );
 
   it("says so when the folder cannot be made", () =>
-    inScratchFolder(async (folder) => {
+    inScratchFolder(async ({ folder }) => {
       writeFileSync(join(folder, "file"), "");
       await expect(installJar(release("/jar"), join(folder, "file", "tla2tools.jar"))).rejects.toThrow(/Cannot write/);
     }));

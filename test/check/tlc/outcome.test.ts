@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { dynamicsOf } from "../../../src/check/dynamics/dynamics.js";
 import { MessageReader } from "../../../src/check/tlc/messages.js";
-import { OutcomeReader } from "../../../src/check/tlc/outcome.js";
+import { outcomeOf } from "../../../src/check/tlc/outcome.js";
 import { parseState } from "../../../src/check/tlc/states.js";
 import { Transcript } from "../../../src/check/tlc/transcript.js";
 import { formatValue } from "../../../src/tla/values/inspect.js";
@@ -12,8 +12,8 @@ function read(output, model, forSynthesis = false) {
   const [reader, transcript] = [new MessageReader(), new Transcript()];
   for (const message of output.split(/\r?\n/).flatMap((line) => reader.read(line) ?? [])) transcript.add(message);
   dynamicsOf(model).fill([]);
-  const outcome = new OutcomeReader(model).read(transcript, forSynthesis);
-  return summaryOf({ ...outcome, distinctStates: transcript.distinctStates }, model);
+  const outcome = outcomeOf(transcript, model, forSynthesis);
+  return outcome && summaryOf({ ...outcome, distinctStates: transcript.distinctStates }, model);
 }
 
 describe.each(["2.16", "2.20"])("the recorded output of TLC %s", (version) => {
@@ -53,11 +53,20 @@ describe("output that TLC seldom gives", () => {
     ["the JVM died within a trace", say(2114, 1) + states(0, 1), /did not finish/],
     ["SANY rejects the spec", `Unknown operator: Foo\n${say(3002, 1)}${finished}`, /Unknown operator: Foo/],
     ["memory ran out", say(1001, 1) + finished, /out of memory/],
-    ["a step is not one of the spec", say(2114, 1) + states(0, 3) + finished, /Step 1 .* not a step/],
-    ["a lasso is not fair", say(2116, 1) + states(0, 1) + say(2218, 4, "3: Stuttering") + finished, /not a fair/],
     ["a state is garbled", say(2114, 1) + states("<<") + finished, /Cannot read a state/],
   ])("gives no verdict if %s", (_, output, message) => {
     expect(() => read(output, model())).toThrow(message);
+  });
+
+  it.each([
+    ["a step is not one of the spec", say(2114, 1) + states(0, 3)],
+    ["the first state is not initial", say(2110, 1) + states(9)],
+    ["a lasso is not fair", say(2116, 1) + states(0, 1) + say(2218, 4, "3: Stuttering")],
+    ["the invariant holds in the last state and after it", say(2110, 1, "Invariant Small is violated.") + states(0, 1)],
+    ["the last state has a step", say(2114, 1) + states(0)],
+    ["no Assert fails", say(2132, 1) + states(0)],
+  ])("takes no counterexample on trust if %s", (_, output) => {
+    expect(read(output + finished, model())).toBeUndefined();
   });
 
   it.each([
@@ -71,7 +80,7 @@ describe("output that TLC seldom gives", () => {
   it("passes on an error that only TLC meets, but draws no constraint from it", () => {
     const output = say(2111, 1, "Evaluating invariant Small failed.") + states(0, 1) + finished;
     expect(read(output, model())).toMatchObject({ status: "error", states: ["0", "1"] });
-    expect(() => read(output, model(), true)).toThrow(/cannot evaluate a candidate/);
+    expect(read(output, model(), true)).toBeUndefined();
   });
 });
 

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { execa } from "execa";
 import { localCommand } from "../../../src/check/tlc/command.js";
 import { inScratchFolder } from "../../../src/check/tlc/jvm.js";
-import { stageModel } from "../../../src/check/tlc/stage.js";
+import { checkOf, stage, writeStaged } from "../../../src/check/tlc/stage.js";
 import { findToolchain } from "../../../src/check/tlc/toolchain.js";
 import { asWritten } from "../../../src/check/verifier.js";
 import { modelOf, SMALL_SPECS } from "../small-specs.js";
@@ -16,8 +16,9 @@ let recording = "";
 for (const { name, body, cfg, severalRuns } of SMALL_SPECS) {
   if (severalRuns) continue;
   const model = modelOf(body, cfg);
-  const { stdout } = await inScratchFolder((folder) => {
-    const command = localCommand(toolchain, stageModel(model, asWritten(model).sources(), folder), 1, true);
+  const { stdout } = await inScratchFolder(({ folder }) => {
+    const staged = writeStaged(stage([checkOf(model)], asWritten(model).sources()), folder);
+    const command = localCommand(toolchain, staged, 1, { isShort: true });
     const options = [`-Duser.home=${folder}`, `-Djava.io.tmpdir=${folder}`, "-cp", toolchain.jar.path];
     return execa(toolchain.java.command, [...options, ...command], { cwd: folder, reject: false });
   });

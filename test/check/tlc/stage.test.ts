@@ -1,8 +1,5 @@
-import { readFileSync } from "node:fs";
-import { basename } from "node:path";
 import { describe, expect, it } from "vitest";
-import { inScratchFolder } from "../../../src/check/tlc/jvm.js";
-import { stageModel } from "../../../src/check/tlc/stage.js";
+import { checkOf, stage as stageFiles } from "../../../src/check/tlc/stage.js";
 import { asWritten } from "../../../src/check/verifier.js";
 import { buildModel } from "../../../src/tla/model/model.js";
 import { loadModules } from "../../../src/tla/semantics/modules.js";
@@ -19,30 +16,28 @@ Live == \\A n \\in N : <>(x = n)
 Shown == [x |-> x]
 Symmetry == Permutations(N)`);
 
-/** The staged texts by file name, and the names that `stageModel` returns. */
+/** The staged texts by file name, and the names of the module and the cfgs. */
 function stage(text, cfgs, file = "Lock.tla") {
   const modules = loadModules({ file, text });
   const [model, ...others] = Object.entries(cfgs).map(([file, text]) =>
     buildModel(resolveSpec(modules, parseConfig({ file, text }))),
   );
-  return inScratchFolder(async (folder) => {
-    const { files, module, configs } = stageModel(model, asWritten(model).sources(), folder, others);
-    const texts = Object.fromEntries(files.map((path) => [basename(path), readFileSync(path, "utf8")]));
-    return { texts, module: basename(module), configs: configs.map((path) => basename(path)) };
-  });
+  const checks = [model, ...others].map((it) => checkOf(it));
+  const { files, module, configs } = stageFiles(checks, asWritten(model).sources());
+  return { texts: Object.fromEntries(files.map(({ name, text }) => [name, text])), module, configs };
 }
 
 describe("staging", () => {
-  it("keeps what TLC accepts byte for byte", async () => {
+  it("keeps what TLC accepts byte for byte", () => {
     const text = `\uFEFFabove ∈\r\n${LOCK.replaceAll("\n", "\r\n")}below`;
     const cfg = '\\* é\r\nSPECIFICATION\tSpec (* c *)\r\nCONSTANT N = {a, b} Other = {1, "s", TRUE} SYMMETRY Symmetry';
-    expect((await stage(text, { "small.cfg": cfg })).texts).toEqual({ "Lock.tla": text, "small.cfg": cfg });
+    expect(stage(text, { "small.cfg": cfg }).texts).toEqual({ "Lock.tla": text, "small.cfg": cfg });
   });
 
-  it("names the module's file, and the cfg named after it, as the module", async () => {
+  it("names the module's file, and the cfg named after it, as the module", () => {
     const cfg = "CONSTANT N = {a}";
     const cfgs = { "my-lock.cfg": cfg, "large/lock.cfg": cfg, "other.txt": cfg };
-    expect(await stage(LOCK, cfgs, "my-lock.tla")).toMatchObject({
+    expect(stage(LOCK, cfgs, "my-lock.tla")).toMatchObject({
       module: "Lock.tla",
       configs: ["Lock.cfg", "lock_2.cfg", "other.cfg"],
     });
@@ -57,12 +52,12 @@ describe("staging", () => {
       "CONSTANT N = {a, b} SYMMETRY Symmetry SPECIFICATION Spec PROPERTY Live",
       "CONSTANT N = {a, b} (* SYMMETRY Symmetry *) SPECIFICATION Spec PROPERTY Live",
     ],
-  ])("rids a cfg of %s", async (_, cfg, expected) => {
-    expect((await stage(LOCK, { "Lock.cfg": cfg })).texts["Lock.cfg"]).toBe(expected);
+  ])("rids a cfg of %s", (_, cfg, expected) => {
+    expect(stage(LOCK, { "Lock.cfg": cfg }).texts["Lock.cfg"]).toBe(expected);
   });
 
-  it("moves expressions to one wrapper, which serves every cfg", async () => {
-    const { texts, module } = await stage(moduleOf("MC_N == 0"), {
+  it("moves expressions to one wrapper, which serves every cfg", () => {
+    const { texts, module } = stage(moduleOf("MC_N == 0"), {
       "Lock.cfg": "CONSTANT N = 0..4",
       "large.cfg": "CONSTANT N = <<x>> \\* a model value",
     });
@@ -72,16 +67,23 @@ describe("staging", () => {
     expect(texts["large.cfg"]).toBe("CONSTANT N <- MC_N3 \\* a model value\nCONSTANT MC_x = x\n");
   });
 
-  it("spells Unicode operators in ASCII, and keeps the lists aligned", async () => {
+  it("keeps the order that a CHOOSE goes by when values move to the wrapper", () => {
+    const { texts } = stage(moduleOf('First == CHOOSE s \\in {"b", "a"} : TRUE'), {
+      "Lock.cfg": 'CONSTANT N = <<"a">>',
+    });
+    expect(texts["MCLock.cfg"]).toMatch(/^CONSTANT ScytheNameOrder = \{"a", "b"\}\n/);
+  });
+
+  it("spells Unicode operators in ASCII, and keeps the lists aligned", () => {
     const text = moduleOf('A ≜ ∀ n∈N : ∧ ∨ n ≠ x\n              ∨ n = "≠"\n            ∧ ⟨n⟩ = x');
-    const staged = (await stage(text, { "Lock.cfg": "CONSTANT N = {}" })).texts["Lock.tla"];
+    const staged = stage(text, { "Lock.cfg": "CONSTANT N = {}" }).texts["Lock.tla"];
     expect(staged.match(/\P{ASCII}/gu)).toEqual(["≠"]);
     expect(sameTree(parseModule({ file: "", text: staged }), parseModule({ file: "", text }))).toBe(true);
   });
 
-  it("stands in for a proof library, with the names that proofs cite", async () => {
+  it("stands in for a proof library, with the names that proofs cite", () => {
     const text = moduleOf("INSTANCE FiniteSetTheorems\nLEMMA Own == TRUE OBVIOUS\nTHEOREM TRUE BY Own, FS_Subset");
-    const { texts } = await stage(text, { "Lock.cfg": "CONSTANT N = {}" });
+    const { texts } = stage(text, { "Lock.cfg": "CONSTANT N = {}" });
     expect(texts["FiniteSetTheorems.tla"]).toContain("EXTENDS Integers, FiniteSets, Sequences, CitedInProofs\n====");
     expect(texts["CitedInProofs.tla"].match(/\w+ == /g)).toEqual(["FS_Subset == "]);
   });

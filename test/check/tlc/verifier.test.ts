@@ -13,10 +13,16 @@ import { hasTlc } from "./availability.js";
 
 const signal = new AbortController().signal;
 
-it("refuses to distribute liveness", () => {
-  const model = modelOf(`${COUNTER}\nEnds == <>(x = 3)`, "INIT Init NEXT Next PROPERTY Ends");
+it.each([
+  ["PROPERTY Ends", /no liveness.* Ends/],
+  ["PROPERTY Grows", /steps to states that it has seen.* Grows/],
+  ["ACTION_CONSTRAINT Up", /loses states.* Up/],
+  ["CONSTRAINT Low VIEW Half", /loses states.* Low/],
+])("refuses to distribute %s", (claims, message) => {
+  const definitions = "Ends == <>(x = 3)\nUp == x' > x\nGrows == [][Up]_x\nLow == x < 2\nHalf == x % 2";
+  const model = modelOf(`${COUNTER}\n${definitions}`, `INIT Init NEXT Next ${claims}`);
   const distributed = { announce: vi.fn() };
-  expect(() => new TlcVerifier(model, { workers: 1, signal, distributed })).toThrow(/no liveness.* Ends/);
+  expect(() => new TlcVerifier(model, { workers: 1, signal, distributed })).toThrow(message);
 });
 
 describe.skipIf(!hasTlc || process.platform === "win32")("a run of TLC (skipped without Java and a jar)", () => {

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { changesBetween } from "../../../src/report/changes.js";
 import { lanesOf } from "../../../src/report/html/lanes.js";
 import { StateRows } from "../../../src/report/html/state-rows.js";
 import { stepper } from "../../../src/report/html/trace.js";
 import { replaced } from "../../../src/report/html/value-text.js";
+import { changesBetween } from "../../../src/results/changes.js";
 import { buildModel } from "../../../src/tla/model/model.js";
 import { resolveExpression } from "../../../src/tla/semantics/expressions.js";
 import { loadModules } from "../../../src/tla/semantics/modules.js";

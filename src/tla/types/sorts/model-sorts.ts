@@ -1,11 +1,12 @@
 /** The sorts of a model's variables, locals and holes: the least that cover all that the spec assigns or compares. */
+
 import type { Model } from "../../model/model.js";
 import type { Definition, Expr, Local } from "../../semantics/ir.js";
 import type { Type } from "../type.js";
 import { annotationAt, sortOfType } from "./annotations.js";
 import type { Flow } from "./flow.js";
 import { Interpreter } from "./interpreter.js";
-import { join, joinAll, NOTHING, type Sort } from "./sort.js";
+import { atomsWithin, join, joinAll, NOTHING, type Sort } from "./sort.js";
 
 /** Sorts settle in a few rounds. Those that have not by then are good enough to guide a search. */
 const MAX_ROUNDS = 12;
@@ -56,6 +57,16 @@ export class ModelSorts {
     if (join(this.place(hole), sort) === this.place(hole)) return;
     this.holes[hole] = join(this.place(hole), sort);
     this.settle();
+  }
+
+  of(expr: Expr): Sort {
+    return this.reader.flow(expr).sort;
+  }
+
+  /** Those of the variables and the constants. */
+  atoms(): string[] {
+    const constants = this.model.spec.constants.map(({ body }) => this.of(body));
+    return [...this.variables, ...constants].flatMap(atomsWithin);
   }
 
   /** The sort of a new expression. Nothing, if it gives some operator an operand of another sort than the spec does. */

@@ -181,3 +181,9 @@ export function meets(a: Sort, b: Sort): boolean {
     a.rows.some((row) => b.rows.some((other) => alike(row, other)))
   );
 }
+
+/** The model values, strings and field names that its values may have in them, as atoms. */
+export function atomsWithin(sort: Sort): string[] {
+  const fields = sort.rows.flatMap(({ fields = [] }) => fields.map((field) => `"${field}`));
+  return [...sort.atoms, ...fields, ...partsOf(sort).flatMap(atomsWithin)];
+}

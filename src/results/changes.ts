@@ -5,8 +5,11 @@ import type { Change } from "../results/results.js";
 import { InputError } from "../tla/diagnostic.js";
 import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
-import { formatValue, inspect } from "../tla/values/inspect.js";
+import { formatUpTo, formatValue, inspect } from "../tla/values/inspect.js";
 import { FAILED, type Value } from "../tla/values/value.js";
+
+/** A value whose text is longer than this is cut short in a trace. `SUBSET (1..20)` would take 40 MB. */
+export const MAX_SHOWN = 1_000_000;
 
 /** Values by the TLA+ text that selects them. */
 export type Fields = ReadonlyMap<string, Value>;
@@ -49,7 +52,7 @@ function changesAt(path: string, before: Value | undefined, after: Value): Chang
   const sameDomain = old.size === entries.size && paths.every((entry) => old.has(entry));
   return sameDomain && paths.some((entry) => entries.size === 1 || old.get(entry) === entries.get(entry))
     ? changesBetween(old, entries)
-    : [{ path, value: formatValue(after) }];
+    : [{ path, value: formatUpTo(after, MAX_SHOWN) }];
 }
 
 function entriesOf(path: string, value: Value): Fields {
