@@ -71,6 +71,8 @@ export interface Exhausted {
   readonly status: "unrealizable";
   /** A failure that no hole has a part in, if that is the reason. */
   readonly regardless?: Refutation;
+  /** If some completion passes vacuously, what is wrong with the first: see `objectionTo`. */
+  readonly vacuous?: string;
 }
 
 export type SearchOutcome = Accepted | Exhausted;

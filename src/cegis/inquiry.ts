@@ -19,7 +19,7 @@ import { Work } from "./work.js";
 type Guess = Extract<Proposal, { kind: "candidate" }>;
 
 /** A grammar with arithmetic has endless ways out of a constraint, so the search gives up after this many. */
-const MAX_VACUOUS = 100;
+const MAX_ESCAPES = 100;
 
 export class Inquiry {
   readonly work = new Work();
@@ -30,8 +30,9 @@ export class Inquiry {
   private readonly examiner: Examiner;
   /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
   private overflow?: Diagnostic;
-  /** What was wrong with each candidate that passed vacuously. */
-  private readonly vacuous: string[] = [];
+  /** What was wrong with the first candidate that passed vacuously, and how many such have left a constraint. */
+  vacuous?: string;
+  private escapes = 0;
   /** The least total size of the right completions so far, and whether it is proved that none is smaller. */
   private smallest = Infinity;
   private isSmallestProved = false;
@@ -78,7 +79,7 @@ export class Inquiry {
       return { kind: "working" };
     }
     if (preference.held !== undefined && !preference.isOver) return this.nextStage();
-    if (this.vacuous.length > 0) throw this.onlyVacuous();
+    if (this.escapes > 0) throw this.onlyEscapes();
     if (this.overflow === undefined) return { kind: "exhausted" };
     const subject = this.smallest === Infinity ? "No completion" : "No other completion";
     throw new LimitError("search", `${subject} is right within the checker's integers. ${this.overflow.message}`);
@@ -121,7 +122,8 @@ export class Inquiry {
   async completionOf(guess: Guess, verdicts: readonly Verdict[]): Promise<Accepted | undefined> {
     const { terms, least } = guess;
     const completion = { status: "solved", terms, least: false, verdicts, idle: idleIn(verdicts) } as const;
-    if ((await this.isVacuous(completion)) || (await this.options.isRight?.(completion)) === false) {
+    if (await this.isVacuous(guess, verdicts)) return undefined;
+    if ((await this.options.isRight?.(completion)) === false) {
       this.avoidGraph(guess);
       return undefined;
     }
@@ -131,23 +133,32 @@ export class Inquiry {
     return { ...completion, least: this.isSmallestProved && size === this.smallest };
   }
 
-  private async isVacuous({ terms, verdicts }: Accepted): Promise<boolean> {
+  private async isVacuous(guess: Guess, verdicts: readonly Verdict[]): Promise<boolean> {
     const { sketch } = this;
     const updates = sketch.holes.reduce((bits, hole) => bits | hole.updates, 0n);
     for (const [i, verdict] of verdicts.entries()) {
-      const objection = await objectionTo(verdict, sketch.models[i], sketch.candidate(terms, i), updates, this.poll);
+      const objection = await objectionTo(
+        verdict,
+        sketch.models[i],
+        sketch.candidate(guess.terms, i),
+        updates,
+        this.poll,
+      );
       if (objection === undefined) continue;
-      this.vacuous.push(objection);
-      if (this.vacuous.length === MAX_VACUOUS) throw this.onlyVacuous();
+      this.vacuous ??= objection;
+      this.avoid(this.runOf(guess, i).sameFairness());
+      if (verdict.vacuity?.cutOff === undefined) return true;
+      this.hidesCompletions = true;
+      if (++this.escapes === MAX_ESCAPES) throw this.onlyEscapes();
       return true;
     }
     return false;
   }
 
-  /** It is no proof, as completions with the graph of a vacuous one were passed over unchecked. */
-  private onlyVacuous(): LimitError {
+  /** It is no proof: completions that differ from these only outside the constraints were passed over with them. */
+  private onlyEscapes(): LimitError {
     const subject = this.smallest === Infinity ? "Each completion" : "Each further completion";
-    return new LimitError("search", `${subject} that passed did so vacuously: the first ${this.vacuous[0]}.`);
+    return new LimitError("search", `${subject} that passed did so vacuously: the first ${this.vacuous}.`);
   }
 
   /** The last verdict is no pass. Nothing is returned if it is undecided. */
@@ -190,9 +201,9 @@ export class Inquiry {
     return undefined;
   }
 
-  private runOf({ terms }: Guess): Run {
+  private runOf({ terms }: Guess, instance = 0): Run {
     const { sketch, work, poll } = this;
-    const context = { model: sketch.models[0], generalizer: this.generalizers[0], work, poll };
-    return new Run(context, sketch.candidate(terms, 0), this.postponements.effort);
+    const context = { model: sketch.models[instance], generalizer: this.generalizers[instance], work, poll };
+    return new Run(context, sketch.candidate(terms, instance), this.postponements.effort);
   }
 }

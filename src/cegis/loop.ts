@@ -68,7 +68,7 @@ export async function* completions(
       if (options.several) inquiry.avoidGraph(guess);
     }
   }
-  return { status: "unrealizable" };
+  return { status: "unrealizable", vacuous: inquiry.vacuous };
 }
 
 /** The best completion. */

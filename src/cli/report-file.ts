@@ -37,11 +37,14 @@ export class ReportFile {
     requireReplaceable(file, REPORT);
   }
 
-  write(result: Reportable): void {
+  write(page: Buffer): void {
+    writeOutput(this.file, page, REPORT);
+  }
+
+  pageOf(result: Reportable): Buffer {
     const { _: words, spec: subject } = this.argv;
     const run = { command: words.join(" "), subject, args: process.argv.slice(2), version: VERSION };
     const asset = (name: string) => readFileSync(join(ASSETS, name), "utf8");
-    const text = reportPage(result, run, { style: STYLES.map(asset).join(""), script: asset("stepper.js") });
-    writeOutput(this.file, text, REPORT);
+    return Buffer.from(reportPage(result, run, { style: STYLES.map(asset).join(""), script: asset("stepper.js") }));
   }
 }

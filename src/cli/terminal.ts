@@ -100,7 +100,8 @@ export class Terminal {
   /** Writes the report of a run whose text is out, and prints `data` as the one object of `--json`. */
   conclude(data: object, reported: Reportable, exitStatus: number): void {
     try {
-      this.render(() => this.report?.write(reported));
+      const page = this.render(() => this.report?.pageOf(reported));
+      if (page) this.report?.write(page);
     } catch (error) {
       const answer = "verifiedBy" in reported && { answer: reported };
       new Terminal(this.json).finish({ ...failureOf(error), ...answer });

@@ -119,7 +119,9 @@ function checksOf({ verifiedBy }: Pick<Evidence, "verifiedBy">): string[] {
 
 function formatTried({ places, suspects, singleEdits, pairsOfEdits, sketches, refused }: Tried): string {
   const cheats =
-    refused > 0 ? `\nRefused for losing an action or a state to reach: ${counted(refused, "candidate")}.` : "";
+    refused > 0
+      ? `\nRefused for passing vacuously, or losing an action or a state to reach: ${counted(refused, "candidate")}.`
+      : "";
   return (
     `Of ${counted(places, "place")} that may be edited, ${grouped(suspects)} took part in a counterexample.\n` +
     `Tried: ${counted(singleEdits, "single edit")}, ${counted(pairsOfEdits, "pair")} of edits, and the derived grammars ` +

@@ -11,7 +11,9 @@ let watch: { readonly poll: () => void; pieces: number } | undefined;
 export function polling<Result>(poll: () => void, render: () => Result): Result {
   watch = { poll, pieces: 0 };
   try {
-    return render();
+    const result = render();
+    if (watch.pieces >= PIECES_PER_POLL) poll();
+    return result;
   } finally {
     watch = undefined;
   }

@@ -66,7 +66,7 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
       const verifier = new EmbeddedVerifier(sketch.models[0]);
       const generalizer = new Generalizer(sketch, 0, () => true);
       const constraints = [];
-      for (const { terms, right } of completions) {
+      for (const { terms, passes: right } of completions) {
         const candidate = sketch.candidate(terms, 0);
         const verdict = await verifier.verify(candidate, { effort: 1 });
         const message = `${shown}\n${sketch.complete(terms, []).expressions.join("; ")}`;
@@ -75,7 +75,7 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
         const sharing = generalizer.sharing(verdict, candidate);
         const shares = (other) => satisfies(sharing, (hole, at) => evaluateTerm(other[hole], at));
         expect(shares(terms), message).toBe(true);
-        expect(completions.filter((other) => other.right && shares(other.terms)).length, message).toBe(0);
+        expect(completions.filter((other) => other.passes && shares(other.terms)).length, message).toBe(0);
         constraints.push(sharing);
         const { loop } = verdict.trace;
         kinds.add(loop ? (loop.back ? "lasso" : "stuttering") : (verdict.violation?.kind ?? "error"));
@@ -170,7 +170,7 @@ describe(`on ${SKETCHES} random sketches with partial operators`, async () => {
   test("no completion escapes a core, and some escapes it without any one member", async () => {
     let dropped = 0;
     for (const { sketch, completions, shown } of cases) {
-      if (completions.some(({ right }) => right)) continue;
+      if (completions.some((it) => it.passes)) continue;
       const { refutations, regardless, work } = await eventsOf(sketch);
       if (regardless) continue;
       const core = [...shrinkingCores(sketch, refutations, { reduction: "interpretation", work, poll() {} })].at(-1);

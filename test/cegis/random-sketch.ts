@@ -151,8 +151,9 @@ export async function bruteForce(sketch, cfg) {
   const completions = [];
   for (const terms of product(sketch.holes.map(({ grammar }) => termsOf(grammar.nonTerminals[0])))) {
     const model = plainModel(sketch, terms, cfg, guards);
-    const right = (await verify(model)).status === "ok";
-    completions.push({ terms, right, ...(right && behaviourOf(model)) });
+    const { status, vacuity } = await verify(model);
+    const right = status === "ok" && !vacuity.noFairBehaviour && !vacuity.deadEnd;
+    completions.push({ terms, right, passes: status === "ok", ...(right && behaviourOf(model)) });
   }
   return completions;
 }

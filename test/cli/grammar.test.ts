@@ -12,13 +12,12 @@ Init == x = 0
 Next == MayCount /\\ x' = x + 1
 Small == x <= 2`;
 
-test("`grammar > holes.json` saves a file that `synth` solves", async () => {
+test("`grammar` prints a holes.json that `synth` solves", async () => {
   const folder = mkdtempSync(join(tmpdir(), "scythe-grammar-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, "M.tla"), moduleText(COUNTER));
   writeFileSync(join(folder, "M.cfg"), "INIT Init NEXT Next INVARIANT Small CHECK_DEADLOCK FALSE");
   // The shell makes the file before the command runs.
-  writeFileSync(join(folder, "holes.json"), "");
   const printed = await scythe(folder, ["grammar", "M.tla"]);
   expect(printed.stderr).toContain("To narrow a grammar");
   writeFileSync(join(folder, "holes.json"), printed.stdout);

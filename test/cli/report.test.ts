@@ -9,7 +9,7 @@ const FILES = {
   "Ring.tla": "---- MODULE Ring ----\nEXTENDS Base\n====\n",
   "Base.tla": moduleOf(RING, "Base"),
   "Ring.cfg": `${INIT_NEXT}INVARIANT Small`,
-  "old.html": "An earlier report",
+  "old.html": "<footer>Made by Scythe 0.1.0",
 };
 
 test.each([
@@ -34,7 +34,7 @@ test("JSON lists the report, whose folder is made", async () => {
 
 test.each([
   ["Ring.tla", "overwrite an input"],
-  ["link.html", "overwrite a file that is no report"],
+  ["link.html", "file that is no report"],
   ["Ring.cfg/page.html", "is not a folder"],
   ["t.html --trace t.html", "no other option names"],
 ])("--report %s is refused before the run", async (line, reason) => {

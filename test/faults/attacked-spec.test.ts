@@ -34,7 +34,7 @@ describe("an attack", () => {
     const out = folderOf({});
     await attack({ ...LINK, faults: ["drop"], out: join(out, "one") });
     await attack({ ...LINK, out: join(out, "all") });
-    expect(readdirSync(join(out, "one"))).toEqual(["M.tla", "MAttacked.cfg", "MAttacked.tla"]);
+    expect(readdirSync(join(out, "one"))).toEqual([".scythe-out.json", "M.tla", "MAttacked.cfg", "MAttacked.tla"]);
     expect(readdirSync(join(out, "all"))).toEqual(["drop-1", "reorder-1", "replay-1"]);
   });
 });

@@ -75,6 +75,11 @@ describe("a shipped module", () => {
     const [folder, out] = ["protocols/needham-schroeder", folderOf({})];
     const result = await check({ spec: `${folder}/NeedhamSchroeder.tla`, config: `${folder}/Original.cfg`, out });
     expect(result).toMatchObject({ violation: { name: "NbSecret" }, trace: { states: { length: 4 } } });
-    expect(readdirSync(out).sort()).toEqual(["Attacker.tla", "NeedhamSchroeder.tla", "Original.cfg"]);
+    expect(readdirSync(out).sort()).toEqual([
+      ".scythe-out.json",
+      "Attacker.tla",
+      "NeedhamSchroeder.tla",
+      "Original.cfg",
+    ]);
   });
 });

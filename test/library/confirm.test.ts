@@ -9,7 +9,7 @@ const verify = vi.hoisted(() => vi.fn());
 vi.mock("../../src/check/tlc/verifier.js", () => ({
   TlcVerifier: class {
     name = "tlc";
-    capabilities = {};
+    constructor(public model) {}
     verify = verify;
   },
 }));

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { check, synthesize } from "../../src/index.js";
@@ -70,7 +70,7 @@ describe("files", () => {
   test("out is a complete spec, and the input stays", async () => {
     const { folder, spec, text } = sketch();
     const { written } = await synthesize({ spec, out: join(folder, "out") });
-    expect(written).toEqual(readdirSync(join(folder, "out")).map((name) => join(folder, "out", name)));
+    expect(written).toEqual(["Spec.tla", "Spec.cfg"].map((name) => join(folder, "out", name)));
     expect(await check({ spec: join(folder, "out", "Spec.tla") })).toMatchObject({ status: "ok", distinctStates: 3 });
     expect(text()).toBe(SKETCH_FILES["Spec.tla"]);
   });

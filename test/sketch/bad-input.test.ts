@@ -94,7 +94,7 @@ test("without holes.json, a constant that has no value is a hole", () => {
 test.each([
   ['{"E": ["n \\notin votes"]}', "twice: \\\\notin"],
   ['{"E": ["TRUE \\/ FALSE"]}', "twice: \\\\/"],
-  ['{"S": ["votes", "Node"], "B": ["S = S"]}', "If B should be, put it first"],
+  ['{"S": ["votes", "Node"], "B": ["votes = Node"]}', "If B should be, put it first"],
   ['{"E": ["TRUE | votes = Node"]}', "a string of its own"],
   ['{"E": ["count = 0 | count = 1"]}', "a string of its own"],
   ['{"E": ["Later"]}', "Move it above"],

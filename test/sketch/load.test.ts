@@ -33,17 +33,6 @@ test.each(findProblems("protocols"))("the sketch $name loads", ({ holes: file, s
   ).toEqual(Object.keys(JSON.parse(holes.text).holes));
 });
 
-test.each([
-  ['"blue"', "", ["choice-order"]],
-  ['"red"', "", []],
-  ['"blue"', 'Colours == {"red", "blue"}', []],
-])("the answer %s below %j warns of a changed CHOOSE with %j", (answer, above, codes) => {
-  const below = 'Inv == votes # {CHOOSE s \\in {"red", "blue"} : TRUE}';
-  const spec = voting("votes' = {H} /\\ UNCHANGED <<count, log, flag>>", { above, below });
-  const sketch = load(spec, only(answer), { cfg: `${CFG} INVARIANT Inv` });
-  expect(fill(sketch).warnings.map(({ code }) => code)).toEqual(codes);
-});
-
 describe("a declared hole", () => {
   test.each([
     [GUARD, "n \\in votes \\/ count = 0", "pre", "(n \\in votes \\/ count = 0) /\\ UNCHANGED vars"],

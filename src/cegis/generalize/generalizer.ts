@@ -108,6 +108,12 @@ export class Generalizer {
     return all([this.stepsStayAmong(state, others, () => false), ...others.map((to) => this.stepRemains(state, to))]);
   }
 
+  /** Each action has the same steps from a state, and each fairness condition the same truth on them. */
+  fairnessRemains(state: State, successors: readonly State[]): Constraint {
+    const steps = [state, ...successors].map((to): Step => [state, to]);
+    return all([this.everythingRemains(state), this.fairnessAtomsRemain(steps)]);
+  }
+
   /** The action has no step that counts from a state. */
   rests(action: Action, state: State): Constraint {
     const disabled = this.moves.disabled(action, state) ?? NEVER;
@@ -150,9 +156,12 @@ export class Generalizer {
       const { pins, failed } = this.pinned(instance, last);
       if (failed) return pins;
     }
+    return this.fairnessAtomsRemain([states.at(-2) ?? last, last].map((from): Step => [from, last]));
+  }
+
+  private fairnessAtomsRemain(steps: readonly Step[]): Constraint {
     const { fairness, assumed } = goalsOf(this.model);
     const formulas = [...fairness.flatMap(({ taken, enabled }) => [taken, enabled]), ...assumed.flatMap(atomsIn)];
-    const steps = [states.at(-2) ?? last, last].map((from): Step => [from, last]);
     return all(formulas.map((formula) => this.formulaRemains(formula, steps)));
   }
 

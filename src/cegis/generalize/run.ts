@@ -76,6 +76,11 @@ export class Run {
     return this.everywhere((state) => generalizer.stepsAre(state, this.successorsOf(state)));
   }
 
+  /** It has the same graph, and the same behaviours in it are fair. */
+  sameFairness(): Likeness {
+    return this.everywhere((state) => this.context.generalizer.fairnessRemains(state, this.successorsOf(state)));
+  }
+
   /** The hole is idle in a sample of the states. A completion that meets this may well be busy in others. */
   idleInSample(idle: IdleHole): Constraint {
     const { search } = this;

@@ -32,12 +32,13 @@ export function outcomeOf(transcript: Transcript, model: Model, forSynthesis = f
   throwIfLimit(transcript);
   const [error] = transcript.errors;
   if (error === undefined || !transcript.has(Code.finished)) throw failure(transcript);
-  if (transcript.failedSomewhere || Code.traceLost.some((code) => transcript.has(code))) return undefined;
+  if (Code.traceLost.some((code) => transcript.has(code))) return undefined;
   if (error.code === Code.constantClaim) return undefined;
   const trace = traceOf(transcript, model);
   if (trace === undefined) return undefined;
   const kind = [error.code, ...error.causes].map((code) => KINDS.get(code)).find(Boolean);
-  if (!kind && trace.steps.length === 0 && !Code.evaluationFailed.some((code) => transcript.has(code))) {
+  const hasFailed = transcript.failedSomewhere || Code.evaluationFailed.some((code) => transcript.has(code));
+  if (!kind && trace.steps.length === 0 && !hasFailed) {
     throw failure(transcript);
   }
 
@@ -48,7 +49,7 @@ export function outcomeOf(transcript: Transcript, model: Model, forSynthesis = f
     if (found && (isOpen || found.status === (kind ? "violated" : "error"))) return found;
   }
   if (kind && !isReplayable(model)) return unreplayed(kind, error, trace, transcript, model);
-  if (kind || forSynthesis || error.code === Code.traceFollows) return undefined;
+  if (kind || forSynthesis || transcript.failedSomewhere || error.code === Code.traceFollows) return undefined;
   return { status: "error", diagnostic: diagnostic("evaluation-error", `TLC says: ${error.text}`), trace };
 }
 

@@ -34,11 +34,11 @@ export function requireReplaceable(file: string, { noun, mark }: OutputKind): vo
   requireWritable(file);
   const old = contentOf(file);
   if (!/\.(tla|cfg)$/i.test(file) && (!old?.length || mark.test(old.toString("latin1")))) return;
-  const message = `Writing ${file} would overwrite a file that is no ${noun} of Scythe's, or is named as a spec.`;
+  const message = `Writing ${file} would overwrite an input, or another file that is no ${noun} of Scythe's.`;
   throw new InputError("overwrites-input", message, file, `Give the ${noun} a name of its own, or remove the file.`);
 }
 
-export function writeOutput(file: string, text: string, kind: OutputKind): string {
+export function writeOutput(file: string, text: string | Buffer, kind: OutputKind): string {
   requireReplaceable(file, kind);
   return write(file, text);
 }

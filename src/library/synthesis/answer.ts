@@ -107,6 +107,11 @@ export function refutationOf(search: SketchSearch): Unrealizable | Failed {
   const { sketch, stats, options } = search;
   const regardless = search.exhausted?.regardless;
   const warnings = distinct([...sketchWarnings(sketch), ...strengthAdvice(sketch.models[0])]);
+  const { vacuous } = search.exhausted ?? {};
+  if (vacuous)
+    warnings.push(
+      diagnostic("vacuous-completion", `Some completions pass vacuously, which does not count: the first ${vacuous}.`),
+    );
   const answer: Unrealizable = { status: "unrealizable", verifiedBy: [], warnings, written: [], stats };
   if (regardless === undefined || !("trace" in regardless.verdict)) {
     const holes = sketch.holes.filter(({ derived }) => derived).map(({ name }) => name);

@@ -41,7 +41,7 @@ export async function verifiersOf(
 }
 
 /** Each check of a text takes a thread of its own, and about a quarter of a second. */
-const MAX_BY_TEXT = 64;
+const MAX_BY_TEXT = 32;
 
 export class SketchSearch {
   /** Its `reach` has the predicates of holes.json too. */

@@ -43,7 +43,7 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
 
 async function unrealizable(search: SketchSearch, context: Context): Promise<Unrealizable | Failed> {
   const answer = refutationOf(search);
-  if (!search.options.explain || answer.status === "error") return answer;
+  if (!search.options.explain || answer.status === "error" || search.exhausted?.vacuous) return answer;
   if (answer.regardless) return { ...answer, counterexamples: [answer.regardless], core: { minimal: true } };
   context.emit({ kind: "provisional", answer });
   const { failures: _, ...rest } = answer;
