@@ -1,10 +1,11 @@
 /** Tells, from the values that a place takes, whether it is a sequence or set of messages, or a function of channels. */
+
 import type { FaultKind } from "../results/attack.js";
 import { InputError } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import type { Span } from "../tla/source.js";
 import { ModelTypes } from "../tla/types/model-types.js";
-import { ANY, isText, type Type } from "../tla/types/type.js";
+import { ANY, NOTHING, type Type, valuesOf } from "../tla/types/type.js";
 import { domainOf, entriesOf, isFunction } from "../tla/values/functions.js";
 import { itemsOf, kindOf, SET, TUPLE } from "../tla/values/heap.js";
 import { brief, formatValue } from "../tla/values/inspect.js";
@@ -67,11 +68,8 @@ function overlap(a: Channel, b: Channel): boolean {
   return a.variable === b.variable && a.keys.every(agrees);
 }
 
-function typeAt({ kind, parts, fields }: Type, key: Key): Type {
-  if (kind === "function" || kind === "sequence") return parts[1];
-  if (key === EACH) return ANY;
-  if (kind === "tuple") return parts[key] ?? ANY;
-  return (fields && isString(key) && fields.includes(nameOf(key)) && parts[fields.indexOf(nameOf(key)) + 1]) || ANY;
+function typeAt(type: Type, key: Key): Type {
+  return valuesOf(type, key === EACH ? undefined : isString(key) ? nameOf(key) : key);
 }
 
 class ShapeReader {
@@ -98,7 +96,8 @@ class ShapeReader {
       messages: [...new Set(values.flatMap((value) => itemsOf(value)))],
     });
     const isSet = (value: Value) => kindOf(value) === SET;
-    if (values.length === 0 ? type.kind === "set" : values.every(isSet)) return [{ keys, kind: "set", ...contents() }];
+    if (values.length === 0 ? type.element !== undefined : values.every(isSet))
+      return [{ keys, kind: "set", ...contents() }];
     const odd = values.find((value) => !isSet(value) && !isFunction(value)) ?? values.find(isSet);
     if (odd !== undefined) {
       const fault = isSet(odd) ? "is a set in some states only" : `is no sequence or set: it can be ${brief(odd)}`;
@@ -138,8 +137,8 @@ class ShapeReader {
 function isSequence(values: readonly Value[], type: Type): boolean {
   if (values.some((value) => kindOf(value) !== TUPLE)) return false;
   const lengths = new Set(values.map((value) => itemsOf(value).length));
-  if (lengths.size > 1 || type.kind === "sequence") return true;
-  if (lengths.size === 0 || lengths.has(0)) return !(type.kind === "function" && isText(type.parts[0].kind));
+  if (lengths.size > 1 || (type.item && type.item !== NOTHING)) return true;
+  if (lengths.size === 0 || lengths.has(0)) return !type.map?.key.atoms.length;
   return !values.every((value) => itemsOf(value).every(mayHoldMessages));
 }
 

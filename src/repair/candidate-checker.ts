@@ -1,4 +1,5 @@
 /** Model checks candidates, and refuses those that pass by doing less than the spec did. */
+
 import { objectionTo } from "../cegis/vacuous.js";
 import { ActionCoverage } from "../check/coverage/action-coverage.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
@@ -15,6 +16,7 @@ import type { Config } from "../tla/syntax/config/config.js";
 import { draft } from "../tla/values/heap.js";
 import { type Change, changedModel } from "./change.js";
 import type { RepairContext } from "./context.js";
+import { updatesOf } from "./places.js";
 import { type Certified, type Passing, type Refutation, WORK } from "./problem.js";
 import type { Loss } from "./ranking/behaviour-coverage.js";
 import { isFailure } from "./replay/mutant-schema.js";
@@ -38,7 +40,7 @@ export class CandidateChecker {
   work = 0;
 
   constructor(private readonly context: RepairContext) {
-    const { model } = context.reading;
+    const { model } = context.resolved;
     const store = new StateStore(model.evaluator.next);
     for (const state of context.sample.states) {
       model.evaluator.next.set(state);
@@ -113,11 +115,12 @@ export class CandidateChecker {
 
   /** The cfgs, each without its VIEW if a change reads what that hides. */
   private configsFor(changes: readonly Change[]): Config[] {
-    const { problem, reading, cache } = this.context;
-    const readsOf = (change: Change) => reading.args.reads(resolveExpression(contentOf(change), change.place.scope));
+    const { problem, resolved, cache } = this.context;
+    const readsOf = (change: Change) => resolved.args.reads(resolveExpression(contentOf(change), change.place.scope));
     return problem.configs.map((config, i) => {
       const model = config.view && cache.schemaOf(i).model;
-      const isPast = (change: Change) => model && seesPastView(model, readsOf(change), updatesOf([change], model));
+      const isPast = (change: Change) =>
+        model && seesPastView(model, readsOf(change), updatesOf([change.place], model));
       return changes.some(isPast) ? withoutView(config) : config;
     });
   }
@@ -135,7 +138,13 @@ export class CandidateChecker {
       });
       return status === "ok" && vacuity?.cutOff === undefined;
     };
-    const updates = pass.vacuity?.cutOff && (await staysInside()) ? -1n : updatesOf(changes, model);
+    const updates =
+      pass.vacuity?.cutOff && (await staysInside())
+        ? -1n
+        : updatesOf(
+            changes.map(({ place }) => place),
+            model,
+          );
     return (await objectionTo(pass, model, asWritten(model), updates, () => poll({ instance }))) !== undefined;
   }
 
@@ -158,10 +167,4 @@ export class CandidateChecker {
     if (isCertain && !edited.coverage.hasDisjunctsOf(sample.coverage)) return undefined;
     return sample.coverage.lostIn(edited.coverage, isCertain);
   }
-}
-
-/** The variables that the changes give values to, as bits by index. */
-function updatesOf(changes: readonly Change[], { variables }: Model): bigint {
-  const updated = variables.filter(({ name }) => changes.some(({ place }) => place.variable === name));
-  return updated.reduce((bits, { index }) => bits | (1n << BigInt(index)), 0n);
 }

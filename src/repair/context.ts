@@ -1,10 +1,10 @@
 /** What is learnt from the failing spec once, and is then shared by all strategies of the search. */
+
 import type { Change } from "./change.js";
 import { localize, type Suspect } from "./localization.js";
 import { EditSpace } from "./mutations/edit-space.js";
-import type { Place } from "./places.js";
+import type { Place, ResolvedSpec } from "./places.js";
 import type { Problem, Refutation, RepairProgress } from "./problem.js";
-import type { Reading } from "./reading.js";
 import { CounterexampleCache } from "./replay/counterexample-cache.js";
 import { type Effect, effectsIn } from "./replay/effect.js";
 import { StateSample } from "./replay/state-sample.js";
@@ -24,7 +24,7 @@ export class RepairContext {
   constructor(
     readonly problem: Problem,
     readonly progress: RepairProgress,
-    readonly reading: Reading,
+    readonly resolved: ResolvedSpec,
     readonly places: readonly Place[],
     readonly original: Refutation,
   ) {
@@ -36,7 +36,7 @@ export class RepairContext {
     this.cache.counterexamples.push(...this.sample.failures);
     this.failures = [...this.cache.counterexamples];
     this.suspects = localize(this.failures, this.sample.successes);
-    this.editSpace = new EditSpace(reading);
+    this.editSpace = new EditSpace(resolved);
     this.effectOf = effectsIn(schema, this.sample);
   }
 

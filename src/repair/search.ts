@@ -1,4 +1,5 @@
 /** The search for repairs: its strategies take turns, each within a fixed amount of work. */
+
 import { buildModel } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import { Candidates, type Strategy } from "./candidates.js";
@@ -7,9 +8,8 @@ import { RepairContext } from "./context.js";
 import { keeping, LEAST_COST, MAX_COST } from "./mutations/edit-space.js";
 import { protectedIn } from "./mutations/protected.js";
 import { pairs } from "./pairs.js";
-import { omissionsOf, type Place, placesOf } from "./places.js";
+import { omissionsOf, type Place, placesOf, ResolvedSpec } from "./places.js";
 import type { Certified, Problem, Refutation, RepairProgress } from "./problem.js";
-import { Reading } from "./reading.js";
 import { sketches } from "./sketches.js";
 
 /**
@@ -45,17 +45,17 @@ export class RepairSearch {
   readonly repairs: Certified[] = [];
   /** Set once the search has begun. */
   candidates?: Candidates;
-  private readonly reading: Reading;
+  private readonly resolved: ResolvedSpec;
   /** The cost of the single edits that are being tried. */
   private level = LEAST_COST;
 
   /** Refuses the name of an action that the spec does not have. */
   constructor(private readonly problem: Problem) {
     const { modules, configs, editable, actions } = problem;
-    this.reading = new Reading(modules, configs[0]);
+    this.resolved = new ResolvedSpec(modules, configs[0]);
     const extra = configs.slice(1).map((config) => buildModel(resolveSpec(modules, config)));
-    const fixed = protectedIn([this.reading.model, ...extra], problem.reach(this.reading.model));
-    this.places = placesOf(this.reading, { modules: editable, fixed, actions });
+    const fixed = protectedIn([this.resolved.model, ...extra], problem.reach(this.resolved.model));
+    this.places = placesOf(this.resolved, { modules: editable, fixed, actions });
     const counts = { size: 0, singles: 0, pairs: 0, sketches: 0, modelChecked: 0, refused: 0, postponed: 0 };
     this.progress = { places: this.places.length, ...counts, instance: 0, states: 0 };
   }
@@ -65,9 +65,9 @@ export class RepairSearch {
     if (takesNoStep(original) || this.places.length === 0) return;
     const { verdict } = original;
     if (verdict.status === "error" && verdict.diagnostic.code === "unassigned-variable") {
-      this.progress.places = this.places.push(...omissionsOf(this.reading, this.places));
+      this.progress.places = this.places.push(...omissionsOf(this.resolved, this.places));
     }
-    const context = new RepairContext(this.problem, this.progress, this.reading, this.places, original);
+    const context = new RepairContext(this.problem, this.progress, this.resolved, this.places, original);
     const candidates = new Candidates(context);
     this.candidates = candidates;
     const [one, two, synthesis] = [this.singles(candidates), pairs(candidates), sketches(candidates)];

@@ -18,8 +18,8 @@ import { operatorOf } from "../tla/stdlib/table.js";
 import { named, tuple } from "../tla/syntax/build.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { nodesOf } from "../tla/syntax/tree.js";
-import { ModelSorts } from "../tla/types/sorts/model-sorts.js";
-import { atomsWithin, isStringAtom, NOTHING } from "../tla/types/sorts/sort.js";
+import { ModelTypes } from "../tla/types/model-types.js";
+import { atomsWithin, isStringAtom, NOTHING } from "../tla/types/type.js";
 import type { Template } from "./holes/template.js";
 import type { Hole } from "./sketch.js";
 
@@ -46,7 +46,7 @@ export function mayReorder(models: readonly Model[], holes: readonly Hole[], tem
   const nodes = written.flat().flatMap(nodesOf);
   const strings = nodes.flatMap((node) => (node.kind === "string" ? `"${node.value}` : []));
   const choices = models.map((model) => {
-    const all = [...strings, ...new ModelSorts(model).atoms()];
+    const all = [...strings, ...new ModelTypes(model).atoms()];
     const own = choicesOf(model).map(({ names, isConstant }) => (isConstant ? names : [...names, ...strings]));
     return nodes.some(({ kind }) => kind === "choose") ? [all] : own;
   });
@@ -66,10 +66,10 @@ function choicesOf(model: Model): Choice[] {
     const isOrdered = node.kind === "builtin" && operatorOf(node.name).pure && !operatorOf(node.name).symmetric;
     return isOrdered ? { node, operands: node.args } : [];
   });
-  const sorts = seen.length > 0 ? new ModelSorts(model) : undefined;
+  const types = seen.length > 0 ? new ModelTypes(model) : undefined;
   return seen.map(({ node, operands }) => ({
     span: node.span,
-    names: operands.flatMap((operand) => atomsWithin(sorts?.of(operand) ?? NOTHING)),
+    names: operands.flatMap((operand) => atomsWithin(types?.of(operand) ?? NOTHING)),
     isConstant: operands.map(factsOf).every((facts) => isStateless(facts) && facts.locals.size === 0),
   }));
 }

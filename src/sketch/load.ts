@@ -2,7 +2,7 @@
 
 import { InputError } from "../tla/diagnostic.js";
 import { Level, requireLevel } from "../tla/model/levels.js";
-import { buildModel, type Model } from "../tla/model/model.js";
+import { buildModel } from "../tla/model/model.js";
 import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import type { Modules } from "../tla/semantics/modules.js";
@@ -11,7 +11,7 @@ import type { Source } from "../tla/source.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { parseConfig } from "../tla/syntax/config/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
-import { ModelSorts } from "../tla/types/sorts/model-sorts.js";
+import { ModelTypes } from "../tla/types/model-types.js";
 import { mayReorder } from "./choice-order.js";
 import { deriveGrammars } from "./derive/derive.js";
 import { Locality } from "./derive/locality.js";
@@ -52,7 +52,8 @@ export function loadSketch(input: SketchInput): Sketch {
     requireLevel(resolveExpression(predicate, models[0].spec.scope), Level.state, "The predicate to reach");
   }
   const conditions = placements[0].conditions();
-  const typings = models.map((model, instance) => typeGrammars(drafts, instance, model, requests, conditions));
+  const types = models.map((model) => new ModelTypes(model));
+  const typings = types.map((own, instance) => typeGrammars(drafts, instance, own, requests, placements[0]));
   const template = new Template(modules, requests, specs[0]);
 
   const holes = new Array<Hole>(requests.length);
@@ -95,7 +96,7 @@ export function loadSketch(input: SketchInput): Sketch {
   const complete = (terms: readonly Term[], shielded: readonly number[]): Completion => {
     const written = syntaxOf(terms, shielded);
     const sources = template.fill(written);
-    review ??= localitiesOf(models[0], specs[0]);
+    review ??= specs[0].sites.map((site) => new Locality(models[0], types[0], site));
     return {
       expressions: written.map((it) => printExpression(it)),
       sources,
@@ -107,7 +108,7 @@ export function loadSketch(input: SketchInput): Sketch {
     models,
     interchangeable: placements[0].runs((a, b) => holes[a].grammar === holes[b].grammar),
     reach: file?.json.reach ?? [],
-    warnings: holes.flatMap(translationWarnings),
+    warnings: holes.flatMap(({ name, span }) => translationWarnings(`What fills the hole ${name}`, span)),
     holesFile: () => writeHolesFile(requests, file?.json),
     complete,
     mayReorder: () => mayReorder(models, holes, template),
@@ -123,11 +124,6 @@ export function loadSketch(input: SketchInput): Sketch {
       };
     },
   };
-}
-
-function localitiesOf(model: Model, { sites }: CutSpec): Locality[] {
-  const sorts = new ModelSorts(model);
-  return sites.map((site) => new Locality(model, sorts, site));
 }
 
 function hasRules(request: HoleRequest): request is RuledRequest {

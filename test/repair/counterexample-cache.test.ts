@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { CounterexampleCache } from "../../src/repair/replay/counterexample-cache.js";
 import { filledSources } from "../../src/sketch/holes/write.js";
 import { modelOf, verify } from "../models.js";
-import { LOCK_CONFIG, lockWith, readingOf } from "./problems.js";
+import { LOCK_CONFIG, lockWith, problemOf } from "./problems.js";
 
 const STEPS = "VARIABLE x\nInit == x = 0\nNext == x < 2 /\\ x' = (x + 1) % 4";
 
@@ -12,9 +12,9 @@ test.each([
   ["a deadlock", STEPS, "INIT Init NEXT Next"],
   ["an error", "VARIABLE x\nInit == x = 1\nNext == x' = (<<2, 3>>[x] + 0) % 4", "INIT Init NEXT Next"],
 ])("after %s, a replay refutes the spec, and only edits whose text fails its check", async (_, body, cfg) => {
-  const { modules, config, reading, places, editSpace } = readingOf(body, cfg);
+  const { modules, config, resolved, places, editSpace } = problemOf(body, cfg);
   const cache = new CounterexampleCache({ modules, configs: [config] }, places);
-  cache.learn({ changes: [], instance: 0, model: reading.model, verdict: await verify(reading.model) });
+  cache.learn({ changes: [], instance: 0, model: resolved.model, verdict: await verify(resolved.model) });
   expect(cache.admits([])).toBe(false);
 
   const changes = [2, 3].flatMap((cost) => places.flatMap((place) => [...editSpace.changes(place, cost)]));

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { textAt } from "../../src/repair/change.js";
 import { refusal } from "../models.js";
-import { readingOf } from "./problems.js";
+import { problemOf } from "./problems.js";
 
 const HEAD = "VARIABLES x, y\nvars == <<x, y>>\nInit == x = 0 /\\ y = 0\n";
 const placesIn = (body, cfg = undefined, options = {}) =>
-  readingOf(HEAD + body, cfg, options).places.map((place) => `${place.action}: ${textAt(place) || "_"}`);
+  problemOf(HEAD + body, cfg, options).places.map((place) => `${place.action}: ${textAt(place) || "_"}`);
 
 describe("the places that may be edited", () => {
   test.each([

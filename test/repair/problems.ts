@@ -3,23 +3,22 @@
 import { predicateOf } from "../../src/library/stages/predicates.js";
 import { EditSpace } from "../../src/repair/mutations/edit-space.js";
 import { protectedIn } from "../../src/repair/mutations/protected.js";
-import { placesOf } from "../../src/repair/places.js";
-import { Reading } from "../../src/repair/reading.js";
+import { placesOf, ResolvedSpec } from "../../src/repair/places.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { moduleText } from "../models.js";
 
-export function readingOf(body, cfg = "INIT Init NEXT Next", { others = {}, actions = undefined, reach = [] } = {}) {
+export function problemOf(body, cfg = "INIT Init NEXT Next", { others = {}, actions = undefined, reach = [] } = {}) {
   const sources = Object.entries(others).map(([name, text]) => ({ file: `${name}.tla`, text: moduleText(text, name) }));
   const modules = loadModules({ file: "M.tla", text: moduleText(`EXTENDS Naturals\n${body}`) }, { sources });
   const config = parseConfig({ file: "M.cfg", text: cfg });
-  const reading = new Reading(modules, config);
+  const resolved = new ResolvedSpec(modules, config);
   const fixed = protectedIn(
-    [reading.model],
-    reach.map((text) => predicateOf(text, reading.model)),
+    [resolved.model],
+    reach.map((text) => predicateOf(text, resolved.model)),
   );
-  const places = placesOf(reading, { modules: [...modules.byName.values()], fixed, actions });
-  return { modules, config, reading, places, editSpace: new EditSpace(reading) };
+  const places = placesOf(resolved, { modules: [...modules.byName.values()], fixed, actions });
+  return { modules, config, resolved, places, editSpace: new EditSpace(resolved) };
 }
 
 /** A lock whose `Take` has `guard`. It is right with `holder = {}`. */

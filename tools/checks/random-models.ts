@@ -28,7 +28,14 @@ for (let seed = first; seed < first + count; seed++) {
   kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
   if (line.has("oracle-only")) continue;
   const ours = verdictOf(await check({ ...inputsOf(files), timeout: 60 }));
-  tally.record(`seed ${seed}`, withoutWords(ours) === withoutWords(theirs) ? undefined : `TLC ${theirs}, we ${ours}`);
+  // Under a VIEW, TLC takes a step that changes only hidden variables for stuttering, and so can miss a fair cycle.
+  const plain = { ...files, "M.cfg": files["M.cfg"].replace(/^VIEW .*/m, "") };
+  const isMissed = ours === "property" && kind === "ok" && (await tlc.verdictOf(plain)) === ours;
+  if (isMissed) console.log(`seed ${seed}: TLC finds the violation only without the VIEW`);
+  tally.record(
+    `seed ${seed}`,
+    isMissed || withoutWords(ours) === withoutWords(theirs) ? undefined : `TLC ${theirs}, we ${ours}`,
+  );
 }
 await tlc.close();
 console.log(`TLC's verdicts: ${[...kinds].map(([kind, times]) => `${times} ${kind}`).join(", ")}`);

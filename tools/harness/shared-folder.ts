@@ -12,8 +12,8 @@ export interface CorpusModel {
   readonly distinctStates: number;
 }
 
-export function corpusModels(shared: string): CorpusModel[] {
-  const corpus = join(shared, "corpus");
+export function corpusModels(shared: string, folder = "corpus"): CorpusModel[] {
+  const corpus = join(shared, folder);
   const rows: { spec: string; config: string; result: string; distinctStates?: number }[] = JSON.parse(
     readFileSync(join(corpus, "models.json"), "utf8"),
   );

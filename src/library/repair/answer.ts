@@ -3,12 +3,13 @@
 import { type ActionUse, asWritten } from "../../check/verifier.js";
 import { type Change, costOf, textAfter, textAt } from "../../repair/change.js";
 import type { Place } from "../../repair/places.js";
-import { labelOf, translationWarnings } from "../../repair/pluscal.js";
+import { labelOf } from "../../repair/places.js";
 import type { Certified, Problem, Refutation, RepairProgress } from "../../repair/problem.js";
 import { type RepairSearch, takesNoStep } from "../../repair/search.js";
 import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import type { Behaviour, Edit, RepairAnswer, RepairSolution } from "../../results/repair.js";
 import type { SearchStats, SynthesisProgress } from "../../results/results.js";
+import { translationWarnings } from "../../sketch/holes/template.js";
 import { alternativesOf } from "../../tla/actions/alternatives.js";
 import { type Diagnostic, locate } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
@@ -79,7 +80,15 @@ function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSo
     ...(folder !== undefined && { diffFolder: folder }),
     after: behaviourOf(verdict.distinctStates, actions, model),
     verifiedBy: checks.map((check) => verificationOf(check.verifier, check.verdict)),
-    warnings: [...changes.flatMap(({ place }) => translationWarnings(place)), ...verdict.warnings],
+    warnings: [
+      ...changes.flatMap(({ place }) =>
+        translationWarnings(
+          `The edit ${labelOf(place) ? `at the label ${labelOf(place)}` : `in ${place.action}`}`,
+          place.node.span,
+        ),
+      ),
+      ...verdict.warnings,
+    ],
   };
 }
 

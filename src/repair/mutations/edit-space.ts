@@ -1,19 +1,21 @@
 /** The changes of each place, by cost. */
 
+import { Conditions } from "../../sketch/derive/conditions.js";
+import { Locality } from "../../sketch/derive/locality.js";
+import { Table } from "../../sketch/derive/table.js";
+import { keyOf, TermLister } from "../../sketch/derive/terms.js";
+import { Updates } from "../../sketch/derive/updates.js";
+import { Vocabularies, type Vocabulary } from "../../sketch/derive/vocabulary.js";
 import { cached } from "../../tla/cached.js";
-import { reference } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type { Expr } from "../../tla/syntax/ast.js";
-import { op } from "../../tla/syntax/build.js";
+import { named, op } from "../../tla/syntax/build.js";
 import { childrenOf, junctionSymbolOf, unwrap } from "../../tla/syntax/tree.js";
-import { BOOLEAN, type Type, UNKNOWN } from "../../tla/types/type.js";
+import { ModelTypes } from "../../tla/types/model-types.js";
+import { BOOLEAN, NOTHING, type Type } from "../../tla/types/type.js";
 import type { Change } from "../change.js";
-import { growthsOf } from "../growth.js";
-import { Lexicon } from "../lexicon.js";
-import { Phrasebook } from "../phrasebook.js";
 import type { Place } from "../places.js";
-import type { Reading } from "../reading.js";
-import { isPath, keyOf, TRUTH } from "../syntax.js";
+import { type ResolvedSpec, updatesOf } from "../places.js";
 import { type Mutation, mutationsOf, restatements } from "./operators.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
@@ -46,11 +48,19 @@ const TAKES_CONDITIONS = new Set([
   "choose",
 ]);
 
+/** Where the new expressions of one scope come from: the grammar that a hole there would get. */
+interface TermSource {
+  readonly vocabulary: Vocabulary;
+  readonly conditions: Conditions;
+  readonly updates: Updates;
+  readonly terms: TermLister;
+}
+
 /** A node of a place. */
 interface Spot {
   readonly node: Expr;
   readonly type: Type;
-  readonly lexicon: Lexicon;
+  readonly source: TermSource;
   readonly mutations: readonly Mutation[];
   /** The symbol of the conjunction or disjunction that it is a part of. */
   readonly under?: string;
@@ -61,14 +71,26 @@ interface Spot {
 }
 
 export class EditSpace {
-  private readonly lexiconOf: (scope: Scope) => Lexicon;
+  private readonly types: ModelTypes;
+  private readonly vocabularies: Vocabularies;
   private readonly spotsOf = cached((place: Place) => this.spots(place));
   private readonly kept = cached((_: Place): Change[][] => []);
 
-  constructor(private readonly reading: Reading) {
-    const book = new Phrasebook(reading);
-    const { args } = reading;
-    this.lexiconOf = cached((scope: Scope) => new Lexicon(book, scope, (local) => !args.isAction(reference(local))));
+  private readonly sourceOf = cached((vocabulary: Vocabulary): TermSource => {
+    const table = new Table((name) => vocabulary.isTaken(name), true);
+    const conditions = new Conditions(table, vocabulary, 0);
+    return {
+      vocabulary,
+      conditions,
+      updates: new Updates(table, vocabulary, conditions),
+      terms: new TermLister(table, vocabulary),
+    };
+  });
+  private readonly localities = new Map<Scope, Locality>();
+
+  constructor(private readonly spec: ResolvedSpec) {
+    this.types = new ModelTypes(spec.model);
+    this.vocabularies = new Vocabularies(spec.model, this.types);
   }
 
   /** The changes of exactly this cost. */
@@ -95,33 +117,48 @@ export class EditSpace {
 
   private *replacements(
     place: Place,
-    { node, type, lexicon, mutations, under, role }: Spot,
+    { node, type, source, mutations, under, role }: Spot,
     cost: number,
   ): Generator<Expr> {
+    const { vocabulary, conditions: slots, updates, terms } = source;
     const conditions = (own: number) =>
-      lexicon.fitting(BOOLEAN, cost - own).flatMap((it) => (it.varies ? it.node : []));
-    // A guard that is only a name is no likelier than a phrase.
-    if (place.kind === "gap" && cost === COST.guard + 2) yield* conditions(COST.guard + 1);
-    if (place.kind === "gap") return yield* cost > COST.guard + 1 ? conditions(COST.guard) : [];
+      terms.of(slots.condition(), cost - own).flatMap((it) => (it.varies ? it.node : []));
+    const fitting = (wanted: Type, size: number) =>
+      wanted === BOOLEAN
+        ? [...terms.of(slots.values.plain(wanted), size), ...terms.of(slots.condition(), size)]
+        : terms.of(slots.values.of(wanted), size);
+    if (place.kind === "gap") return yield* conditions(COST.guard);
     const isRoot = node === place.original;
     const isGuard = isRoot && place.kind === "guard";
     for (const mutation of mutations) if (mutation.cost === cost) yield mutation.by;
-    if (isGuard && cost === COST.droppedGuard) yield TRUTH;
+    if (isGuard && cost === COST.droppedGuard) yield named("TRUE");
     const isLeaf = childrenOf(node).length === 0;
     const keeps = isRoot && node.kind === "name" && node.name === place.variable;
     // A name is mistaken for a name and a constant for a constant sooner than one for the other.
-    const isConstant = isLeaf && !(node.kind === "name" && lexicon.varies(node.name));
+    const isConstant = isLeaf && !vocabulary.varies(node);
     const least = node.kind === "string" ? COST.string : isLeaf ? COST.leaf : COST.subtree;
     for (const unlike of [0, 1]) {
-      for (const { node: by, varies } of lexicon.fitting(type, cost - least - unlike)) {
-        const isUnlike = keeps ? varies || type.parts.length > 0 : isLeaf && varies === isConstant;
-        if (Number(isUnlike) === unlike && (role === "target" ? isPath(by) : varies || !isGuard)) yield by;
+      for (const { node: by, varies } of fitting(type, cost - least - unlike)) {
+        const isUnlike = keeps ? varies || type.depth > 0 : isLeaf && varies === isConstant;
+        if (
+          Number(isUnlike) === unlike &&
+          (role === "target" ? ["name", "apply", "field"].includes(by.kind) : varies || !isGuard)
+        )
+          yield by;
       }
     }
-    yield* restatements(node, cost - COST.restatement, lexicon, (operand) => this.typeAt(operand, place));
+    yield* restatements(
+      node,
+      vocabulary,
+      (operand) => this.typeAt(operand, place),
+      (wanted) => fitting(wanted, cost - COST.restatement),
+    );
     if (role === "target") return;
-    if (type.kind !== "boolean") {
-      return yield* growthsOf(node, type, cost - (isRoot || !isLeaf ? COST.update : COST.innerUpdate), lexicon);
+    if (type !== BOOLEAN) {
+      const variable = isRoot ? this.spec.model.variables.find(({ name }) => name === place.variable) : undefined;
+      const size = cost - (isRoot || !isLeaf ? COST.update : COST.innerUpdate);
+      for (const term of terms.of(updates.around(node, type, variable), size)) yield term.node;
+      return;
     }
     if (role !== "condition" || (node.kind === "name" && (node.name === "TRUE" || node.name === "FALSE"))) return;
     // A gap has the conjuncts of a guard, and a list those of its items.
@@ -134,16 +171,29 @@ export class EditSpace {
     }
   }
 
-  private typeAt(node: Expr, { original, type, scope }: Place): Type {
-    const expr = this.reading.resolved(node, scope.module)?.expr;
-    return node === original ? type : expr ? this.reading.typeOf(expr) : UNKNOWN;
+  private typeAt(node: Expr, { original, kind, variable, scope }: Place): Type {
+    const meaning = node === original && variable !== undefined ? scope.lookup(variable) : undefined;
+    if (meaning?.kind === "variable") return this.types.variable(meaning.variable.index);
+    if (node === original && kind !== "value") return BOOLEAN;
+    const expr = this.spec.resolved(node, scope.module)?.expr;
+    return expr ? this.types.familyOf(this.types.of(expr)) : NOTHING;
+  }
+
+  private sourceAt(place: Place, scope: Scope): TermSource {
+    const { model } = this.spec;
+    const locality =
+      this.localities.get(place.scope) ?? new Locality(model, this.types, { node: place.expr, scope: place.scope });
+    this.localities.set(place.scope, locality);
+    return this.sourceOf(
+      this.vocabularies.at({ node: place.expr, scope, updates: updatesOf([place], model) }, locality),
+    );
   }
 
   private spots(place: Place): Spot[] {
     const { original, scope, kind, variable } = place;
     const typeOf = (node: Expr) => this.typeAt(node, place);
     const visit = (node: Expr, role?: Spot["role"], under?: string, peers = [node]): Spot[] => {
-      const own = node === original ? scope : this.reading.resolved(node, scope.module)?.scope;
+      const own = node === original ? scope : this.spec.resolved(node, scope.module)?.scope;
       const isOpaque = node.kind === "operator" && ["'", "ENABLED", "UNCHANGED"].includes(node.symbol);
       const isFrame = node.kind === "let" || node.kind === "label" || unwrap(node) !== node;
       const inner = (isOpaque ? [] : childrenOf(node)).flatMap((child) =>
@@ -152,10 +202,10 @@ export class EditSpace {
           : visit(child, roleOf(child, node), junctionSymbolOf(node), peersOf(child, node)),
       );
       if (own === undefined || isFrame) return inner;
-      const lexicon = this.lexiconOf(own);
-      const mutations = kind === "gap" ? [] : mutationsOf(node, typeOf, lexicon);
+      const source = this.sourceAt(place, own);
+      const mutations = kind === "gap" ? [] : mutationsOf(node, typeOf, source.vocabulary);
       return [
-        { node, type: typeOf(node), lexicon, mutations, role, under, offered: new Set(peers.map(keyOf)) },
+        { node, type: typeOf(node), source, mutations, role, under, offered: new Set(peers.map(keyOf)) },
         ...inner,
       ];
     };

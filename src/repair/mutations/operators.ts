@@ -1,11 +1,12 @@
 /** Mutation operators: for each slip of one token that an expression may hold, what it would be without that slip. */
 
+import type { Listed } from "../../sketch/derive/terms.js";
+import type { Vocabulary } from "../../sketch/derive/vocabulary.js";
 import type { Expr } from "../../tla/syntax/ast.js";
 import { named, negation, number, op } from "../../tla/syntax/build.js";
 import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
 import type { Type } from "../../tla/types/type.js";
-import { fits } from "../fits.js";
-import type { Lexicon } from "../lexicon.js";
+import { BOOLEAN, INTEGER, meets, valuesOf } from "../../tla/types/type.js";
 
 export interface Mutation {
   readonly by: Expr;
@@ -49,38 +50,32 @@ export function isOffByOne(node: Expr, by: Expr): boolean {
   return OFF_BY_ONE.includes(`${node.symbol} ${by.symbol}`);
 }
 
-export function mutationsOf(node: Expr, typeOf: (node: Expr) => Type, lexicon: Lexicon): Mutation[] {
+export function mutationsOf(node: Expr, typeOf: (node: Expr) => Type, vocabulary: Vocabulary): Mutation[] {
   const at = (cost: number, ...all: Expr[]) => all.map((by) => ({ by, cost }));
   const type = typeOf(node);
   const swaps = (items: readonly Expr[]) =>
     items.flatMap((a, i) =>
-      items.flatMap((b, j) => (i < j && fits(typeOf(a), typeOf(b)) ? [items.with(i, b).with(j, a)] : [])),
+      items.flatMap((b, j) => (i < j && meets(typeOf(a), typeOf(b)) ? [items.with(i, b).with(j, a)] : [])),
     );
   const omissions = <Item>(items: readonly Item[]) => items.map((_, i) => items.toSpliced(i, 1));
-  const parts = () => at(3, ...childrenOf(node).filter((child) => fits(type, typeOf(child))));
-  const negated = type.kind === "boolean" ? at(3, negation(node)) : [];
+  const parts = () => at(3, ...childrenOf(node).filter((child) => meets(type, typeOf(child))));
+  const negated = type === BOOLEAN ? at(3, negation(node)) : [];
   switch (node.kind) {
     case "number":
-      return at(2, number(node.value + 1), ...(node.value > 0 || lexicon.has("-.") ? [number(node.value - 1)] : []));
+      return at(2, number(node.value + 1), ...(node.value > 0 || vocabulary.has("-.") ? [number(node.value - 1)] : []));
     case "name": {
       if (node.name === "TRUE" || node.name === "FALSE") return at(2, named(node.name === "TRUE" ? "FALSE" : "TRUE"));
-      const others = lexicon.operators.filter(
-        ({ name, params, type: result }) =>
-          name !== node.name &&
-          params.length === node.args.length &&
-          fits(type, result) &&
-          params.every((param, i) => fits(param, typeOf(node.args[i]))),
-      );
+      const others = node.args.length > 0 ? vocabulary.otherCalls(node, type) : [];
       const reordered = swaps(node.args).map((args) => ({ ...node, args }));
-      return [...at(3, ...reordered, ...others.map(({ name }) => ({ ...node, name }))), ...parts(), ...negated];
+      return [...at(3, ...reordered, ...others), ...parts(), ...negated];
     }
     case "operator": {
       if (node.symbol === "~") return at(2, node.operands[0]);
       const operand = typeOf(node.operands[0]);
       const suits = (symbol: string) =>
         ARITHMETIC.has(symbol)
-          ? lexicon.has(symbol) && fits(operand, { kind: "integer", parts: [] })
-          : symbol !== "" && (symbol !== "\\subseteq" || operand.kind === "set");
+          ? vocabulary.has(symbol) && meets(operand, INTEGER)
+          : symbol !== "" && (symbol !== "\\subseteq" || operand.element !== undefined);
       const confused = (CONFUSIONS[node.symbol] ?? []).flatMap((symbols, i) =>
         at(2 + i, ...symbols.split(" ").flatMap((symbol) => (suits(symbol) ? { ...node, symbol } : []))),
       );
@@ -112,8 +107,11 @@ export function mutationsOf(node: Expr, typeOf: (node: Expr) => Type, lexicon: L
     case "filter":
       return node.bound.domain ? at(4, node.bound.domain) : [];
     case "field": {
-      const { fields = [], parts } = typeOf(unwrap(node.target));
-      const others = fields.filter((name, i) => name !== node.field.name && fits(type, parts[i + 1]));
+      const target = typeOf(unwrap(node.target));
+      const fields = new Set(
+        target.rows.flatMap(({ fields = [] }) => (fields.includes(node.field.name) ? fields : [])),
+      );
+      const others = [...fields].filter((name) => name !== node.field.name && meets(type, valuesOf(target, name)));
       return [...at(3, ...others.map((name) => ({ ...node, field: { ...node.field, name } }))), ...negated];
     }
     default:
@@ -121,19 +119,19 @@ export function mutationsOf(node: Expr, typeOf: (node: Expr) => Type, lexicon: L
   }
 }
 
-/** Other comparisons of one operand of a comparison, with a new operand of exactly this cost. */
+/** Other comparisons of one operand of a comparison, with each new operand that is `fitting`. */
 export function* restatements(
   node: Expr,
-  cost: number,
-  lexicon: Lexicon,
+  vocabulary: Vocabulary,
   typeOf: (node: Expr) => Type,
+  fitting: (type: Type) => readonly Listed[],
 ): Generator<Expr> {
   if (node.kind !== "operator" || !COMPARISONS.includes(node.symbol)) return;
   const [subject] = node.operands;
   const type = typeOf(subject);
-  const ordered = type.kind === "integer" && lexicon.has("<") ? ["<", "<=", ">", ">="] : [];
+  const ordered = type.integer && vocabulary.has("<") ? ["<", "<=", ">", ">="] : [];
   const symbols = ["=", "#", ...ordered].filter((symbol) => symbol !== node.symbol);
-  for (const term of type.kind === "boolean" ? [] : lexicon.fitting(type, cost)) {
+  for (const term of type === BOOLEAN ? [] : fitting(type)) {
     for (const symbol of symbols) yield op(symbol, subject, term.node);
   }
 }

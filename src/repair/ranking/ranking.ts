@@ -6,6 +6,7 @@
  * docs/benchmarks.md, whose faults are mostly slips of one token.
  */
 
+import { plainNameOf } from "../../sketch/holes/place.js";
 import { keepsOmitted } from "../../sketch/holes/write.js";
 import { cached } from "../../tla/cached.js";
 import { childrenOf, namesIn } from "../../tla/syntax/tree.js";
@@ -14,7 +15,6 @@ import type { Change } from "../change.js";
 import type { RepairContext } from "../context.js";
 import { isOffByOne } from "../mutations/operators.js";
 import type { Passing } from "../problem.js";
-import { TRUTH } from "../syntax.js";
 import { unusedNameTest } from "./unused-names.js";
 
 /** For what the repaired spec does. */
@@ -61,12 +61,12 @@ export class Ranking {
   private readonly scoreOf = cached((candidate: Passing) => this.score(candidate));
 
   constructor(private readonly context: RepairContext) {
-    const { reading, places, original, sample } = context;
+    const { resolved, places, original, sample } = context;
     const { verdict } = original;
     const stutters = verdict.trace.loop !== undefined && verdict.trace.loop.back === undefined;
     const stops = stutters || (verdict.status === "violated" && verdict.violation.kind === "deadlock");
     this.onlyStops = stops && sample.failures.every(({ ending }) => ending !== "step");
-    this.readsUnusedName = unusedNameTest(reading.model, places);
+    this.readsUnusedName = unusedNameTest(resolved.model, places);
   }
 
   /** Adds a candidate to a list that has the best first. Of equals, the earlier stays ahead. */
@@ -105,7 +105,8 @@ export class Ranking {
   private surcharge(change: Change, states: number): number {
     const { goodStates } = this.context.sample;
     const { values, kept, restricts } = this.context.effectOf(change);
-    const isTautology = change.by !== TRUTH && kept < 1 && values.length > 0 && values.every((it) => it === TRUE);
+    const isTautology =
+      plainNameOf(change.by) !== "TRUE" && kept < 1 && values.length > 0 && values.every((it) => it === TRUE);
     return (
       (this.readsUnusedName(change) ? SURCHARGE.unusedName : 0) +
       (keepsOmitted(change) ? SURCHARGE.unchanged : 0) +

@@ -6,14 +6,14 @@ import type { Model } from "../../tla/model/model.js";
 import { unviewedVariables } from "../../tla/model/view.js";
 import { canUnfold, type Facts, factsOf, isStateless, join } from "../../tla/semantics/facts.js";
 import type { Expr, ExprOf, Local } from "../../tla/semantics/ir.js";
-import { reachableNodes } from "../../tla/semantics/ir.js";
+import { reachableNodes, reference } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { span } from "../../tla/syntax/build.js";
-import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
-import { NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import type { ModelTypes } from "../../tla/types/model-types.js";
+import { ANY, NOTHING, type Type } from "../../tla/types/type.js";
 import { resolveAtHole } from "../grammar/resolve.js";
-import type { Placement } from "../holes/placement.js";
+import type { Arguments } from "../holes/arguments.js";
 import type { Site } from "../holes/sites.js";
 import type { Access } from "./accesses.js";
 import { isHazard } from "./hazards.js";
@@ -21,16 +21,19 @@ import { type Locality, localsOf } from "./locality.js";
 
 export interface Admitted {
   readonly expr: ast.Expr;
-  readonly sort: Sort;
+  readonly type: Type;
   readonly facts: Facts;
   readonly accesses: readonly Access[];
 }
 
-/** What all the holes of a sketch have in common. */
+/** Where an expression is wanted. `updates` has the variables whose new values it has a part in, as bits by index. */
+export type Position = Pick<Site, "scope" | "allowed"> & { readonly node: Expr; readonly updates: bigint };
+
+/** What all the positions in a model have in common. */
 export interface Setting {
   readonly model: Model;
-  readonly sorts: ModelSorts;
-  readonly placement: Placement;
+  readonly types: ModelTypes;
+  readonly args: Arguments;
   /** All that the next-state action reaches. */
   readonly nodes: readonly Expr[];
 }
@@ -46,17 +49,18 @@ export class Admission {
   private readonly fit: Set<Expr>;
 
   constructor(
-    private readonly site: Site,
+    private readonly site: Position,
     private readonly setting: Setting,
     private readonly locality: Locality,
   ) {
-    const { placement, nodes } = setting;
-    const vast = nodes.flatMap((node) => (node.kind === "let" && isUnlisted(node.value) ? [node.local] : []));
+    const { args, nodes } = setting;
+    const lazy = nodes.flatMap((node) => (node.kind === "let" && isUnlisted(node.value) ? [node.local] : []));
     const unviewed = unviewedVariables(setting.model);
-    this.unviewed = site.allowed || (placement.updatedBy(site.node.index) & unviewed) !== 0n ? 0n : unviewed;
+    this.unviewed = site.allowed || (site.updates & unviewed) !== 0n ? 0n : unviewed;
     this.allowed = site.allowed && join(site.allowed.map(factsOf));
     this.locals = localsOf(site.scope).filter(
-      (local) => !placement.faultOf(local) && !vast.includes(local) && (this.allowed?.locals.has(local) ?? true),
+      (local) =>
+        args.isStateFunction(reference(local)) && !lazy.includes(local) && (this.allowed?.locals.has(local) ?? true),
     );
     this.readable = new Set(this.locals);
     this.fit = new Set(
@@ -65,14 +69,14 @@ export class Admission {
   }
 
   /** The scope under a binder of the grammar. */
-  under(name: string, sort: Sort): Scope {
+  under(name: string, type: Type): Scope {
     const local = { name, arity: 0, span };
     this.readable.add(local);
-    this.setting.sorts.locals.set(local, sort);
+    this.setting.types.locals.set(local, type);
     return this.site.scope.withLocals([local]);
   }
 
-  /** Nothing, unless it is a function of what the hole may read that is safe to evaluate, and its sorts fit. */
+  /** Nothing, unless it is a function of what the hole may read that is safe to evaluate, and its types fit. */
   admit(expr: ast.Expr, scope: Scope): Admitted | undefined {
     let resolved: Expr;
     try {
@@ -83,9 +87,9 @@ export class Admission {
     }
     const facts = factsOf(resolved);
     if (!this.mayRead(facts) || [...facts.locals].some((local) => !this.readable.has(local))) return undefined;
-    const sort = this.setting.sorts.assess(resolved);
-    if (sort === undefined || sort === NOTHING || (sort.element && isUnlisted(resolved))) return undefined;
-    return this.isFit(resolved) ? { expr, sort, facts, accesses: this.locality.accesses(resolved) } : undefined;
+    const { type, fits } = this.setting.types.assess(resolved);
+    if (!fits || type === NOTHING || type === ANY || (type.element && isUnlisted(resolved))) return undefined;
+    return this.isFit(resolved) ? { expr, type, facts, accesses: this.locality.accesses(resolved) } : undefined;
   }
 
   /** It is a function of the variables that the hole may read. */
@@ -99,13 +103,13 @@ export class Admission {
   }
 
   private isFit(expr: Expr): boolean {
-    const { model, sorts } = this.setting;
+    const { model, types } = this.setting;
     const isUnfit = (node: Expr) =>
       node.kind === "unassigned" ||
       node.kind === "unsupported" ||
       node.kind === "hole" ||
       (node.kind === "builtin" && node.name === "Assert") ||
-      isHazard(node, model, sorts);
+      isHazard(node, model, types);
     const nodes = [...reachableNodes([expr], (node) => !this.fit.has(node))].filter((node) => !this.fit.has(node));
     if (nodes.some(isUnfit)) return false;
     for (const node of nodes) if ("definition" in node) this.fit.add(node.definition.body);

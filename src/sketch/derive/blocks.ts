@@ -8,8 +8,8 @@ import { substitute } from "../../tla/syntax/binders.js";
 import { fieldStep, named, number, op, select } from "../../tla/syntax/build.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { junctionSymbolOf } from "../../tla/syntax/tree.js";
-import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
-import { keysOf, meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import type { ModelTypes } from "../../tla/types/model-types.js";
+import { keysOf, meets, NOTHING, type Type } from "../../tla/types/type.js";
 import type { Admission, Admitted } from "./admission.js";
 import type { Fragment } from "./fragments.js";
 
@@ -33,7 +33,7 @@ export interface Block extends Admitted {
 
 export interface Stock {
   readonly admission: Admission;
-  readonly sorts: ModelSorts;
+  readonly types: ModelTypes;
   readonly fragments: readonly Fragment[];
   /** Definitions that say nothing as a guard, such as the invariants. */
   readonly ignored: ReadonlySet<string>;
@@ -65,7 +65,7 @@ export class Blocks {
       .reverse()
       .filter((name) => /^\w+$/.test(name) && !stock.ignored.has(name));
     this.names = outer?.names ?? definitions.flatMap((name) => this.addName(name) ?? []);
-    const isKey = ({ sort, place }: Block) => !sort.map && (place !== undefined || !sort.integer);
+    const isKey = ({ type, place }: Block) => !type.map && (place !== undefined || !type.integer);
     const keys = [...this.arguments, ...this.names.filter(isKey)];
     for (const block of [...this.arguments, ...this.names]) this.addParts(block, keys, 0);
     const operands = [...this.all, ...(outer?.all ?? [])].filter(
@@ -117,23 +117,23 @@ export class Blocks {
   /** Its fields, its items, and its values at the keys. Under a binder, the outer parts are passed through. */
   private addParts(block: Block | undefined, keys: readonly Block[], depth: number): void {
     if (block === undefined || depth === MAX_PATH || this.all.length > MAX_READS) return;
-    const { expr, sort, cost } = block;
+    const { expr, type, cost } = block;
     const descend = (part: ast.Expr, extra: number) => this.addParts(this.add(part, cost + extra), keys, depth + 1);
     const follow = (step: ast.PathStep, extra = 0) => descend(select(expr, step), extra);
-    for (const { fields, parts } of sort.rows) {
+    for (const { fields, parts } of type.rows) {
       for (const i of parts.keys()) follow(fields ? fieldStep(fields[i]) : { indices: [number(i + 1)] });
     }
-    if (sort.item) {
+    if (type.item) {
       descend(named("Len", expr), 0);
       descend(named("Head", expr), 0);
       descend(select(expr, { indices: [named("Len", expr)] }), 1);
     }
-    if (!sort.map && !sort.item) return;
-    const key = keysOf(sort);
+    if (!type.map && !type.item) return;
+    const key = keysOf(type);
     for (const components of [[key], ...key.rows.flatMap(({ fields, parts }) => (fields ? [] : [parts]))]) {
       for (const chosen of choices(components.map((it) => fitting(keys, it))).slice(0, MAX_INSTANCES)) {
         const isPicked = chosen.every((it) => this.arguments.includes(it));
-        follow({ indices: chosen.map((it) => it.expr) }, isPicked && !sort.item ? 0 : 1);
+        follow({ indices: chosen.map((it) => it.expr) }, isPicked && !type.item ? 0 : 1);
       }
     }
   }
@@ -142,12 +142,12 @@ export class Blocks {
     const meaning = this.scope.lookup(name);
     if (meaning?.kind !== "definition" || !this.isApplicable(meaning.definition)) return;
     const { definition } = meaning;
-    const { sorts } = this.stock;
+    const { types } = this.stock;
     const candidates = definition.params.map((param, position) => {
-      const known = sorts.locals.get(param) ?? NOTHING;
+      const known = types.locals.get(param) ?? NOTHING;
       if (known !== NOTHING) return fitting(operands, known);
       // The model never calls the operator, so only its body tells what it takes.
-      const misfits = operands.map(({ sort }) => sorts.misfitsOf(definition, position, sort));
+      const misfits = operands.map(({ type }) => types.misfitsOf(definition, position, type));
       return operands.filter((_, i) => misfits[i] === Math.min(...misfits));
     });
     this.addSome(choices(candidates), 1, (args) => named(name, ...args));
@@ -164,36 +164,36 @@ export class Blocks {
     if (expr.kind === "string") return;
     const isTaken = (name: string) => name === this.stock.bound || this.scope.find(name) !== undefined;
     const cost = expr.kind === "number" || isRead(expr) ? 0 : costOf(expr, size);
-    this.addSome(choices([...free.values()].map((sort) => fitting(this.arguments, sort))), cost, (args) =>
+    this.addSome(choices([...free.values()].map((type) => fitting(this.arguments, type))), cost, (args) =>
       positive(substitute(expr, new Map([...free.keys()].map((name, i) => [name, args[i]])), isTaken)),
     );
   }
 
   /** That a parameter or a message is in a set is the commonest guard of all. */
   private addMemberships(members: readonly Block[]): void {
-    for (const { expr, sort, place, cost } of [...this.all, ...(this.outer?.all ?? [])]) {
-      const { element } = sort;
+    for (const { expr, type, place, cost } of [...this.all, ...(this.outer?.all ?? [])]) {
+      const { element } = type;
       if (element === undefined || place === undefined || cost > 0) continue;
       const tuples = fitting(members, element).map((member) => [member]);
       this.addSome(tuples, 1, ([member]) => op("\\in", member, expr));
     }
   }
 
-  /** What is refused for some arguments mostly is for all of their sorts, so those are not tried again. */
+  /** What is refused for some arguments mostly is for all of their types, so those are not tried again. */
   private addSome(tuples: readonly Block[][], cost: number, build: (args: ast.Expr[]) => ast.Expr): void {
     const limit = this.all.length + MAX_INSTANCES;
     const refused = new Set<string>();
     for (const tuple of tuples) {
       if (this.all.length >= limit || refused.size >= MAX_REFUSALS) return;
-      const sorts = tuple.map(({ sort }) => sort.id).join();
-      if (refused.has(sorts) || (this.outer && !tuple.some((it) => this.usesBound(it)))) continue;
-      if (!this.add(build(tuple.map(({ expr }) => expr)), cost)) refused.add(sorts);
+      const types = tuple.map(({ type }) => type.id).join();
+      if (refused.has(types) || (this.outer && !tuple.some((it) => this.usesBound(it)))) continue;
+      if (!this.add(build(tuple.map(({ expr }) => expr)), cost)) refused.add(types);
     }
   }
 }
 
-function fitting(blocks: readonly Block[], sort: Sort): Block[] {
-  return blocks.filter((block) => meets(block.sort, sort));
+function fitting(blocks: readonly Block[], type: Type): Block[] {
+  return blocks.filter((block) => meets(block.type, type));
 }
 
 /** Ways to pick a different block from each list, those of the earliest blocks first. */

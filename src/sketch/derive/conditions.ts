@@ -2,17 +2,17 @@
 import { isStateless } from "../../tla/semantics/facts.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { binding, named, op } from "../../tla/syntax/build.js";
-import { isMixed, meets, NOTHING, NUMBER, type Sort, TRUTH } from "../../tla/types/sorts/sort.js";
+import { BOOLEAN, INTEGER, isMixed, meets, NOTHING, type Type } from "../../tla/types/type.js";
 import type { Block } from "./blocks.js";
 import type { Add, Table } from "./table.js";
 import { Values } from "./values.js";
 import { suits, type Vocabulary, widest } from "./vocabulary.js";
 
-/** Each sort that is quantified over has a grammar of its own under the binder. */
+/** Each type that is quantified over has a grammar of its own under the binder. */
 const MAX_QUANTIFIED = 5;
 
 /** Gives a slot for an operand of a comparison. */
-type Operand = (sort: Sort) => ast.Expr;
+type Operand = (type: Type) => ast.Expr;
 
 export class Conditions {
   readonly values: Values;
@@ -42,10 +42,10 @@ export class Conditions {
 
   private quantified(): ast.Expr {
     return this.table.slot("quantified", "Quantified", (add) => {
-      const sets = this.vocabulary.blocks.filter(({ sort, cost }) => cost < 2 && (sort.element ?? NOTHING) !== NOTHING);
-      for (const sort of widest(sets.map((block) => block.sort)).slice(0, MAX_QUANTIFIED)) {
+      const sets = this.vocabulary.blocks.filter(({ type, cost }) => cost < 2 && (type.element ?? NOTHING) !== NOTHING);
+      for (const type of widest(sets.map((block) => block.type)).slice(0, MAX_QUANTIFIED)) {
         for (const form of ["\\A", "\\E"] as const) {
-          add(binding(form, this.vocabulary.bound, this.values.plain(sort), this.about(sort.element ?? NOTHING)));
+          add(binding(form, this.vocabulary.bound, this.values.plain(type), this.about(type.element ?? NOTHING)));
         }
       }
     });
@@ -55,22 +55,22 @@ export class Conditions {
   test(): ast.Expr {
     return this.table.slot("test", "Test", (add) => {
       const { blocks } = this.vocabulary;
-      const value: Operand = (sort) => this.values.of(sort);
+      const value: Operand = (type) => this.values.of(type);
       this.addFacts(add, blocks, "Fact");
       this.addComparisons(add, blocks, value, value);
     });
   }
 
-  /** A condition on the bound name, where that has this sort. */
-  about(element: Sort): ast.Expr {
+  /** A condition on the bound name, where that has this type. */
+  about(element: Type): ast.Expr {
     const { table, vocabulary } = this;
     const suffix = `On${vocabulary.describe(element)}`;
     return table.slot(`about ${element.id}`, `Condition${suffix}`, (add) => {
       const blocks = vocabulary.under(element);
-      const value: Operand = (sort) => this.values.of(sort);
-      const bound: Operand = (sort) =>
-        table.slot(`bound ${element.id} ${sort.id}`, vocabulary.describe(sort) + suffix, (add) => {
-          for (const block of blocks) if (suits(block, sort)) add(block.expr, block.cost + vocabulary.distance(block));
+      const value: Operand = (type) => this.values.of(type);
+      const bound: Operand = (type) =>
+        table.slot(`bound ${element.id} ${type.id}`, vocabulary.describe(type) + suffix, (add) => {
+          for (const block of blocks) if (suits(block, type)) add(block.expr, block.cost + vocabulary.distance(block));
         });
       this.addFacts(add, blocks, `Fact${suffix}`);
       this.addComparisons(add, [...blocks, ...vocabulary.blocks], bound, value);
@@ -82,7 +82,7 @@ export class Conditions {
     // Among equals the first is the answer, so those about the action's parameters go first, and negations last.
     const isGeneral = ({ facts }: Block) => Number(facts.locals.size === 0);
     const facts = blocks
-      .filter((it) => meets(it.sort, TRUTH) && varies(it))
+      .filter((it) => meets(it.type, BOOLEAN) && varies(it))
       .sort((a, b) => isGeneral(a) - isGeneral(b));
     const fact = () =>
       this.table.slot(blocks, name, (add) => {
@@ -94,25 +94,25 @@ export class Conditions {
     add(this.table.slot(facts, `Not${name}`, (add) => add(op("~", fact()))));
   }
 
-  /** Compares values of the sorts that the blocks have. `subject` may be on either side. */
+  /** Compares values of the types that the blocks have. `subject` may be on either side. */
   private addComparisons(add: Add, blocks: readonly Block[], subject: Operand, other: Operand): void {
-    const sorts = widest(blocks.filter((block) => block.cost === 0 && varies(block)).map(({ sort }) => sort));
-    const compare = (symbols: readonly string[], left: Sort, right: Sort) => {
+    const types = widest(blocks.filter((block) => block.cost === 0 && varies(block)).map(({ type }) => type));
+    const compare = (symbols: readonly string[], left: Type, right: Type) => {
       for (const symbol of symbols) {
         add(op(symbol, subject(left), other(right)));
         if (subject !== other && symbol !== "=" && symbol !== "#") add(op(symbol, other(left), subject(right)));
       }
     };
-    for (const sort of sorts) if (!sort.boolean && !sort.map && !isMixed(sort)) compare(["=", "#"], sort, sort);
-    if (sorts.some(({ integer }) => integer) && this.vocabulary.has("<", "<=")) compare(["<", "<="], NUMBER, NUMBER);
-    const sets = blocks.filter(({ cost, sort }) => cost === 0 && (sort.element ?? NOTHING) !== NOTHING);
-    for (const sort of widest(sets.map((block) => block.sort))) {
-      compare(["\\in", "\\notin"], sort.element ?? NOTHING, sort);
-      compare(["\\subseteq"], sort, sort);
-      add(op("~", op("\\subseteq", subject(sort), other(sort))));
+    for (const type of types) if (!type.boolean && !type.map && !isMixed(type)) compare(["=", "#"], type, type);
+    if (types.some(({ integer }) => integer) && this.vocabulary.has("<", "<=")) compare(["<", "<="], INTEGER, INTEGER);
+    const sets = blocks.filter(({ cost, type }) => cost === 0 && (type.element ?? NOTHING) !== NOTHING);
+    for (const type of widest(sets.map((block) => block.type))) {
+      compare(["\\in", "\\notin"], type.element ?? NOTHING, type);
+      compare(["\\subseteq"], type, type);
+      add(op("~", op("\\subseteq", subject(type), other(type))));
     }
-    const isCounted = sets.some(varies) && !sorts.some(({ integer }) => integer);
-    if (isCounted && this.vocabulary.has("Cardinality", "<", "<=")) compare(["<", "<=", "="], NUMBER, NUMBER);
+    const isCounted = sets.some(varies) && !types.some(({ integer }) => integer);
+    if (isCounted && this.vocabulary.has("Cardinality", "<", "<=")) compare(["<", "<=", "="], INTEGER, INTEGER);
   }
 }
 

@@ -7,8 +7,8 @@ import { declaredBy, namesAround, substitute } from "../../tla/syntax/binders.js
 import { named, select } from "../../tla/syntax/build.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { childrenOf, junctionSymbolOf, mapChildren, unitsOf, unwrap } from "../../tla/syntax/tree.js";
-import { type ModelSorts, TYPE_INVARIANT } from "../../tla/types/sorts/model-sorts.js";
-import { join, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
+import { type ModelTypes, TYPE_INVARIANT } from "../../tla/types/model-types.js";
+import { NOTHING, type Type, union } from "../../tla/types/type.js";
 
 /** In nodes. A larger expression is hardly of use in another place. */
 const MAX_SIZE = 40;
@@ -19,23 +19,23 @@ const TEMPORAL = new Set(["'", "UNCHANGED", "ENABLED", "[]", "<>", "~>", "-+->",
 export interface Fragment {
   readonly expr: ast.Expr;
   /** In the order of their first use. */
-  readonly free: ReadonlyMap<string, Sort>;
+  readonly free: ReadonlyMap<string, Type>;
   readonly size: number;
 }
 
-/** What the names around a node stand for: a parameter or bound name for its sort, `@` and a LET name for a fragment. */
-type Names = ReadonlyMap<string, Sort | Fragment | undefined>;
+/** What the names around a node stand for: a parameter or bound name for its type, `@` and a LET name for a fragment. */
+type Names = ReadonlyMap<string, Type | Fragment | undefined>;
 
 /** Smallest first. Nothing comes from the nodes that are `cut` out, and only parts from the definitions that are `ignored`. */
 export function fragmentsOf(
   modules: Modules,
-  sorts: ModelSorts,
+  types: ModelTypes,
   cut: ReadonlySet<ast.Expr>,
   ignored: ReadonlySet<string>,
 ): Fragment[] {
   const units = [...modules.byName.values()].flatMap(unitsOf).filter((unit) => unit.kind === "definition");
   const claims = units.flatMap(({ name, body }) => (ignored.has(name.name) ? claimsIn(body) : []));
-  const harvest = new Harvest(sorts, cut, new Set(claims));
+  const harvest = new Harvest(types, cut, new Set(claims));
   for (const { name, params, body } of units) {
     if (!TYPE_INVARIANT.test(name.name)) harvest.visit(body, harvest.declare(new Map(), params), 0);
   }
@@ -45,21 +45,21 @@ export function fragmentsOf(
 class Harvest {
   /** By their text with the free names numbered. */
   readonly found = new Map<string, Fragment>();
-  private readonly byPlace = new Map<string, Sort>();
+  private readonly byPlace = new Map<string, Type>();
 
   constructor(
-    sorts: ModelSorts,
+    types: ModelTypes,
     private readonly cut: ReadonlySet<ast.Expr>,
     private readonly claims: ReadonlySet<ast.Expr>,
   ) {
-    for (const [{ name, span }, sort] of sorts.locals) {
-      this.byPlace.set(placeOf(name, span), join(sort, this.byPlace.get(placeOf(name, span)) ?? NOTHING));
+    for (const [{ name, span }, type] of types.locals) {
+      this.byPlace.set(placeOf(name, span), union(type, this.byPlace.get(placeOf(name, span)) ?? NOTHING));
     }
   }
 
   declare(names: Names, declared: readonly ast.Name[]): Names {
-    const sorts = declared.map(({ name, span }) => [name, this.byPlace.get(placeOf(name, span)) ?? NOTHING] as const);
-    return new Map([...names, ...sorts]);
+    const types = declared.map(({ name, span }) => [name, this.byPlace.get(placeOf(name, span)) ?? NOTHING] as const);
+    return new Map([...names, ...types]);
   }
 
   /** Gives the node as a fragment, if it is one, and keeps it and those inside it. */

@@ -1,33 +1,33 @@
-/** A sort for a hole whose values nothing else in the spec tells of, such as what it adds to a set that starts empty. */
-import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
+/** A type for a hole whose values nothing else in the spec tells of, such as what it adds to a set that starts empty. */
+import type { ModelTypes } from "../../tla/types/model-types.js";
 import {
+  INTEGER,
   isStringAtom,
-  join,
-  mapOf,
+  mapType,
   NOTHING,
-  NUMBER,
-  type Sort,
-  sequenceOf,
-  setOf,
-  sortOf,
-} from "../../tla/types/sorts/sort.js";
+  sequenceType,
+  setType,
+  type Type,
+  typeOf,
+  union,
+} from "../../tla/types/type.js";
 import type { Site } from "../holes/sites.js";
 import { localsOf } from "./locality.js";
 
 /** What is unknown, or only ever a Nil, is taken to hold the action's parameters, or else integers. */
-export function guessSort(known: Sort, { scope }: Site, sorts: ModelSorts): Sort {
+export function guessType(known: Type, { scope }: Site, types: ModelTypes): Type {
   const locals = localsOf(scope)
-    .map((local) => sorts.locals.get(local) ?? NOTHING)
-    .filter((sort) => sort !== NOTHING);
+    .map((local) => types.locals.get(local) ?? NOTHING)
+    .filter((type) => type !== NOTHING);
   const modelValues = locals.flatMap(({ atoms }) => atoms).filter((atom) => !isStringAtom(atom));
-  const guess = join(locals[0] ?? NUMBER, sortOf({ atoms: modelValues }));
-  const complete = (sort: Sort): Sort => {
-    const { element, item, map, atoms } = sort;
-    if (element) return join(sort, setOf(complete(element)));
-    if (item) return join(sort, sequenceOf(complete(item)));
-    if (map) return join(sort, mapOf(map.key, complete(map.value)));
-    const isNil = atoms.length === 1 && !isStringAtom(atoms[0]) && sort === sortOf({ atoms });
-    return sort === NOTHING || (isNil && locals.length > 0) ? join(sort, guess) : sort;
+  const guess = union(locals[0] ?? INTEGER, typeOf({ atoms: modelValues }));
+  const complete = (type: Type): Type => {
+    const { element, item, map, atoms } = type;
+    if (element) return union(type, setType(complete(element)));
+    if (item) return union(type, sequenceType(complete(item)));
+    if (map) return union(type, mapType(map.key, complete(map.value)));
+    const isNil = atoms.length === 1 && !isStringAtom(atoms[0]) && type === typeOf({ atoms });
+    return type === NOTHING || (isNil && locals.length > 0) ? union(type, guess) : type;
   };
   return complete(known);
 }

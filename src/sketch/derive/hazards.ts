@@ -6,7 +6,7 @@ import { constantValue } from "../../check/symmetry/proof.js";
 import type { Model } from "../../tla/model/model.js";
 import { canUnfold, isRecursive } from "../../tla/semantics/facts.js";
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
-import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
+import type { ModelTypes } from "../../tla/types/model-types.js";
 import { isInteger, numberOf } from "../../tla/values/scalars.js";
 
 /** The most members that a block may go through. */
@@ -14,18 +14,20 @@ const MAX_LISTED = 5000;
 /** What a set is taken to hold if its text does not tell. */
 const USUAL_SIZE = 3;
 
-export function isHazard(node: Expr, model: Model, sorts: ModelSorts): boolean {
+export function isHazard(node: Expr, model: Model, types: ModelTypes): boolean {
   const isLarge = (set: Expr) => sizeOf(set, model) > MAX_LISTED;
-  if (node.kind === "call" || node.kind === "operator") return mayNotEnd(node.definition, sorts);
+  if (node.kind === "call" || node.kind === "operator") return mayNotEnd(node.definition, types);
   if (node.kind === "binding") return node.binders.some(({ domain }) => isLarge(domain));
-  return node.kind === "builtin" && node.name === "Cardinality" && isLarge(node.args[0]);
+  return (
+    node.kind === "builtin" && (node.name === "Permutations" || (node.name === "Cardinality" && isLarge(node.args[0])))
+  );
 }
 
 /** A recursion mostly ends if it has a set or a sequence to use up, and that of a function ends with its domain. */
-function mayNotEnd(definition: Definition, sorts: ModelSorts): boolean {
+function mayNotEnd(definition: Definition, types: ModelTypes): boolean {
   const { params } = definition;
-  const known = params.map((param) => sorts.locals.get(param));
-  return isRecursive(definition) && params.length > 0 && !known.some((sort) => sort?.element || sort?.item);
+  const known = params.map((param) => types.locals.get(param));
+  return isRecursive(definition) && params.length > 0 && !known.some((type) => type?.element || type?.item);
 }
 
 /** An estimate from the text, for which no set is built. */

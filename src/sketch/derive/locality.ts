@@ -4,9 +4,8 @@ import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import { type Expr, isConnective, type Local, nodesOf, reachableNodes, type Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
-import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
-import { meets, NOTHING, type Sort } from "../../tla/types/sorts/sort.js";
-import type { Site } from "../holes/sites.js";
+import type { ModelTypes } from "../../tla/types/model-types.js";
+import { meets, NOTHING, type Type } from "../../tla/types/type.js";
 import type { Hole } from "../sketch.js";
 import { type Access, accessesOf } from "./accesses.js";
 
@@ -23,10 +22,10 @@ export class Locality {
   /** The names of the action's node. There are several where nothing tells which it is. */
   private readonly own: readonly string[];
 
-  constructor(model: Model, sorts: ModelSorts, { node, scope }: Site) {
+  constructor(model: Model, types: ModelTypes, { node, scope }: { readonly node: Expr; readonly scope: Scope }) {
     const next = model.behaviours ? [model.behaviours.next] : [];
     const nodes = [...reachableNodes(next)];
-    const { perNode, nodeSort } = perNodeVariables(model, sorts, nodes);
+    const { perNode, nodeType } = perNodeVariables(model, types, nodes);
     const locals = localsOf(scope);
     this.perNode = perNode;
     this.outer = new Set(locals);
@@ -35,7 +34,7 @@ export class Locality {
     const bodies = nodes.flatMap((it) => (it.kind === "call" ? [it.definition.body] : []));
     const action = [...new Set([...next, ...bodies])].find((body) => nodesOf(body).includes(node));
     const accesses = action ? this.accesses(action).filter(({ keys }) => keys.length > 0) : [];
-    const isNode = (local: Local) => nodeSort !== NOTHING && meets(sorts.locals.get(local) ?? NOTHING, nodeSort);
+    const isNode = (local: Local) => nodeType !== NOTHING && meets(types.locals.get(local) ?? NOTHING, nodeType);
     const others = locals.filter((local) => !isNode(local)).map(({ name }) => name);
     const params = locals.filter(isNode).map(({ name }) => name);
     const keys = accesses.flatMap(({ keys }) => keys[0]).filter((name) => !others.includes(name));
@@ -95,7 +94,7 @@ export function localsOf(scope: Scope): Local[] {
 }
 
 /** Nodes are what the most function variables are indexed by. Integers count only where some action picks the index. */
-function perNodeVariables({ variables }: Model, sorts: ModelSorts, nodes: readonly Expr[]) {
+function perNodeVariables({ variables }: Model, types: ModelTypes, nodes: readonly Expr[]) {
   const isPicked = (variable: Variable) =>
     nodes.some(
       (it) =>
@@ -104,14 +103,14 @@ function perNodeVariables({ variables }: Model, sorts: ModelSorts, nodes: readon
         it.target.kind === "variable" &&
         it.target.variable === variable,
     );
-  const keysOf = ({ index }: Variable): readonly Sort[] => {
-    const { key } = sorts.variable(index).map ?? {};
+  const keysOf = ({ index }: Variable): readonly Type[] => {
+    const { key } = types.variable(index).map ?? {};
     return key === undefined || key === NOTHING ? [] : key.rows.length > 0 ? key.rows[0].parts : [key];
   };
-  const indexedBy = (sort: Sort) => variables.filter((variable) => keysOf(variable).some((key) => meets(key, sort)));
+  const indexedBy = (type: Type) => variables.filter((variable) => keysOf(variable).some((key) => meets(key, type)));
   const candidates = variables.flatMap((it) => keysOf(it).filter(({ atoms }) => atoms.length > 0 || isPicked(it)));
-  const [nodeSort = NOTHING] = candidates.sort((a, b) => indexedBy(b).length - indexedBy(a).length);
-  return { nodeSort, perNode: new Set(nodeSort === NOTHING ? [] : indexedBy(nodeSort)) };
+  const [nodeType = NOTHING] = candidates.sort((a, b) => indexedBy(b).length - indexedBy(a).length);
+  return { nodeType, perNode: new Set(nodeType === NOTHING ? [] : indexedBy(nodeType)) };
 }
 
 function updatedBy(parent: Expr, hole: Expr): Variable | undefined {

@@ -13,8 +13,25 @@ export class Table {
   private readonly rules = new Map<string, { weight: number; productions: ast.Expr[] }>();
   private readonly names = new Map<unknown, string>();
 
-  /** A non-terminal would hide a name that `isTaken`. */
-  constructor(private readonly isTaken: (name: string) => boolean) {}
+  private readonly unfilled = new Map<string, () => void>();
+
+  /** A non-terminal would hide a name that `isTaken`. With `isLazy`, one is filled only when `rule` is asked for it. */
+  constructor(
+    private readonly isTaken: (name: string) => boolean,
+    private readonly isLazy = false,
+  ) {}
+
+  /** The rule that a slot stands for. Any other node has none. */
+  rule(node: ast.Expr): { readonly weight: number; readonly productions: readonly ast.Expr[] } | undefined {
+    if (node.kind !== "name") return undefined;
+    const fill = this.unfilled.get(node.name);
+    if (this.unfilled.delete(node.name)) fill?.();
+    return this.rules.get(node.name);
+  }
+
+  isSlot(node: ast.Expr): node is ast.Expr & { kind: "name" } {
+    return node.kind === "name" && this.rules.has(node.name);
+  }
 
   /** A slot for the non-terminal with this key. On first use it is named and filled. */
   slot(key: unknown, wanted: string, fill: (add: Add) => void): ast.Expr {
@@ -23,21 +40,22 @@ export class Table {
     const [name, own] = this.open(wanted, 0);
     this.names.set(key, name);
     const tiers = new Map([[0, own]]);
-    fill((production, weight = 0) => {
+    const add: Add = (production, weight = 0) => {
       if (!tiers.has(weight)) {
         const [tier, productions] = this.open(`${name}_${weight}`, weight);
         tiers.set(weight, productions);
         own.push(named(tier));
       }
       tiers.get(weight)?.push(production);
-    });
+    };
+    if (this.isLazy) this.unfilled.set(name, () => fill(add));
+    else fill(add);
     return named(name);
   }
 
   /** The rules that the first one reaches and that derive something. None, if it derives nothing itself. */
   list(): Rule[] {
-    const slotsOf = (node: ast.Expr): string[] =>
-      node.kind === "name" && this.rules.has(node.name) ? [node.name] : childrenOf(node).flatMap(slotsOf);
+    const slotsOf = (node: ast.Expr): string[] => (this.isSlot(node) ? [node.name] : childrenOf(node).flatMap(slotsOf));
     const slots = new Map(
       [...this.rules.values()].flatMap(({ productions }) => productions.map((it) => [it, slotsOf(it)])),
     );

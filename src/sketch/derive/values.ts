@@ -1,8 +1,8 @@
-/** The expressions of each sort: blocks, literals, arithmetic, set algebra, and constructors. */
+/** The expressions of each type: blocks, literals, arithmetic, set algebra, and constructors. */
 import type * as ast from "../../tla/syntax/ast.js";
 import { except, named, number, op, record, set, string, tuple } from "../../tla/syntax/build.js";
 import { childrenOf } from "../../tla/syntax/tree.js";
-import { isMixed, NOTHING, NUMBER, type Row, type Sort } from "../../tla/types/sorts/sort.js";
+import { INTEGER, isMixed, NOTHING, type Row, type Type } from "../../tla/types/type.js";
 import type { Block } from "./blocks.js";
 import type { Add, Table } from "./table.js";
 import { suits, type Vocabulary, widest } from "./vocabulary.js";
@@ -20,49 +20,49 @@ export class Values {
     return block.cost + (counts(block.expr) ? this.counting : 0);
   }
 
-  of(sort: Sort): ast.Expr {
-    const name = `${this.vocabulary.describe(sort)}Expr`;
-    return this.table.slot(`value ${sort.id}`, name, (add) => {
-      add(this.plain(sort));
-      if (sort.boolean) add(this.test(), 1);
-      if (sort.integer) this.addArithmetic((it, weight = 0) => add(it, weight + this.counting));
-      if (sort.element) this.addSets(add, sort, sort.element);
-      if (sort.item) this.addSequences(add, sort, sort.item);
-      if (sort.map) {
-        const path = [{ indices: [this.plain(sort.map.key)] }];
-        add(except(this.plain(sort), { path, value: this.of(sort.map.value) }));
+  of(type: Type): ast.Expr {
+    const name = `${this.vocabulary.describe(type)}Expr`;
+    return this.table.slot(`value ${type.id}`, name, (add) => {
+      add(this.plain(type));
+      if (type.boolean) add(this.test(), 1);
+      if (type.integer) this.addArithmetic((it, weight = 0) => add(it, weight + this.counting));
+      if (type.element) this.addSets(add, type, type.element);
+      if (type.item) this.addSequences(add, type, type.item);
+      if (type.map) {
+        const path = [{ indices: [this.plain(type.map.key)] }];
+        add(except(this.plain(type), { path, value: this.of(type.map.value) }));
       }
-      for (const row of sort.rows) this.addRow(add, row);
+      for (const row of type.rows) this.addRow(add, row);
     });
   }
 
   /** Blocks and literals. Operators that would make the classes endless take only these. */
-  plain(sort: Sort): ast.Expr {
+  plain(type: Type): ast.Expr {
     const { vocabulary } = this;
-    const name = `${vocabulary.describe(sort)}Atom`;
-    return this.table.slot(`plain ${sort.id}`, name, (add) => {
-      const blocks = vocabulary.blocks.filter((block) => !block.sort.boolean && suits(block, sort));
-      for (const literal of this.literals(sort)) add(literal);
+    const name = `${vocabulary.describe(type)}Atom`;
+    return this.table.slot(`plain ${type.id}`, name, (add) => {
+      const blocks = vocabulary.blocks.filter((block) => !block.type.boolean && suits(block, type));
+      for (const literal of this.literals(type)) add(literal);
       for (const block of blocks)
         if (!isLiteral(block.expr)) add(block.expr, this.weightOf(block) + vocabulary.distance(block));
-      if (!sort.integer || !vocabulary.has("Cardinality")) return;
-      const sets = vocabulary.blocks.filter(({ cost, sort }) => cost === 0 && sort.element);
-      for (const counted of widest(sets.map((block) => block.sort))) add(named("Cardinality", this.of(counted)), 1);
+      if (!type.integer || !vocabulary.has("Cardinality")) return;
+      const sets = vocabulary.blocks.filter(({ cost, type }) => cost === 0 && type.element);
+      for (const counted of widest(sets.map((block) => block.type))) add(named("Cardinality", this.of(counted)), 1);
     });
   }
 
-  literals(sort: Sort): ast.Expr[] {
+  literals(type: Type): ast.Expr[] {
     return [
-      ...(sort.boolean ? [named("TRUE"), named("FALSE")] : []),
-      ...(sort.integer ? [0, 1, ...this.vocabulary.numbers()].map(number) : []),
-      ...(sort.element ? [set()] : []),
-      ...(sort.item ? [tuple()] : []),
-      ...this.vocabulary.strings(sort).map(string),
+      ...(type.boolean ? [named("TRUE"), named("FALSE")] : []),
+      ...(type.integer ? [0, 1, ...this.vocabulary.numbers()].map(number) : []),
+      ...(type.element ? [set()] : []),
+      ...(type.item ? [tuple()] : []),
+      ...this.vocabulary.strings(type).map(string),
     ];
   }
 
   private addArithmetic(add: Add): void {
-    const operand = () => this.plain(NUMBER);
+    const operand = () => this.plain(INTEGER);
     if (!this.vocabulary.has("+", "-", "*", "%")) return;
     for (const symbol of ["+", "-"]) add(op(symbol, operand(), number(1)), 1);
     for (const symbol of ["+", "-"]) add(op(symbol, operand(), operand()), 2);
@@ -70,17 +70,17 @@ export class Values {
     add(op("%", op("+", operand(), number(1)), operand()), 3);
   }
 
-  private addSets(add: Add, sort: Sort, element: Sort): void {
+  private addSets(add: Add, type: Type, element: Type): void {
     if (element !== NOTHING) add(set(this.of(element)));
-    const operand = () => (isMixed(sort) ? this.plain(sort) : this.of(sort));
+    const operand = () => (isMixed(type) ? this.plain(type) : this.of(type));
     for (const symbol of ["\\cup", "\\", "\\cap"]) add(op(symbol, operand(), operand()));
   }
 
-  private addSequences(add: Add, sort: Sort, item: Sort): void {
+  private addSequences(add: Add, type: Type, item: Type): void {
     if (item !== NOTHING) add(tuple(this.of(item)), 1);
     if (!this.vocabulary.has("Append", "Tail")) return;
-    if (item !== NOTHING) add(named("Append", this.plain(sort), this.of(item)));
-    add(named("Tail", this.plain(sort)), 1);
+    if (item !== NOTHING) add(named("Append", this.plain(type), this.of(item)));
+    add(named("Tail", this.plain(type)), 1);
   }
 
   /** A part that can be only one string, such as the type of a message, is written out and costs nothing. */

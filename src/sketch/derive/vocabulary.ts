@@ -1,33 +1,71 @@
 /** All that the grammars of the holes in one scope are made from. */
-import { isStateless } from "../../tla/semantics/facts.js";
+
+import { expressionsOf } from "../../tla/model/formulas.js";
+import type { Model } from "../../tla/model/model.js";
+import { unviewedVariables } from "../../tla/model/view.js";
+import { bodyFacts, isStateless } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
+import { reachableNodes } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
-import {
-  includes,
-  isMixed,
-  isStringAtom,
-  join,
-  meets,
-  NOTHING,
-  type Sort,
-  valuesOf,
-} from "../../tla/types/sorts/sort.js";
+import type * as ast from "../../tla/syntax/ast.js";
+import { freshName } from "../../tla/syntax/binders.js";
+import { namesIn } from "../../tla/syntax/tree.js";
+import type { ModelTypes } from "../../tla/types/model-types.js";
+import { includes, isMixed, isStringAtom, meets, NOTHING, type Type, union, valuesOf } from "../../tla/types/type.js";
+import { Arguments } from "../holes/arguments.js";
+import type { Position, Setting } from "./admission.js";
+import { Admission } from "./admission.js";
 import { type Block, Blocks, type Stock } from "./blocks.js";
+import { fragmentsOf } from "./fragments.js";
 import type { Locality } from "./locality.js";
 import type { Words } from "./words.js";
+import { wordsOf } from "./words.js";
 
 /** What it adds to read another node; to do so under a quantifier, which costs already; and where the action does too. */
 const REMOTE_WEIGHT = 3;
 const QUANTIFIED_WEIGHT = 2;
 const SHARED_WEIGHT = 1;
 
+const BOUND_NAMES = [..."xyzuwk"];
+
+/** The one way to make expressions from a spec: synthesis asks it for the grammar of a hole, and repair for new parts. */
+export class Vocabularies {
+  readonly words: Words;
+  private readonly setting: Setting;
+  private readonly stock: Pick<Stock, "types" | "fragments" | "ignored">;
+  private readonly byScope = new Map<Scope, Vocabulary>();
+
+  /** Nothing is taken from the nodes that are `removed`. */
+  constructor(model: Model, types: ModelTypes, removed: ReadonlySet<ast.Expr> = new Set()) {
+    const { config, modules } = model.spec;
+    const ignored = new Set([config.init?.name ?? "Init", ...config.invariants.map(({ name }) => name)]);
+    const args = new Arguments(expressionsOf(model, ["next", "fairness"]));
+    this.setting = { model, types, args, nodes: [...reachableNodes(expressionsOf(model, ["next"]))] };
+    this.stock = { types, ignored, fragments: fragmentsOf(modules, types, removed, ignored) };
+    this.words = wordsOf(model, types);
+  }
+
+  at(position: Position, locality: Locality): Vocabulary {
+    const { scope, allowed, updates } = position;
+    const isUsual = !allowed && (updates & unviewedVariables(this.setting.model)) === 0n;
+    const known = isUsual && this.byScope.get(scope);
+    if (known) return known;
+    const isTaken = (name: string) => this.words.written.has(name) || scope.find(name) !== undefined;
+    const bound = BOUND_NAMES.find((name) => !isTaken(name)) ?? freshName(BOUND_NAMES[0], isTaken);
+    const admission = new Admission(position, this.setting, locality);
+    const vocabulary = new Vocabulary({ ...this.stock, admission, bound }, scope, locality, this.words);
+    if (isUsual) this.byScope.set(scope, vocabulary);
+    return vocabulary;
+  }
+}
+
 export class Vocabulary {
   readonly blocks: readonly Block[];
   /** The name that the grammar's binders use. */
   readonly bound: string;
   private readonly outer: Blocks;
-  private readonly inner = new Map<Sort, readonly Block[]>();
-  private readonly descriptions = new Map<Sort, string>();
+  private readonly inner = new Map<Type, readonly Block[]>();
+  private readonly descriptions = new Map<Type, string>();
 
   constructor(
     private readonly stock: Stock,
@@ -40,11 +78,11 @@ export class Vocabulary {
     this.blocks = this.outer.all;
   }
 
-  /** The blocks that use the bound name, where it has this sort. */
-  under(sort: Sort): readonly Block[] {
+  /** The blocks that use the bound name, where it has this type. */
+  under(type: Type): readonly Block[] {
     const blocks =
-      this.inner.get(sort) ?? new Blocks(this.stock, this.stock.admission.under(this.bound, sort), this.outer).all;
-    this.inner.set(sort, blocks);
+      this.inner.get(type) ?? new Blocks(this.stock, this.stock.admission.under(this.bound, type), this.outer).all;
+    this.inner.set(type, blocks);
     return blocks;
   }
 
@@ -57,9 +95,9 @@ export class Vocabulary {
 
   /** What it adds to change a variable at these keys. Another node's set or queue is where messages are sent. */
   writeDistance({ accesses }: Block): number {
-    const { sorts } = this.stock;
+    const { types } = this.stock;
     const weights = this.locality.elsewhere(accesses).map(({ index }) => {
-      const { element, item } = valuesOf(sorts.variable(index));
+      const { element, item } = valuesOf(types.variable(index));
       return element || item ? SHARED_WEIGHT : REMOTE_WEIGHT;
     });
     return Math.max(0, ...weights);
@@ -81,12 +119,32 @@ export class Vocabulary {
     return symbols.every((symbol) => this.scope.lookup(symbol)?.kind === "builtin");
   }
 
+  /** Whether it reads a variable or a local. */
+  varies(expr: ast.Expr): boolean {
+    return namesIn(expr).some((name) => {
+      const meaning = this.scope.lookup(name);
+      if (meaning?.kind === "definition") return !isStateless(bodyFacts(meaning.definition));
+      return meaning?.kind === "variable" || meaning?.kind === "local" || name === this.bound;
+    });
+  }
+
+  /** The calls of other operators of the spec that take the same arguments, and give the same type. */
+  otherCalls(call: ast.Expr & { kind: "name" }, type: Type): ast.Expr[] {
+    const { scope } = this;
+    return [...new Set(scope.names())].flatMap((name) => {
+      const meaning = name === call.name || this.stock.ignored.has(name) ? undefined : scope.lookup(name);
+      const isAlike = meaning?.kind === "definition" && meaning.definition.params.length === call.args.length;
+      const other = isAlike && /^\w+$/.test(name) ? this.stock.admission.admit({ ...call, name }, scope) : undefined;
+      return other && meets(other.type, type) ? [other.expr] : [];
+    });
+  }
+
   isTaken(name: string): boolean {
     return name === this.bound || this.words.written.has(name) || this.scope.find(name) !== undefined;
   }
 
-  /** The strings of a sort that an answer may spell out. */
-  strings({ atoms }: Sort): string[] {
+  /** The strings of a type that an answer may spell out. */
+  strings({ atoms }: Type): string[] {
     const { written, members } = this.words;
     const texts = atoms.filter((atom) => isStringAtom(atom) && !members.has(atom)).map((atom) => atom.slice(1));
     return texts.filter((text) => written.has(text));
@@ -100,41 +158,41 @@ export class Vocabulary {
     return written.find((names) => `${names.toSorted()}` === `${fields}`) ?? fields;
   }
 
-  /** A word for a sort, to name non-terminals by. */
-  describe(sort: Sort): string {
-    const word = this.descriptions.get(sort) ?? this.wordFor(sort);
-    this.descriptions.set(sort, word);
+  /** A word for a type, to name non-terminals by. */
+  describe(type: Type): string {
+    const word = this.descriptions.get(type) ?? this.wordFor(type);
+    this.descriptions.set(type, word);
     return word;
   }
 
-  private wordFor(sort: Sort): string {
-    const { element, item, map, rows, atoms } = sort;
+  private wordFor(type: Type): string {
+    const { element, item, map, rows, atoms } = type;
     if (element) return `SetOf${this.describe(element)}`;
     if (item) return `SeqOf${this.describe(item)}`;
     if (map) return `${this.describe(map.key)}To${this.describe(map.value)}`;
     if (rows.length > 0) return rows[0].fields ? "Record" : "Tuple";
-    if (sort.boolean || sort.integer) return sort.boolean ? "Bool" : "Int";
-    for (const { expr, facts, sort: own } of this.blocks) {
+    if (type.boolean || type.integer) return type.boolean ? "Bool" : "Int";
+    for (const { expr, facts, type: own } of this.blocks) {
       const isSet = expr.kind === "name" && isStateless(facts) && facts.locals.size === 0 && own.element;
-      if (isSet && expr.args.length === 0 && atoms.length > 1 && meets(own.element, sort)) return expr.name;
+      if (isSet && expr.args.length === 0 && atoms.length > 1 && meets(own.element, type)) return expr.name;
     }
     return atoms.some(isStringAtom) ? "Str" : "Value";
   }
 }
 
-/** Whether the block can stand where this sort is needed. */
-export function suits({ sort }: Block, needed: Sort): boolean {
+/** Whether the block can stand where this type is needed. */
+export function suits({ type }: Block, needed: Type): boolean {
   return (
-    includes(needed, sort) ||
-    (meets(sort, needed) && !isMixed(join(sort, needed))) ||
-    (isMixed(sort) && includes(sort, needed))
+    includes(needed, type) ||
+    (meets(type, needed) && !isMixed(union(type, needed))) ||
+    (isMixed(type) && includes(type, needed))
   );
 }
 
-/** The sorts that no other of them takes in. */
-export function widest(sorts: readonly Sort[]): Sort[] {
-  const distinct = [...new Set(sorts)].filter((sort) => sort !== NOTHING);
-  const covers = (whole: Sort, part: Sort) =>
+/** The types that no other of them takes in. */
+export function widest(types: readonly Type[]): Type[] {
+  const distinct = [...new Set(types)].filter((type) => type !== NOTHING);
+  const covers = (whole: Type, part: Type) =>
     whole !== part && includes(whole, part) && !isMixed(whole) && whole.integer === part.integer;
-  return distinct.filter((sort) => !distinct.some((other) => covers(other, sort)));
+  return distinct.filter((type) => !distinct.some((other) => covers(other, type)));
 }

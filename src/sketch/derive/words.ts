@@ -4,8 +4,8 @@ import type { Model } from "../../tla/model/model.js";
 import { factsOf } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import { reachableNodes } from "../../tla/semantics/ir.js";
-import type { ModelSorts } from "../../tla/types/sorts/model-sorts.js";
-import { NOTHING, valuesOf } from "../../tla/types/sorts/sort.js";
+import type { ModelTypes } from "../../tla/types/model-types.js";
+import { NOTHING, valuesOf } from "../../tla/types/type.js";
 
 const COUNTING = new Set("+ - * \\div % < <= > >=".split(" "));
 
@@ -18,19 +18,19 @@ export interface Words {
   readonly labels: ReadonlySet<Variable>;
 }
 
-export function wordsOf(model: Model, sorts: ModelSorts): Words {
+export function wordsOf(model: Model, types: ModelTypes): Words {
   const { spec, variables } = model;
   const constants = spec.constants.filter(({ params }) => params.length === 0);
-  const counted = [...reachableNodes(sorts.formulas)]
+  const counted = [...reachableNodes(types.formulas)]
     .flatMap((node) => (node.kind === "builtin" && COUNTING.has(node.name) ? [factsOf(node)] : []))
     .reduce((bits, { reads, primedReads }) => bits | reads | primedReads, 0n);
   const isLabel = ({ index }: Variable) => {
-    const sort = sorts.variable(index);
-    return (sort.integer || valuesOf(sort).integer) && ((counted >> BigInt(index)) & 1n) === 0n;
+    const type = types.variable(index);
+    return (type.integer || valuesOf(type).integer) && ((counted >> BigInt(index)) & 1n) === 0n;
   };
   return {
     written: new Set([...spec.modules.byName.values()].flatMap(({ identifiers }) => identifiers)),
-    members: new Set(constants.flatMap(({ body }) => (sorts.assess(body)?.element ?? NOTHING).atoms)),
+    members: new Set(constants.flatMap(({ body }) => (types.of(body).element ?? NOTHING).atoms)),
     labels: new Set(variables.filter(isLabel)),
   };
 }

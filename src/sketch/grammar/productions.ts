@@ -13,8 +13,7 @@ import type { Typing } from "./typing.js";
 /** `typings` and `models` are by instance. What the grammar claims holds in all of them. */
 export function buildGrammar(draft: Draft, typings: readonly Typing[], models: readonly Model[]): Grammar {
   const sortOf = (variant: Variant): NonTerminal["sort"] =>
-    (["boolean", "integer", "set"] as const).find((sort) => typings.every((it) => it.typeOf(variant).kind === sort)) ??
-    "other";
+    (["boolean", "integer", "set"] as const).find((sort) => typings.every((it) => it.isOnly(variant, sort))) ?? "other";
   const nonTerminals = draft.variants.map((variant) => {
     const productions: Production[] = [];
     return { name: variant.name, bound: variant.bound, weight: variant.weight, sort: sortOf(variant), productions };

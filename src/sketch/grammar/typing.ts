@@ -1,40 +1,39 @@
 /** Types the grammars in one model: to refuse productions of the wrong type, and to prove others total. */
+
 import { InputError } from "../../tla/diagnostic.js";
-import type { Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { textOf } from "../../tla/source.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import type { Known } from "../../tla/types/inference.js";
-import { type Assessment, joinKnown, ModelTypes } from "../../tla/types/model-types.js";
-import { formatType } from "../../tla/types/notation.js";
-import { contradicts, isNil, isOpen, sameType, type Type, UNKNOWN } from "../../tla/types/type.js";
-import { joinTypes } from "../../tla/types/unifier.js";
+import type { Known } from "../../tla/types/model-types.js";
+import { type Assessment, joinKnown, type ModelTypes, UNSEEN } from "../../tla/types/model-types.js";
+import { contradicts } from "../../tla/types/notation.js";
+import { clashes, isOnly, type Kind, kindsOf, NOTHING, partsOf, type Type, union } from "../../tla/types/type.js";
+import type { Placement } from "../holes/placement.js";
 import type { HoleRequest } from "../holes-file/holes-file.js";
 import type { Draft, DraftInstance } from "./draft.js";
 import type { Resolved } from "./resolve.js";
 import type { Alternative, Variant } from "./specialise.js";
 
-const UNSEEN: Known = { type: UNKNOWN, total: true };
-
-/** By draft. `conditions` are the pre-holes. */
+/** By draft. */
 export function typeGrammars(
   drafts: readonly Draft[],
   instance: number,
-  model: Model,
+  types: ModelTypes,
   requests: readonly HoleRequest[],
-  conditions: ReadonlySet<number>,
+  placement: Placement,
 ): Typing[] {
-  const types = new ModelTypes(model);
+  const conditions = placement.conditions();
   const typings = drafts.map((draft) => new Typing(draft, draft.instances[instance], types));
   typings.forEach((typing, i) => {
     typing.update();
-    for (const hole of drafts[i].holes) typing.checkResult(requests[hole], types.place(hole), conditions.has(hole));
+    for (const hole of drafts[i].holes)
+      typing.checkResult(requests[hole], placement.isInTuple(hole) ? NOTHING : types.place(hole), conditions.has(hole));
   });
   // What a hole gives reaches the variables, and through them the other holes.
   do {
-    typings.forEach((typing, i) => {
-      for (const hole of drafts[i].holes) types.fill(hole, typing.typeOf(drafts[i].variants[0]));
-    });
+    types.fill(
+      drafts.flatMap(({ holes, variants }, i) => holes.map((hole) => [hole, typings[i].typeOf(variants[0])] as const)),
+    );
   } while (typings.filter((typing) => typing.update()).length > 0);
   for (const [i, typing] of typings.entries()) if (!requests[drafts[i].holes[0]].rules?.derived) typing.checkOperands();
   return typings;
@@ -60,7 +59,12 @@ export class Typing {
   }
 
   typeOf(variant: Variant): Type {
-    return this.results.get(variant) ?? UNKNOWN;
+    return this.results.get(variant) ?? NOTHING;
+  }
+
+  /** Whether it is proved that all its expressions are of this kind, where they have a value. */
+  isOnly(variant: Variant, kind: Kind): boolean {
+    return this.types.isSound && this.typeOf(variant) !== NOTHING && isOnly(this.typeOf(variant), kind);
   }
 
   isTotal(alternative: Alternative): boolean {
@@ -77,7 +81,7 @@ export class Typing {
     const { draft, instance, types } = this;
     this.inputs = instance.inputs.map((_, i) => types.argument(draft.holes, i));
     const basis = [...draft.variables.map((index) => types.variable(index)), ...this.inputs.map(({ type }) => type)];
-    if (this.basis?.every((type, i) => sameType(type, basis[i]))) return false;
+    if (this.basis?.every((type, i) => type === basis[i])) return false;
     this.basis = basis;
     const stale = new Set([...instance.productions.keys()].reverse());
     for (const alternative of stale) {
@@ -93,7 +97,7 @@ export class Typing {
     const assessment = this.assessWith(alternative, this.operandTypes(alternative));
     this.assessments.set(alternative, assessment);
     const affected: Alternative[] = [];
-    const type = joinTypes(this.typeOf(head), assessment.type);
+    const type = union(this.typeOf(head), assessment.type);
     if (type !== this.typeOf(head)) affected.push(...(this.users.get(head) ?? []));
     this.results.set(head, type);
     operands.forEach((operand, slot) => {
@@ -124,10 +128,10 @@ export class Typing {
   private casesOf(alternative: Alternative): { culprit: Alternative; assessment: Assessment }[] {
     const operands = this.operandTypes(alternative);
     const cases = [{ culprit: alternative, assessment: this.assessments.get(alternative) as Assessment }];
-    operands.forEach(({ kind }, slot) => {
-      for (const culprit of kind === "any" ? sourcesOf(alternative.operands[slot]) : []) {
+    operands.forEach((operand, slot) => {
+      for (const culprit of isUnion(operand) ? sourcesOf(alternative.operands[slot]) : []) {
         const { type } = this.assessments.get(culprit) as Assessment;
-        if (isNil(type)) continue;
+        if (isOnly(type, "modelValue") && type.atoms.length === 1) continue;
         cases.push({ culprit, assessment: this.assessWith(alternative, operands.with(slot, type)) });
       }
     });
@@ -136,25 +140,21 @@ export class Typing {
 
   /** Refuses a production of the start that does not fit the hole's place or its declared type. */
   checkResult({ name, type: declared, rules }: HoleRequest, place: Type, isCondition: boolean): void {
-    if (declared && contradicts(declared.type, place)) {
-      const message = `The type of ${name} is given as ${formatType(declared.type)}, but its place needs ${formatType(place)}.`;
+    if (declared && contradicts(declared.notation, place)) {
+      const message = `The type of ${name} is given as ${declared.text}, but its place needs ${this.types.format(place)}.`;
       throw new InputError("wrong-type", message, declared.span, "Correct the type, or leave it out.");
     }
     if (rules?.derived) return;
     const needOf = (type: Type): string | undefined => {
-      if (declared && contradicts(declared.type, type)) return `has the type ${formatType(declared.type)}`;
-      if (isCondition) return isOpen(type.kind) || type.kind === "boolean" ? undefined : "is a condition, of type Bool";
-      let clashes = false;
-      joinTypes(place, type, () => {
-        clashes = true;
-      });
-      return clashes ? `stands where ${formatType(place)} is needed` : undefined;
+      if (declared && contradicts(declared.notation, type)) return `has the type ${declared.text}`;
+      if (isCondition) return type.any || type.boolean || type === NOTHING ? undefined : "is a condition, of type Bool";
+      return clashes(place, type) ? `stands where ${this.types.format(place)} is needed` : undefined;
     };
     for (const alternative of sourcesOf(this.draft.variants[0]).sort((a, b) => a.slots.length - b.slots.length)) {
       for (const { culprit, assessment } of this.casesOf(alternative)) {
         const need = needOf(assessment.type);
         if (need === undefined) continue;
-        const found = `${quote(alternative, culprit)} has the type ${formatType(assessment.type)}`;
+        const found = `${quote(alternative, culprit)} has the type ${this.types.format(assessment.type)}`;
         const { variants } = this.draft;
         const unreached = rules?.list().find((rule) => variants.every((variant) => variant.name !== rule.name));
         const hint =
@@ -171,12 +171,16 @@ export class Typing {
       for (const { culprit, assessment } of this.casesOf(alternative)) {
         const { clash } = assessment;
         if (clash === undefined) continue;
-        const types = `has the type ${formatType(clash.found)}, where ${formatType(clash.wanted)} is needed`;
+        const types = `has the type ${this.types.format(clash.found)}, where ${this.types.format(clash.wanted)} is needed`;
         const message = `In ${quote(alternative, culprit)}, \`${textOf(clash.span)}\` ${types}.`;
         throw wrongType(message, culprit === alternative ? clash : culprit.template);
       }
     }
   }
+}
+
+function isUnion(type: Type): boolean {
+  return kindsOf(type).length > 1 || partsOf(type).some(isUnion);
 }
 
 /** The productions of a non-terminal, with those of the non-terminals that it stands for in place of its units. */

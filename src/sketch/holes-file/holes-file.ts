@@ -1,4 +1,5 @@
 /** Reads and writes holes.json. */
+
 import { dirname, isAbsolute, join } from "node:path";
 import type * as z from "zod/mini";
 import { InputError } from "../../tla/diagnostic.js";
@@ -6,8 +7,8 @@ import { readSource, type Source, type Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { closestName } from "../../tla/syntax/spelling.js";
+import type { Notation } from "../../tla/types/notation.js";
 import { parseType } from "../../tla/types/notation.js";
-import type { Type } from "../../tla/types/type.js";
 import { ExpressionReader, inlineRules, parseGrammarFile, type Rules, weighted } from "../grammar/rules.js";
 import type { Place } from "../holes/place.js";
 import { Json, type Text } from "./json.js";
@@ -21,7 +22,7 @@ export interface At {
 
 /** What the user asks of one hole. */
 export interface HoleRequest extends ast.Name {
-  readonly type?: { readonly type: Type; readonly span: Span };
+  readonly type?: { readonly notation: Notation; readonly text: string; readonly span: Span };
   readonly at?: At;
   /** Where it is cut into a complete spec. A hole without a place is a CONSTANT of the spec. */
   readonly place?: Place;
@@ -69,7 +70,7 @@ export function readHolesFile(source: Source): HolesFile {
     }
     return {
       ...name,
-      type: type && { type: parseType(type.text, type.spanOf), span: type.span },
+      type: type && { notation: parseType(type.text, type.spanOf), text: type.text, span: type.span },
       at: at && readAt(at, reader),
       rules: rules && weights ? weighted(rules, weights, json.holes[name.name].weights ?? {}) : rules,
     };

@@ -36,6 +36,13 @@ export class Arguments {
     return this.withValues(expr).some((part) => has(factsOf(part), Flag.action));
   }
 
+  /** Whether it depends on neither the next state nor a hole. */
+  isStateFunction(expr: Expr): boolean {
+    return this.withValues(expr)
+      .map(factsOf)
+      .every((facts) => facts.holes.size === 0 && !has(facts, Flag.action));
+  }
+
   /** The variables that it reads, as bits by index. */
   reads(expr: Expr): bigint {
     return join(this.withValues(expr).map(factsOf)).reads;

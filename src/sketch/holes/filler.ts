@@ -1,10 +1,12 @@
 /** Turns the terms of one hole into definitions for a checker, and into syntax for the user. */
+
 import { hasAlternatives } from "../../tla/eval/analysis.js";
 import { bodyFacts, isStateless } from "../../tla/semantics/facts.js";
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { sameTree } from "../../tla/syntax/tree.js";
+import { BOOLEAN } from "../../tla/types/type.js";
 import type { Draft } from "../grammar/draft.js";
 import type { Term } from "../grammar/grammar.js";
 import { resolveAtHole } from "../grammar/resolve.js";
@@ -67,7 +69,7 @@ export class Filler {
     // Only its type can show that a double negation of `flag[n]` may go.
     const bare = polish(raw, knowledge, true);
     const isBoolean = (typing: Typing, i: number) =>
-      typing.assess(resolveAtHole(bare, instances[i].scope, true)).type.kind === "boolean";
+      typing.assess(resolveAtHole(bare, instances[i].scope, true)).type === BOOLEAN;
     return sameTree(bare, polished) || !this.typings.every(isBoolean) ? polished : bare;
   }
 

@@ -54,6 +54,11 @@ export class Placement {
     return holes;
   }
 
+  /** Tuples of any types go into one set or sequence, so the others there do not tell what such a hole should be. */
+  isInTuple(hole: number): boolean {
+    return this.nodes.some((node) => node.kind === "builtin" && node.name === "<<>>" && factsOf(node).holes.has(hole));
+  }
+
   /** The variables whose new values a hole has a part in, as bits by index. */
   updatedBy(hole: number): bigint {
     const isFed = (value: Expr) => this.args.withValues(value).some((it) => factsOf(it).holes.has(hole));

@@ -5,7 +5,6 @@ import type { Source, Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { unitsOf } from "../../tla/syntax/tree.js";
 import type { HoleRequest } from "../holes-file/holes-file.js";
-import type { Hole } from "../sketch.js";
 import { encloses, type Place } from "./place.js";
 import type { CutSpec } from "./sites.js";
 import { filledSources } from "./write.js";
@@ -47,10 +46,15 @@ export class Template {
   }
 }
 
-/** A warning if the hole is in text that the PlusCal translator writes. */
-export function translationWarnings({ name, span }: Hole): Diagnostic[] {
-  const before = span.source.text.slice(0, span.start);
-  if (before.lastIndexOf("BEGIN TRANSLATION") <= before.lastIndexOf("END TRANSLATION")) return [];
-  const message = `The hole ${name} is in a PlusCal translation, so translating again loses what fills it.`;
-  return [diagnostic("pluscal-translation", message, span, "Make the same change in the algorithm.")];
+export function isTranslated({ source, start }: Span): boolean {
+  const before = source.text.slice(0, start);
+  return before.lastIndexOf("BEGIN TRANSLATION") > before.lastIndexOf("END TRANSLATION");
+}
+
+/** A warning if a hole or an edit is in text that the PlusCal translator writes. */
+export function translationWarnings(subject: string, span: Span): Diagnostic[] {
+  const message = `${subject} is in a PlusCal translation, so translating again loses it.`;
+  return isTranslated(span)
+    ? [diagnostic("pluscal-translation", message, span, "Make the same change in the algorithm.")]
+    : [];
 }

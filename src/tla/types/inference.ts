@@ -1,188 +1,181 @@
-/** Infers the types of expressions. A definition is inferred afresh at each call, so it may be polymorphic. */
+/**
+ * The one inference: an abstract interpretation that evaluates expressions on types in place of values. Types flow
+ * forward through operators, and back from comparisons and assignments to the variables. A definition is evaluated for each
+ * call, so it may be polymorphic.
+ */
+
+import { cached } from "../cached.js";
 import { capturesOf } from "../semantics/facts.js";
 import type { Binder, Definition, Expr, ExprOf, Local, Variable } from "../semantics/ir.js";
-import { isModelValue, isString } from "../values/names.js";
-import { isInteger } from "../values/scalars.js";
-import { FALSE, TRUE, type Value } from "../values/value.js";
-import { applicationType, builtinType } from "./builtins.js";
-import type { Evidence, Typed } from "./evidence.js";
-import type { Kind, Type } from "./type.js";
-import { Cell } from "./unifier.js";
+import { anyOf, Evidence, type Flow, mapWith, replacedIn, setWith, tupleWith } from "./flow.js";
+import { builtinFlow, selectorOf } from "./operators.js";
+import {
+  ANY,
+  BOOLEAN,
+  INTEGER,
+  includes,
+  isComparable,
+  literalType,
+  NOTHING,
+  type Type,
+  tupleType,
+  union,
+} from "./type.js";
 
-/** After this many calls, each definition keeps one type, so that nested calls cannot take exponential time. */
-const MAX_FRESH_CALLS = 3000;
-
-/** What is known of a local or an expression. */
-export interface Known {
-  readonly type: Type;
-  /** It is proved to have a value. */
-  readonly total: boolean;
-}
-
-export interface Binding {
-  readonly cell: Cell;
-  total: boolean;
-  /** What an operator parameter stands for. */
-  readonly operator?: Definition;
-}
+/** After this many calls, none is evaluated twice on the same types, so that nested calls cannot take exponential time. */
+const MAX_FRESH_CALLS = 20_000;
 
 export interface Environment {
-  variable(variable: Variable): Cell;
-  hole(index: number, args: readonly Binding[]): Cell;
-  /** Answers only for a definition that depends on nothing but the cfg. */
-  constant(definition: Definition): Known | undefined;
+  variable(variable: Variable): Flow;
+  hole(index: number, args: readonly Flow[]): Flow;
+  /** A local from around the expression. */
+  outer(local: Local): Flow;
+  /** Hears of each value that a local is given. */
+  bind?(local: Local, type: Type): void;
 }
 
-interface Call {
-  readonly params: readonly Binding[];
-  readonly result: Cell;
-  open: boolean;
+/** A definition that is being evaluated: what it is so far known to give, and what its recursive calls give it. */
+interface OpenCall {
+  result: Type;
+  params?: readonly Type[];
 }
 
-export class Inference {
-  readonly locals = new Map<Local, Binding>();
-  /** The ranges of `evidence.risks` that belong to each quantifier or other binding. */
-  readonly ranges = new Map<Expr, readonly [number, number]>();
-  private readonly lastCalls = new Map<Definition, Call>();
+export class Inference extends Evidence {
+  /** The quantifiers and other bindings that are not proved to have a value. */
+  readonly doubtful = new Set<Expr>();
+  /** False once a call has been answered from another's result, which may have lost values. */
+  isExact = true;
+  private readonly locals = new Map<Local, Flow>();
+  private readonly open = new Map<Definition, OpenCall>();
+  private readonly calls = cached(
+    (_: Definition) => new Map<string, { flow: Flow; misfits: number; doubts: number }>(),
+  );
   private freshCalls = 0;
 
   constructor(
     private readonly environment: Environment,
-    private readonly evidence: Evidence,
-  ) {}
-
-  condition(expr: Expr): Cell {
-    this.evidence.expect(this.typed(expr), "boolean");
-    return Cell.of("boolean");
+    guesses = false,
+  ) {
+    super(guesses);
   }
 
-  infer(expr: Expr): Cell {
-    const { evidence } = this;
+  condition(expr: Expr): Flow {
+    return this.expect(this.operand(expr), BOOLEAN);
+  }
+
+  flow(expr: Expr): Flow {
     switch (expr.kind) {
-      case "literal": {
-        const kind = kindOfLiteral(expr.value);
-        return kind === "any" ? this.anything() : Cell.of(kind);
-      }
+      case "literal":
+        return { type: literalType(expr.value) };
       case "variable":
         return this.environment.variable(expr.variable);
       case "substituted":
-        return this.infer(expr.value);
+        return this.flow(expr.value);
       case "local": {
-        const binding = this.locals.get(expr.local);
-        if (binding?.operator) return this.call(binding.operator, this.arguments(expr.args));
-        if (binding === undefined || expr.args.length > 0) return this.anything(expr.args);
-        evidence.mayFail(() => !binding.total);
-        return binding.cell;
+        const flow = this.locals.get(expr.local) ?? this.environment.outer(expr.local);
+        if (expr.args.length > 0)
+          return flow.operator ? this.apply(flow.operator, this.operands(expr.args)) : this.unknown();
+        this.doubtUnless(!flow.mayFail);
+        return flow;
       }
-      case "call": {
-        const constant = this.environment.constant(expr.definition);
-        if (constant === undefined) return this.call(expr.definition, this.arguments(expr.args));
-        if (!constant.total) evidence.mayFail();
-        return Cell.from(constant.type);
-      }
+      case "call":
+        return this.apply(expr.definition, this.operands(expr.args));
       case "operator":
-        this.callWithAnything(expr.definition);
-        return this.anything();
+        return { type: NOTHING, operator: expr.definition };
       case "connective":
         return this.connective(expr);
       case "builtin":
-        return builtinType(
-          expr,
-          expr.args.map((arg) => this.typed(arg)),
-          evidence,
-        );
-      case "let":
-        this.locals.set(expr.local, this.arguments([expr.value])[0]);
-        return this.infer(expr.body);
+        return builtinFlow(expr, this.operands(expr.args), this, (definition, args) => this.apply(definition, args));
+      case "let": {
+        // A chain of thousands of LETs must not take as many frames.
+        let rest: Expr = expr;
+        for (; rest.kind === "let"; rest = rest.body) this.bind(rest.local, this.operand(rest.value));
+        return this.flow(rest);
+      }
       case "binding": {
-        const from = evidence.risks.length;
-        const result = this.binding(expr);
-        this.ranges.set(expr, [from, evidence.risks.length]);
-        return result;
+        const { doubts } = this;
+        const flow = this.binding(expr);
+        if (this.doubts > doubts) this.doubtful.add(expr);
+        return flow;
       }
       case "except": {
-        const target = this.typed(expr.target);
-        const step = (outer: Cell, key: Expr) =>
-          applicationType({ ...target, cell: outer }, key, this.typed(key), evidence);
-        const old = expr.path.reduce(step, target.cell);
-        this.locals.set(expr.old, { cell: old, total: true });
-        evidence.agree(old, this.typed(expr.value));
-        return target.cell;
+        const target = this.operand(expr.target);
+        const old = expr.path.reduce((outer, key) => this.applied(outer, this.operand(key), selectorOf(key)), target);
+        this.bind(expr.old, old);
+        const value = this.operand(expr.value);
+        this.unite(old, value);
+        return { type: replacedIn(target.type, expr.path.map(selectorOf), value.type), learn: target.learn };
       }
       case "hole":
-        return this.environment.hole(expr.index, this.arguments(expr.args));
-      case "unassigned":
-      case "unsupported":
-        return this.anything();
+        return this.environment.hole(expr.index, this.operands(expr.args));
+      default:
+        return this.unknown();
     }
   }
 
-  private typed(expr: Expr): Typed {
-    return { cell: this.infer(expr), span: expr.span };
-  }
-
-  private anything(parts: readonly Expr[] = []): Cell {
-    for (const part of parts) this.infer(part).unify(Cell.of("any"));
-    this.evidence.mayFail();
-    return Cell.of("any");
-  }
-
-  /** An argument is evaluated only where it is used, so the local that stands for it may have no value. */
-  private arguments(args: readonly Expr[]): Binding[] {
-    return args.map((arg) =>
-      arg.kind === "operator"
-        ? { cell: Cell.of("any"), total: false, operator: arg.definition }
-        : { cell: this.infer(arg), total: this.isPlain(arg) },
-    );
-  }
-
-  /** Whether it has a value whatever the types turn out to be. */
-  private isPlain(expr: Expr): boolean {
-    if (expr.kind === "local") return this.locals.get(expr.local)?.total === true;
-    if (expr.kind === "call") return this.environment.constant(expr.definition)?.total === true;
-    return expr.kind === "literal" || expr.kind === "variable";
-  }
-
-  private callWithAnything(definition: Definition): void {
-    this.call(
-      definition,
-      definition.params.map(() => ({ cell: Cell.of("any"), total: false })),
-    );
-  }
-
-  private call(definition: Definition, args: readonly Binding[]): Cell {
-    const { evidence } = this;
-    const last = this.lastCalls.get(definition);
-    if (last?.open || (last && this.freshCalls > MAX_FRESH_CALLS && capturesOf(definition).length === 0)) {
-      return this.callAgain(last, args);
+  apply(definition: Definition, args: readonly Flow[]): Flow {
+    const open = this.open.get(definition);
+    if (open) {
+      open.params = args.map(({ type }, i) => union(type, open.params?.[i] ?? NOTHING));
+      this.doubts++;
+      return { type: open.result };
     }
-    this.freshCalls++;
-    const call = { params: args, result: Cell.of("unknown"), open: true };
-    this.lastCalls.set(definition, call);
-    for (const [i, param] of definition.params.entries()) this.locals.set(param, args[i]);
+    const key = args.map(({ type, mayFail, operator }) => (operator ? "op" : `${type.id}${mayFail ? "?" : ""}`)).join();
+    const earlier = this.calls(definition).get(key);
+    const isPlain = () => args.every((arg) => !arg.learn && !arg.operator) && capturesOf(definition).length === 0;
+    if (earlier && (isPlain() || ++this.freshCalls > MAX_FRESH_CALLS)) {
+      this.isExact &&= isPlain();
+      this.misfits += earlier.misfits;
+      this.doubts += earlier.doubts;
+      return earlier.flow;
+    }
     // What a definition does with its operands is the spec's business, and no clash.
-    const { strict } = evidence;
-    evidence.strict = false;
-    call.result.unify(this.infer(definition.body));
-    evidence.strict = strict;
-    call.open = false;
-    return call.result;
+    const { misfits, doubts, isStrict } = this;
+    this.isStrict = false;
+    const flow = this.body(definition, args);
+    this.isStrict = isStrict;
+    this.calls(definition).set(key, { flow, misfits: this.misfits - misfits, doubts: this.doubts - doubts });
+    return flow;
   }
 
-  private callAgain({ params, result }: Call, args: readonly Binding[]): Cell {
-    this.evidence.mayFail();
-    args.forEach(({ cell, total, operator }, i) => {
-      params[i].cell.unify(cell);
-      params[i].total &&= total;
-      if (operator === undefined) return;
-      result.unify(Cell.of("any"));
-      if (!this.lastCalls.get(operator)?.open) this.callWithAnything(operator);
-    });
-    return result;
+  /** Recursion is iterated to a fixed point, of the result and of the parameters. */
+  private body(definition: Definition, args: readonly Flow[]): Flow {
+    const call: OpenCall = { result: NOTHING };
+    const { misfits } = this;
+    this.open.set(definition, call);
+    for (let params = args; ; ) {
+      for (const [i, param] of definition.params.entries()) this.bind(param, params[i]);
+      const flow = this.flow(definition.body);
+      const wider = params.map((it, i) => ({ ...it, type: union(it.type, call.params?.[i] ?? NOTHING) }));
+      if (!call.params || (includes(call.result, flow.type) && wider.every(({ type }, i) => type === params[i].type))) {
+        this.open.delete(definition);
+        return flow;
+      }
+      [call.result, params, this.misfits] = [union(call.result, flow.type), wider, misfits];
+    }
   }
 
-  private connective({ op, args }: ExprOf<"connective">): Cell {
-    const { evidence } = this;
+  private unknown(): Flow {
+    this.doubts++;
+    return { type: ANY };
+  }
+
+  private operand(expr: Expr): Flow {
+    const { doubts } = this;
+    const { type, learn, operator } = this.flow(expr);
+    return { type, learn, operator, span: expr.span, mayFail: this.doubts > doubts };
+  }
+
+  private operands(exprs: readonly Expr[]): Flow[] {
+    return exprs.map((expr) => this.operand(expr));
+  }
+
+  private bind(local: Local, flow: Flow): void {
+    this.locals.set(local, flow);
+    this.environment.bind?.(local, flow.type);
+  }
+
+  private connective({ op, args }: ExprOf<"connective">): Flow {
     switch (op) {
       case "and":
       case "or":
@@ -190,60 +183,57 @@ export class Inference {
       case "implies":
       case "equivalent":
         for (const arg of args) this.condition(arg);
-        return Cell.of("boolean");
+        break;
       case "if":
       case "case": {
-        if (op === "case") evidence.mayFail();
-        const result = Cell.of("unknown");
-        args.forEach((arg, i) => {
-          if (i % 2 === 0 && i + 1 < args.length) this.condition(arg);
-          else result.unify(this.infer(arg));
-        });
-        return result;
+        const isTest = (i: number) => i % 2 === 0 && i + 1 < args.length;
+        for (const test of args.filter((_, i) => isTest(i))) this.condition(test);
+        this.doubtUnless(args.length % 2 === 1);
+        return anyOf(this.operands(args.filter((_, i) => !isTest(i))));
       }
       case "equal":
       case "in":
       case "subseteq": {
-        const [a, b] = args.map((arg) => this.typed(arg));
-        if (op === "subseteq") for (const set of [a, b]) evidence.elementOf(set);
-        evidence.compared(op === "in" ? evidence.agree(evidence.elementOf(b), a) : evidence.agree(a.cell, b));
-        return Cell.of("boolean");
+        const [a, b] = this.operands(args);
+        const both =
+          op === "in"
+            ? this.unite(this.elementOf(b), a)
+            : op === "equal"
+              ? this.unite(a, b)
+              : this.unite(this.elementOf(a), this.elementOf(b));
+        this.doubtUnless(isComparable(both.type));
+        break;
       }
       case "prime":
-        evidence.mayFail();
-        return this.infer(args[0]);
+        this.doubts++;
+        return this.flow(args[0]);
       default:
-        evidence.mayFail();
-        for (const arg of args) this.infer(arg);
-        return Cell.of("boolean");
+        this.doubts++;
+        this.operands(args);
     }
+    return { type: BOOLEAN };
   }
 
-  private binding({ op, binders, body }: ExprOf<"binding">): Cell {
-    const elements = binders.map((binder) => this.bind(binder));
-    if (op === "map") return Cell.of("set", this.evidence.compared(this.infer(body)));
-    if (op === "function") {
-      const key = elements.length === 1 ? elements[0] : Cell.of("tuple", Cell.of("integer"), ...elements);
-      return Cell.of("function", key, this.infer(body));
+  private binding({ op, binders, body }: ExprOf<"binding">): Flow {
+    const elements = binders.map((binder) => this.element(binder));
+    if (op === "function")
+      return mapWith((elements.length > 1 ? tupleWith(elements) : elements[0]).type, this.flow(body));
+    if (op === "map") {
+      const element = this.flow(body);
+      this.doubtUnless(isComparable(element.type));
+      return setWith(element);
     }
     const truth = this.condition(body);
-    if (op !== "choose") return op === "filter" ? Cell.of("set", elements[0]) : truth;
-    this.evidence.mayFail();
-    return elements[0];
+    this.doubtUnless(op !== "choose");
+    return op === "choose" ? elements[0] : op === "filter" ? setWith(elements[0]) : truth;
   }
 
-  private bind({ locals, tuple, domain }: Binder): Cell {
-    const cell = this.evidence.elementOf(this.typed(domain));
-    const items = tuple ? locals.map(() => Cell.of("unknown")) : [cell];
-    if (tuple) this.evidence.expect({ cell, span: domain.span }, "tuple", Cell.of("integer"), ...items);
-    for (const [i, local] of locals.entries()) this.locals.set(local, { cell: items[i], total: true });
-    return cell;
+  private element({ locals, tuple, domain }: Binder): Flow {
+    const element = this.elementOf(this.operand(domain));
+    if (!tuple) this.bind(locals[0], element);
+    else this.expect(element, tupleType(locals.map(() => NOTHING)));
+    for (const [i, local] of tuple ? locals.entries() : [])
+      this.bind(local, this.applied(element, { type: INTEGER }, i + 1));
+    return element;
   }
-}
-
-function kindOfLiteral(value: Value): Kind {
-  if (value === TRUE || value === FALSE) return "boolean";
-  if (isString(value)) return "string";
-  if (isModelValue(value)) return "name";
-  return isInteger(value) ? "integer" : "any";
 }
