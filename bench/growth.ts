@@ -1,8 +1,9 @@
 /** Prints Markdown tables of the time and memory of `scythe check` as an instance grows about tenfold, beside TLC. */
+
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inScratchFolder } from "../src/check/tlc/jvm.js";
-import { BUNDLED_PROBLEMS } from "../src/cli/problems.js";
+import { BUNDLED_PROBLEMS } from "../src/library/package-root.js";
 import { grouped } from "../src/report/text.js";
 import { CommandLine } from "../tools/harness/command-line.js";
 import { verdictOf } from "../tools/harness/scythe.js";

@@ -1,6 +1,5 @@
 /** Shell completion. The shell's script, which yargs writes, calls back with the words so far. */
 import yargs, { type Argv, type CommandModule, type FallbackCompletionFunction } from "yargs";
-import type { ArgumentsOf } from "./options.js";
 
 /** The first argument of such a call. */
 export const WORD_REQUEST = "--get-yargs-completions";
@@ -11,7 +10,7 @@ const builder = (command: Argv) =>
     .example("$0 completion bash >> ~/.bashrc", "Complete commands, options and choices in bash")
     .example("$0 completion zsh >> ~/.zshrc", "The same in zsh, after compinit");
 
-export const completionCommand: CommandModule<object, ArgumentsOf<typeof builder>> = {
+export const completionCommand: CommandModule<object, { shell?: string }> = {
   command: "completion [shell]",
   describe: "Print a script that makes a shell complete these commands",
   builder,

@@ -1,12 +1,9 @@
 /** The options that commands share, and what they mean to the library. */
 
-import type { Argv, InferredOptionTypes, Options } from "yargs";
+import type { Options } from "yargs";
 import { REDUCTIONS } from "../enumerate/reduction.js";
-import { type AttackerOptions, type RunOptions, type SearchOptions, VERIFIERS } from "../library/options.js";
+import { VERIFIERS } from "../library/options.js";
 import { FAULT_KINDS } from "../results/attack.js";
-
-/** The arguments that a command's builder declares. */
-export type ArgumentsOf<Builder> = Builder extends (yargs: Argv) => Argv<infer Arguments> ? Arguments : never;
 
 export const PATH = { type: "string", requiresArg: true } as const;
 export const LIST = { ...PATH, array: true } as const;
@@ -63,21 +60,26 @@ export const ANSWER_OPTIONS = {
   ...RUN_OPTIONS,
 } as const satisfies Record<string, Options>;
 
-export function attackerOptionsOf(argv: InferredOptionTypes<typeof ATTACKER_OPTIONS>): AttackerOptions {
-  const { channel: channels, fault: faults, limit, capacity } = argv;
-  return { channels, faults, limit, capacity, asTofu: argv["as-tofu"] };
-}
+/** The options whose names in the library are not theirs in camel case. */
+const RENAMED: Readonly<Record<string, string>> = {
+  trace: "traceFile",
+  channel: "channels",
+  fault: "faults",
+  action: "actions",
+  extraCheck: "extraChecks",
+};
 
-export function searchOptionsOf(argv: InferredOptionTypes<typeof ANSWER_OPTIONS>): Omit<SearchOptions, "spec"> {
-  const { config, write, solutions, reach, reduction } = argv;
-  const extra = { extraChecks: argv["extra-check"], skipExtraChecks: !argv["extra-checks"] };
-  const own = { config, write, solutions, reach, reduction, keepCounterexamples: argv.report !== undefined };
-  return { ...runOptionsOf(argv), ...attackerOptionsOf(argv), ...extra, ...own };
-}
+/** What only the command line has, beside its options with dashes, which yargs also gives in camel case. */
+const OWN = new Set(["_", "$0", "json", "report", "dir", "filter", "extraChecks", "distributed"]);
 
-export function runOptionsOf(argv: InferredOptionTypes<typeof RUN_OPTIONS>): Omit<RunOptions, "spec"> {
-  const { out, lib, timeout, workers, verifier, confirm, distributed: port } = argv;
-  const distributed = port === undefined ? undefined : port === "" ? {} : { port: Number(port) };
-  const named = { maxMemory: argv["max-memory"], tlcJar: argv["tlc-jar"] };
-  return { out, lib, timeout, workers, verifier, confirm, distributed, ...named };
+/** The options of the library's call. They are checked there, as those of any caller are. */
+export function callOptionsOf(argv: Readonly<Record<string, unknown>> & { spec: string }): { spec: string } {
+  const passed = Object.entries(argv).filter(([name]) => !OWN.has(name) && !name.includes("-"));
+  const { spec, distributed: port, extraChecks, report } = argv;
+  return {
+    ...Object.fromEntries(passed.map(([name, value]) => [RENAMED[name] ?? name, value])),
+    ...(port !== undefined && { distributed: port === "" ? {} : { port: Number(port) } }),
+    ...(extraChecks !== undefined && { skipExtraChecks: !extraChecks, keepCounterexamples: report !== undefined }),
+    spec,
+  };
 }

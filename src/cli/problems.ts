@@ -1,11 +1,10 @@
 /** Finds the problems that `bench` runs, and the published figures for them. */
+
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { PACKAGE_ROOT } from "../library/package-root.js";
+import { BUNDLED_PROBLEMS } from "../library/package-root.js";
 import type { Published } from "../report/bench.js";
 import { InputError } from "../tla/diagnostic.js";
-
-export const BUNDLED_PROBLEMS = join(PACKAGE_ROOT, "protocols");
 
 export interface Problem {
   /** The folder under the one that was searched, and for `ID.holes.json` the ID. */

@@ -2,18 +2,13 @@
 
 import yargs from "yargs";
 import { failureOf } from "../library/halts.js";
+import { VERSION } from "../library/package-root.js";
 import { type Declared, refuseSlips, usageError, withSpecFirst } from "./arguments.js";
-import { benchCommand } from "./bench.js";
-import { checkCommand } from "./check.js";
+import { withCommands } from "./commands.js";
 import { completeWord, completionCommand, WORD_REQUEST } from "./completion.js";
-import { faultsCommand } from "./faults.js";
-import { grammarCommand } from "./grammar.js";
 import { RUN_OPTIONS } from "./options.js";
-import { repairCommand } from "./repair.js";
-import { synthCommand } from "./synth.js";
 import { Terminal, watchOutput } from "./terminal.js";
 import { tlcCommand } from "./tlc.js";
-import { VERSION } from "./version.js";
 
 /** A method of yargs that its published types leave out. */
 interface Declarations {
@@ -36,17 +31,11 @@ A result holds for the instances that were checked. NO_COLOR turns colours off.`
 export async function runProgram(words: readonly string[]): Promise<void> {
   watchOutput();
   const args = words[0] === "help" ? [...words.slice(1), "--help"] : words;
-  const program = yargs(withSpecFirst(args))
+  const program = withCommands(yargs(withSpecFirst(args)))
     .scriptName("scythe")
     .locale("en")
     .parserConfiguration({ "dot-notation": false })
     .usage("$0 <command>\n\nChecks, repairs and completes distributed protocols in TLA+.")
-    .command(synthCommand)
-    .command(repairCommand)
-    .command(checkCommand)
-    .command(faultsCommand)
-    .command(grammarCommand)
-    .command(benchCommand)
     .command(tlcCommand)
     .command(completionCommand)
     .demandCommand(1, "Name a command.")

@@ -2,12 +2,11 @@
 
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { PACKAGE_ROOT } from "../library/package-root.js";
+import { PACKAGE_ROOT, VERSION } from "../library/package-root.js";
 import { requireReplaceable, writeOutput } from "../library/stages/outputs.js";
+import type { Reportable } from "../report/html/page.js";
 import { reportPage } from "../report/html/page.js";
-import type { Reportable } from "../report/html/story.js";
 import { InputError } from "../tla/diagnostic.js";
-import { VERSION } from "./version.js";
 
 const ASSETS = join(PACKAGE_ROOT, "src", "report", "html", "assets");
 const STYLES = ["page.css", "trace.css", "patch.css", "bench.css"];

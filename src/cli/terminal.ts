@@ -3,14 +3,19 @@
 import type { createLogUpdate } from "log-update";
 import picocolors from "picocolors";
 import { failureOf, haltOf } from "../library/halts.js";
-import type { AnyAnswer, Halt } from "../library/protocol.js";
+import type { Controls } from "../library/options.js";
+import type { Halt } from "../library/protocol.js";
 import type { Limits } from "../library/resources.js";
 import { limitReached } from "../library/resources.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
-import type { Reportable } from "../report/html/story.js";
+import { line, lines } from "../report/document.js";
+import { verified } from "../report/documents/evidence.js";
+import type { Answer, Result } from "../report/documents/result.js";
+import { documentOf } from "../report/documents/result.js";
+import type { Reportable } from "../report/html/page.js";
+import { formatDocument, formatProgress } from "../report/terminal.js";
 import { type Colors, formatJson, polling, printable } from "../report/text.js";
-import { formatFailure, formatLimit } from "../report/unfinished.js";
-import type { Failed, Limited, LimitReached, Usage } from "../results/results.js";
+import type { LimitReached } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 import { LimitError } from "../tla/diagnostic.js";
 import type { ReportArguments, ReportFile } from "./report-file.js";
@@ -18,11 +23,10 @@ import type { ReportArguments, ReportFile } from "./report-file.js";
 /** What a command's arguments say about its output. */
 export interface OutputArguments extends ReportArguments {
   readonly json: boolean;
+  readonly write?: boolean;
   readonly timeout?: number;
   readonly "max-memory"?: number;
 }
-
-type Result = AnyAnswer | Limited<AnyAnswer, Usage> | Failed<AnyAnswer>;
 
 /** A run that is over by then shows no progress line, and so does not load the code that draws it. */
 const QUIET_SECONDS = 0.4;
@@ -60,6 +64,40 @@ export class Terminal {
     return new Terminal(argv.json, report, { timeout, maxMemory: argv["max-memory"] });
   }
 
+  /** Runs a library call: progress as it comes, the answer as soon as it is known, then the rest. */
+  static async present(argv: OutputArguments, call: (controls: Controls<Answer>) => Promise<Result>): Promise<void> {
+    const terminal = await Terminal.open(argv);
+    let shown: Answer | undefined;
+    const show = (answer: Answer) => {
+      terminal.warn(answer.warnings);
+      if (!("holesFile" in answer && argv.write))
+        terminal.answer((colors) => formatDocument(documentOf(answer, `${argv._[0]}`), colors));
+      return answer;
+    };
+    const result = await call({
+      signal: interruptSignal(),
+      onProgress(event) {
+        if (event.kind === "answer") shown = show(event.answer);
+        else if (event.kind === "warning") terminal.warn([event.warning]);
+        else if (event.kind === "print") terminal[argv.json ? "aside" : "answer"](() => printable(event.text));
+        else if (event.kind === "check" || event.kind === "search") void terminal.progress(formatProgress(event));
+        else if (event.kind === "distributed")
+          terminal.aside(() => `TLC waits for workers. On each machine, run:\n  ${printable(event.workerCommand)}`);
+      },
+    });
+    if (result.status !== "limit" && result.status !== "error") {
+      const confirmations = result.verifiedBy.slice((shown ?? show(result)).verifiedBy.length);
+      const sequel = lines(
+        result.written.map((file) => line(`Wrote ${file}`)),
+        verified("Confirmed", confirmations),
+      );
+      terminal.answer((colors) => formatDocument(sequel, colors));
+    } else if (result.answer !== undefined && shown === undefined) {
+      show(result.answer);
+    }
+    terminal.finish(result);
+  }
+
   constructor(
     readonly json: boolean,
     private readonly report?: ReportFile,
@@ -91,8 +129,8 @@ export class Terminal {
 
   /** Prints the result if it is JSON, a limit or an error, writes the report, and sets the exit status. */
   finish(result: Result): void {
-    if (result.status === "error" && !this.json) this.aside((colors) => formatFailure(result, colors));
-    if (result.status === "limit") this.answer((colors) => formatLimit(result, colors));
+    if (result.status === "error" && !this.json) this.aside((colors) => formatDocument(documentOf(result, ""), colors));
+    if (result.status === "limit") this.answer((colors) => formatDocument(documentOf(result, ""), colors));
     const written = this.report && "written" in result && { written: [...result.written, this.report.file] };
     this.conclude({ ...result, ...written }, result, exitStatusOf(result));
   }

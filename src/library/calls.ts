@@ -22,53 +22,44 @@ import type {
   RepairOptions,
   SynthesisOptions,
 } from "./options.js";
+import { optionErrors } from "./options.js";
 import type { CallName, Jobs } from "./protocol.js";
 import { usageSince } from "./resources.js";
 import { NO_SEARCH, searchStats } from "./search-stats.js";
 import { runInThread } from "./thread.js";
-import {
-  ATTACK_RULES,
-  CHECK_RULES,
-  faultsOf,
-  GRAMMAR_RULES,
-  REPAIR_RULES,
-  type Rules,
-  SYNTHESIS_RULES,
-} from "./validate.js";
 
 /** Model checks a spec. */
 export function check(options: CheckOptions & Controls<CheckAnswer>): Promise<CheckResult> {
-  return call("check", options, CHECK_RULES, (usage) => usage);
+  return call("check", options, (usage) => usage);
 }
 
 /** Fills the holes of a sketch. */
 export function synthesize(options: SynthesisOptions & Controls<SynthesisAnswer>): Promise<SynthesisResult> {
-  return call("synthesize", options, SYNTHESIS_RULES, searchStats);
+  return call("synthesize", options, searchStats);
 }
 
 /** Finds the smallest edit that makes a failing spec pass. */
 export function repair(options: RepairOptions & Controls<RepairAnswer>): Promise<RepairResult> {
-  return call("repair", options, REPAIR_RULES, searchStats);
+  return call("repair", options, searchStats);
 }
 
 /** Finds an attack on a spec's channels, or shows that there is none. */
 export function findAttack(options: AttackOptions & Controls<AttackAnswer>): Promise<AttackResult> {
-  return call("findAttack", options, ATTACK_RULES, (usage) => usage);
+  return call("findAttack", options, (usage) => usage);
 }
 
 /** Derives a grammar for each hole of a sketch that has none. */
 export function deriveGrammars(options: GrammarOptions & Controls<GrammarAnswer>): Promise<GrammarResult> {
-  return call("deriveGrammars", options, GRAMMAR_RULES, (usage) => usage);
+  return call("deriveGrammars", options, (usage) => usage);
 }
 
 /** A job that is ended from outside cannot say how far it came, so this keeps the last of what it reported. */
 async function call<Name extends CallName, Stats, Answer extends Jobs[Name]["answer"]>(
   name: Name,
   given: Jobs[Name]["options"] & Controls<Answer>,
-  rules: Rules<Jobs[Name]["options"]>,
   statsOf: (usage: Usage, search: SynthesisProgress) => Stats,
 ): Promise<Answer | Limited<Answer, Stats> | Failed<Answer>> {
-  const diagnostics = faultsOf(given, rules);
+  const diagnostics = optionErrors(name, given);
   if (diagnostics.length > 0) return { status: "error", cause: "input", diagnostics };
   const { signal, onProgress } = given;
   const options = { ...given, signal: undefined, onProgress: undefined };

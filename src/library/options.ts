@@ -1,104 +1,137 @@
-/** What a library call takes. */
-
-import type { Reduction } from "../enumerate/reduction.js";
-import type { FaultKind } from "../results/attack.js";
+/** What a library call takes. Callers in JavaScript and users of the command line can give anything, so each is a schema. */
+import * as z from "zod/mini";
+import { REDUCTIONS } from "../enumerate/reduction.js";
+import { FAULT_KINDS } from "../results/attack.js";
 import type { ProgressEvent } from "../results/results.js";
+import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
 
 /** A path, or text. `file` names the text in messages, and relative paths in it start from that name's folder. */
 export type Input = string | { readonly text: string; readonly file?: string };
 
 export const VERIFIERS = ["embedded", "tlc"] as const;
 
-export interface RunOptions {
-  readonly spec: Input;
+// The message of each schema completes "The option ... must be".
+const text = (what: string) => z.string(what).check(z.minLength(1, what));
+const oneOf = <const Names extends readonly [string, ...string[]]>(names: Names) =>
+  z.enum(names, `one of ${names.join(", ")}`);
+const listOf = <Item extends z.ZodMiniType>(item: Item) => z.readonly(z.array(item, "a list"));
+const upTo = (most: number, what = `a whole number from 1 to ${most}`) =>
+  z.int(what).check(z.minimum(1, what), z.maximum(most, what));
+const path = text("a path");
+const flag = z.boolean("true or false");
+const positive = z.custom<number>((value) => typeof value === "number" && value > 0, "a number above 0");
+const input: z.ZodMiniType<Input> = z.union(
+  [path, z.object({ text: z.string(), file: z.optional(path) })],
+  "a path or an object { text, file }",
+);
+
+const INPUTS = {
   /** Default: the spec's file with `.cfg`. */
-  readonly config?: Input;
+  config: input,
   /** Modules that come before any in a folder. */
-  readonly modules?: readonly Input[];
+  modules: listOf(input),
   /** More folders of modules. */
-  readonly lib?: readonly string[];
-  /** A folder to write the resulting modules and cfg to, for stock TLC. */
-  readonly out?: string;
+  lib: listOf(path),
   /** In seconds. */
-  readonly timeout?: number;
+  timeout: positive,
   /** The most resident memory of the process, in megabytes. Default: 80% of what the machine or its cgroup has. */
-  readonly maxMemory?: number;
+  maxMemory: positive,
+};
+
+const RUN = {
+  ...INPUTS,
+  /** A folder to write the resulting modules and cfg to, for stock TLC. */
+  out: path,
   /** Default: the number of cores. */
-  readonly workers?: number;
+  workers: upTo(1024),
   /** Default: `embedded`. */
-  readonly verifier?: (typeof VERIFIERS)[number];
+  verifier: oneOf(VERIFIERS),
   /** Have TLC check the answer too. */
-  readonly confirm?: boolean;
-  readonly tlcJar?: string;
+  confirm: flag,
+  tlcJar: path,
   /** Send the check, or a sketch's extra checks, to distributed TLC. */
-  readonly distributed?: { readonly port?: number };
-}
+  distributed: z.object({ port: z.optional(upTo(65535, "given a port from 1 to 65535, or none")) }, "an object"),
+};
 
-export interface ReachOptions {
+const REACH = {
   /** State predicates, as TLA+ text, that some reachable state must satisfy. */
-  readonly reach?: readonly string[];
-}
-
-export interface CheckOptions extends RunOptions, ReachOptions {
-  /** A file to write the result's trace to, if it has one. */
-  readonly traceFile?: string;
-  /** Give a verdict for every invariant and property, instead of stopping at the first violation. */
-  readonly all?: boolean;
-}
+  reach: listOf(text("a predicate")),
+};
 
 /** Who attacks which channels. */
-export interface AttackerOptions {
+const ATTACKER = {
   /** TLA+ text: a part of the state that is a sequence or set of messages, or a function of them. */
-  readonly channels?: readonly string[];
-  readonly faults?: readonly FaultKind[];
+  channels: listOf(text("an expression")),
+  faults: listOf(oneOf(FAULT_KINDS)),
   /** The messages that each attacker may drop, copy or hold. */
-  readonly limit?: number;
+  limit: upTo(100),
   /** The attacker adds to a channel only while it is shorter than this. Default: room for its messages. */
-  readonly capacity?: number;
+  capacity: upTo(1000),
   /** Reorder starts at the first message, and only the whole system is fair. */
-  readonly asTofu?: boolean;
-}
+  asTofu: flag,
+};
 
-export interface AttackOptions extends RunOptions, AttackerOptions {
-  /** A file to write the attack to, if there is one. */
-  readonly traceFile?: string;
-}
-
-/** What `synthesize` and `repair` share. */
-export interface SearchOptions extends RunOptions, ReachOptions, AttackerOptions {
+const SEARCH = {
+  ...RUN,
+  ...REACH,
+  ...ATTACKER,
   /** Default: `interpretation`. */
-  readonly reduction?: Reduction;
+  reduction: oneOf(REDUCTIONS),
   /** The cfgs of more instances that an answer must pass. */
-  readonly extraChecks?: readonly Input[];
-  /** Skip all extra checks. */
-  readonly skipExtraChecks?: boolean;
+  extraChecks: listOf(input),
+  skipExtraChecks: flag,
   /** Change the input files themselves. */
-  readonly write?: boolean;
+  write: flag,
   /** The most answers to list, each with a state graph of its own. Default: 1. */
-  readonly solutions?: number;
+  solutions: upTo(1000),
   /** Keep some of the counterexamples that drove the search in the answer. */
-  readonly keepCounterexamples?: boolean;
-}
+  keepCounterexamples: flag,
+};
 
-export interface SynthesisOptions extends SearchOptions {
-  /** Default: `holes.json` beside a spec that is given as a path, if there is one. */
-  readonly holes?: Input;
-  /** Say why each guard is needed, or why no completion is right. */
-  readonly explain?: boolean;
-}
+/** `holes` defaults to `holes.json` beside a spec that is given as a path. `traceFile` gets the result's trace, if it has one. */
+const CALLS = {
+  check: { ...RUN, ...REACH, traceFile: path, all: flag },
+  findAttack: { ...RUN, ...ATTACKER, traceFile: path },
+  synthesize: { ...SEARCH, holes: input, explain: flag },
+  repair: { ...SEARCH, actions: listOf(text("a name")) },
+  deriveGrammars: { ...INPUTS, holes: input, write: flag },
+};
 
-export interface RepairOptions extends SearchOptions {
-  /** The only actions to edit. */
-  readonly actions?: readonly string[];
-}
+type Optional<Shape> = { readonly [Name in keyof Shape]?: z.output<Shape[Name]> };
+type OptionsOf<Shape> = { readonly spec: Input } & Optional<Shape>;
 
-export type GrammarOptions = Pick<
-  SynthesisOptions,
-  "spec" | "config" | "modules" | "lib" | "holes" | "write" | "timeout" | "maxMemory"
->;
+export type RunOptions = OptionsOf<typeof RUN>;
+export type ReachOptions = Optional<typeof REACH>;
+export type AttackerOptions = Optional<typeof ATTACKER>;
+/** What `synthesize` and `repair` share. */
+export type SearchOptions = OptionsOf<typeof SEARCH>;
+export type CheckOptions = OptionsOf<typeof CALLS.check>;
+export type AttackOptions = OptionsOf<typeof CALLS.findAttack>;
+export type SynthesisOptions = OptionsOf<typeof CALLS.synthesize>;
+export type RepairOptions = OptionsOf<typeof CALLS.repair>;
+export type GrammarOptions = OptionsOf<typeof CALLS.deriveGrammars>;
 
 export interface Controls<Answer> {
   /** Ends the run with the status `limit`. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (event: ProgressEvent<Answer>) => void;
+}
+
+const CONTROLS = {
+  signal: z.instanceof(AbortSignal, { error: "an AbortSignal" }),
+  onProgress: z.custom((value) => typeof value === "function", "a function"),
+};
+
+/** What is wrong with the options of a call. */
+export function optionErrors(call: keyof typeof CALLS, options: unknown): Diagnostic[] {
+  const error = (message: string) => diagnostic("bad-option", message);
+  if (Object(options).spec === undefined) return [error("The options must be an object that has a spec.")];
+  const { error: failure } = z.partial(z.strictObject({ spec: input, ...CALLS[call], ...CONTROLS })).safeParse(options);
+  return (failure?.issues ?? []).flatMap((issue) => {
+    if (issue.code === "unrecognized_keys") return issue.keys.map((name) => error(`There is no option ${name}.`));
+    const [name, item] = issue.path;
+    return error(
+      `The option ${String(name)} must be ${typeof item === "number" ? "a list, each item " : ""}${issue.message}.`,
+    );
+  });
 }

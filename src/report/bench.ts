@@ -1,8 +1,9 @@
 /** The table of `bench`. */
-import Table from "cli-table3";
+
 import type { SynthesisResult } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
-import { type Colors, grouped, paragraphs, printable } from "./text.js";
+import { type Blocks, faint, type Inline, noted, onPage, section, verdict } from "./document.js";
+import { counted, grouped } from "./text.js";
 
 /** A problem's figures in the paper. */
 export interface Published {
@@ -41,7 +42,7 @@ export interface BenchResult {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export const PAPER_NOTE = 'The paper\'s times come from another machine; ">" marks a run that it gave up.';
+const PAPER_NOTE = 'The paper\'s times come from another machine; ">" marks a run that it gave up.';
 
 /** Sums, except for the peak of memory. The paper's sums are over the problems that it has. */
 export function totalsOf(rows: readonly BenchRow[]): Totals {
@@ -64,22 +65,29 @@ export function totalsOf(rows: readonly BenchRow[]): Totals {
   };
 }
 
-export function formatBench({ problems, totals }: BenchResult, colors: Colors): string {
-  const head = benchHead(totals);
-  const table = new Table({
-    head,
-    colAligns: head.map((_, i) => (i < 2 ? "left" : "right")),
-    style: { head: [], border: [], compact: true },
-  });
-  for (const row of problems) {
-    table.push([
-      printable(row.name),
-      colors[isAnswered(row) ? "green" : "red"](row.status),
-      ...benchCells(row, totals),
-    ]);
-  }
-  table.push(totalCells(totals).map(colors.bold));
-  return paragraphs(table.toString(), totals.published && PAPER_NOTE);
+export function benchDocument({ status, problems, totals, diagnostics }: BenchResult): Blocks {
+  const answered = totals.solved + totals.unrealizable;
+  const head = ["Problem", "Status", "Holes", "Generated", "Checked", "Seconds", "Peak MB"];
+  if (totals.published) head.push("Paper: generated", "Paper: checked", "Paper: seconds");
+  const rows = problems.map((row): Inline[] => [
+    row.name,
+    { badge: row.status, tone: isAnswered(row) ? "good" : row.status === "limit" ? "unsure" : "bad" },
+    ...benchCells(row, totals),
+  ]);
+  rows.push(["Total", `${answered} of ${totals.problems}`, ...benchCells(totals, totals)]);
+  const tone = status === "solved" ? "good" : status === "limit" ? "unsure" : "bad";
+  const cutShort =
+    status === "limit" && answered === totals.problems && "The run was interrupted before the other problems.";
+  return [
+    onPage(verdict(tone, `${answered} of ${counted(totals.problems, "problem")} answered.`, cutShort)),
+    section("Figures", [{ kind: "table", head, rows, numericFrom: 2 }, totals.published && faint(PAPER_NOTE)]),
+    onPage(
+      section(
+        "Errors",
+        diagnostics.map((diagnostic) => noted(diagnostic, "error")),
+      ),
+    ),
+  ];
 }
 
 /** A proof that there is no completion is an answer too. */
@@ -87,13 +95,8 @@ export function isAnswered({ status }: Pick<BenchRow, "status">): boolean {
   return status === "solved" || status === "unrealizable";
 }
 
-export function benchHead(totals: Totals): string[] {
-  const head = ["Problem", "Status", "Holes", "Generated", "Model\nchecked", "Seconds", "Peak\nMB"];
-  return totals.published ? [...head, "Paper:\ngenerated", "Paper:\nchecked", "Paper:\nseconds"] : head;
-}
-
 /** The cells of a row after its name and status. */
-export function benchCells(figures: Figures, totals: Totals): string[] {
+function benchCells(figures: Figures, totals: Totals): string[] {
   const { holes, generated, modelChecked, seconds, peakMegabytes, published } = figures;
   const count = (figure?: number) => (figure === undefined ? "" : grouped(figure));
   return [
@@ -102,10 +105,6 @@ export function benchCells(figures: Figures, totals: Totals): string[] {
     count(peakMegabytes),
     ...(totals.published ? [count(published?.generated), count(published?.modelChecked), timeOf(published)] : []),
   ];
-}
-
-export function totalCells(totals: Totals): string[] {
-  return ["Total", `${totals.solved + totals.unrealizable} of ${totals.problems}`, ...benchCells(totals, totals)];
 }
 
 function timeOf(published?: Published): string {

@@ -1,6 +1,8 @@
 /** Draws a diagnostic: its place, its message, the source line with carets, and the hint. */
+
 import stringWidth from "string-width";
 import type { Diagnostic } from "../tla/diagnostic.js";
+import type { Severity } from "./document.js";
 import { type Colors, printable } from "./text.js";
 
 /** How much of a long line is shown on each side of the fault's start, in characters. */
@@ -8,7 +10,6 @@ const CONTEXT = 100;
 const TAB_STOP = 8;
 const INKS = { error: "red", warning: "yellow", note: "cyan" } as const;
 
-export type Severity = keyof typeof INKS;
 type Excerpt = NonNullable<Diagnostic["excerpt"]>;
 
 export function formatDiagnostic(diagnostic: Diagnostic, severity: Severity, colors: Colors): string {

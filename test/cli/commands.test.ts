@@ -116,7 +116,7 @@ describe("bench", () => {
   test("a bundled problem stands beside the paper's figures", async () => {
     const { exitCode, stdout } = await scythe(folderOf({}), ["bench", "--filter", "486"]);
     expect(exitCode).toBe(0);
-    expect(stdout).toMatch(/Paper.*decentralized-lock\/486 +│ solved.*Total +│ 1 of 1/s);
+    expect(stdout).toMatch(/Paper.*decentralized-lock\/486 +solved.*Total +1 of 1/s);
   });
 });
 

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import picocolors from "picocolors";
 import { describe, expect, test } from "vitest";
 import { synthesize } from "../../src/index.js";
-import { formatSynthesis } from "../../src/report/synthesis-text.js";
+import { documentOf } from "../../src/report/documents/result.js";
+import { formatDocument } from "../../src/report/terminal.js";
 import { COUNTER, counterConfig, folderOf, guardsOf, moduleOf } from "./specs.js";
 
 const SAFETY = `${counterConfig(2)}CHECK_DEADLOCK FALSE`;
@@ -15,7 +16,7 @@ const run = (guards, { body = COUNTER, config = SAFETY, ...options } = {}) =>
     ...options,
   });
 const codesOf = ({ warnings }) => warnings.map(({ code }) => code);
-const textOf = (answer) => formatSynthesis(answer, picocolors.createColors(false));
+const textOf = (answer) => formatDocument(documentOf(answer, ""), picocolors.createColors(false));
 
 describe("a degenerate completion", () => {
   test("gives way to a larger one, which is not called least", async () => {
@@ -135,7 +136,7 @@ describe("explain", () => {
     const [{ status, shortest, without }] = result.guards;
     expect([status, shortest, without.violation.name]).toEqual(["needed", true, "Bounded"]);
     expect(without.trace.states.map((state) => state["#meta"].action)).toEqual([undefined, "Grow", "Grow", "Grow"]);
-    expect(textOf(result)).toContain("Without MayGrow, on Spec.cfg:\nInvariant Bounded is violated.");
+    expect(textOf(result)).toContain("Without MayGrow, on Spec.cfg:\n\nInvariant Bounded is violated.");
   });
 
   test.each([

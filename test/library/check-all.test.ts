@@ -4,7 +4,8 @@ import picocolors from "picocolors";
 import { describe, expect, test } from "vitest";
 import { check } from "../../src/index.js";
 import { loadSpec } from "../../src/library/stages/inputs.js";
-import { formatCheck } from "../../src/report/check-text.js";
+import { documentOf } from "../../src/report/documents/result.js";
+import { formatDocument } from "../../src/report/terminal.js";
 import { folderOf, moduleOf } from "./specs.js";
 
 const COUNTER = `VARIABLE x
@@ -38,7 +39,7 @@ describe("all", () => {
       witnesses: [{ trace: { states: { length: 4 } } }, { predicate: "x = 4" }],
       warnings: [{ code: "no-verdict", message: expect.stringContaining("Divides") }, { code: "never-reached" }],
     });
-    const text = formatCheck(result, picocolors.createColors(false));
+    const text = formatDocument(documentOf(result, ""), picocolors.createColors(false));
     expect(text).toMatch(/^invariant Below2 +violated in 2 steps\n/);
     expect(text).toContain("1 holds, 3 violated, 1 without a verdict.");
     expect(text).toContain("add CHECK_DEADLOCK FALSE");

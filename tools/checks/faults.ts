@@ -6,8 +6,8 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
-import { BUNDLED_PROBLEMS } from "../../src/cli/problems.js";
 import { type AttackOptions, findAttack, repair, synthesize } from "../../src/index.js";
+import { BUNDLED_PROBLEMS } from "../../src/library/package-root.js";
 import type { FaultKind } from "../../src/results/attack.js";
 import { CommandLine } from "../harness/command-line.js";
 import { verdictOf } from "../harness/scythe.js";

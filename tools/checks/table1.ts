@@ -2,11 +2,13 @@
  * Checks that `scythe bench` solves the problems of table1/ and the bundled sketches. `--tlc` has TLC check each
  * answer's `--out` folder. `--all` adds the extra check of problem 709, which has billions of states.
  */
+
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { execa } from "execa";
-import { BUNDLED_PROBLEMS, findProblems } from "../../src/cli/problems.js";
+import { findProblems } from "../../src/cli/problems.js";
+import { BUNDLED_PROBLEMS } from "../../src/library/package-root.js";
 import type { BenchRow } from "../../src/report/bench.js";
 import { CommandLine } from "../harness/command-line.js";
 import { CLI } from "../harness/scythe.js";

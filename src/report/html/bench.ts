@@ -1,52 +1,12 @@
-/** The page of `bench`. */
-import {
-  type BenchResult,
-  type BenchRow,
-  benchCells,
-  benchHead,
-  isAnswered,
-  PAPER_NOTE,
-  totalCells,
-} from "../bench.js";
-import { counted, grouped } from "../text.js";
-import { badge, type Story, section, table } from "./blocks.js";
-import { diagnosticView } from "./evidence.js";
+/** The plot on the page of `bench`. */
+import { type BenchRow, isAnswered } from "../bench.js";
 import { type Content, html } from "./markup.js";
 
 /** A logarithm needs a time above 0. */
 const LEAST_SECONDS = 0.001;
 
-export function benchStory({ status, problems, totals, diagnostics }: BenchResult): Story {
-  const answered = totals.solved + totals.unrealizable;
-  const rows = problems.map((row) => [
-    row.name,
-    badge(isAnswered(row) ? "good" : row.status === "limit" ? "unsure" : "bad", row.status),
-    ...benchCells(row, totals),
-  ]);
-  const cutShort = status === "limit" && answered === totals.problems;
-  return {
-    tone: status === "solved" ? "good" : status === "limit" ? "unsure" : "bad",
-    headline: `${answered} of ${counted(totals.problems, "problem")} answered.`,
-    summary: cutShort && "The run was interrupted before the other problems.",
-    figures: [
-      ["Solved", grouped(totals.solved)],
-      ["Proved unrealizable", grouped(totals.unrealizable)],
-      ["Time", `${totals.seconds.toFixed(2)} s`],
-      ["Peak memory", `${grouped(totals.peakMegabytes ?? 0)} MB`],
-    ],
-    sections: [
-      section("Seconds, on a logarithmic scale", problems.length > 0 && plot(problems), totals.published && PAPER_NOTE),
-      section("Figures", table(benchHead(totals), [...rows, totalCells(totals)], 2)),
-      section(
-        "Errors",
-        diagnostics.map((diagnostic) => diagnosticView(diagnostic, "error")),
-      ),
-    ],
-  };
-}
-
 /** Each row is a drawing of its own, placed in percent, so that the text keeps its size at any width. */
-function plot(rows: readonly BenchRow[]): Content {
+export function benchPlot(rows: readonly BenchRow[]): Content {
   const power = (seconds: number) => Math.log10(Math.max(seconds, LEAST_SECONDS));
   const powers = rows.flatMap(({ seconds, published }) => [seconds, published?.seconds ?? seconds]).map(power);
   const low = Math.floor(Math.min(...powers));

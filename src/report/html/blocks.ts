@@ -1,51 +1,96 @@
-/** The building blocks of a page. */
-import { type Content, html, type Markup } from "./markup.js";
+/** Lays the blocks of a document out as HTML. */
 
-export type Tone = "good" | "bad" | "unsure";
+import { excerptOf } from "../diagnostics.js";
+import { type Block, type Blocks, blocksOf, type Inline } from "../document.js";
+import { CHECKERS } from "../terminal.js";
+import { grouped } from "../text.js";
+import { type Content, html } from "./markup.js";
+import { patchView } from "./patch.js";
+import { stepper } from "./trace.js";
 
-/** What a page says of a result. */
-export interface Story {
-  readonly tone: Tone;
-  readonly headline: string;
-  readonly summary?: Content;
-  readonly figures?: readonly (readonly [label: string, value: string])[];
-  readonly sections: Content;
+/** `header` is the verdict that the page has at its top, and that is left out here. */
+export function blocksView(blocks: Blocks, header?: Block): Content[] {
+  return blocksOf(blocks).flatMap((block) =>
+    block === header ? [] : [blockView(block, header)].flat().filter(Boolean),
+  );
 }
 
-/** Nothing, if the body is nothing. */
-export function section(title: string, body: Content, note?: Content): Content {
-  if (![body].flat().some(Boolean)) return undefined;
-  return html`<section><h2>${title}</h2>${note && html`<p class="lead">${note}</p>`}${body}</section>`;
+function blockView(block: Block, header?: Block): Content {
+  const body =
+    "body" in block && !(block.kind === "only" && block.format === "terminal") ? blocksView(block.body, header) : [];
+  switch (block.kind) {
+    case "verdict":
+      return html`<p class="line"><b>${block.headline}</b> ${inlineView(block.summary)}</p>`;
+    case "text":
+      return html`<p class="${block.isFaint ? "lead" : "line"}">${inlineView(block.text)}</p>`;
+    case "diagnostic":
+      return diagnosticView(block);
+    case "trace":
+      return stepper(block.trace);
+    case "definitions": {
+      const rows = Object.entries(block.texts).map(([name, text]) => html`<dt>${name}</dt><dd>${text}</dd>`);
+      return html`<dl class="card definitions">${rows}</dl>`;
+    }
+    case "diff":
+      return patchView(block.diff, block.folder);
+    case "file":
+      return html`<pre class="card">${block.text}</pre>`;
+    case "table":
+      return tableView(block);
+    case "verifications": {
+      const rows = block.verifiedBy.map(({ config, constants, checker, distinctStates }): Inline[] => [
+        { code: config },
+        { code: constants.join(", ") },
+        CHECKERS[checker],
+        grouped(distinctStates),
+      ]);
+      return tableView({
+        kind: "table",
+        head: ["Instance", "Constants", "Checked by", "Distinct states"],
+        rows,
+        numericFrom: 3,
+      });
+    }
+    case "section": {
+      const note = block.note && html`<p class="lead">${inlineView(block.note)}</p>`;
+      return body.length > 0 && html`<section><h2>${block.title}</h2>${note}${body}</section>`;
+    }
+    case "fold": {
+      const id = block.id && html` id="${block.id}"`;
+      return html`<details class="card"${id}><summary>${inlineView(block.summary)}</summary><div>${body}</div></details>`;
+    }
+    default:
+      return body;
+  }
 }
 
-/** The first cell of each row heads it. Columns from `numericFrom` on are set to the right. */
-export function table(head: readonly string[], rows: readonly Content[][], numericFrom = head.length): Content {
-  if (rows.length === 0) return undefined;
+export function inlineView(inline: Inline): Content {
+  if (!inline || typeof inline === "string") return inline;
+  if ("code" in inline) return html`<code>${inline.code}</code>`;
+  if (!("badge" in inline)) return inline.map(inlineView);
+  const { badge, tone, target } = inline;
+  return target
+    ? html`<a class="badge ${tone}" href="#${target}">${badge}</a>`
+    : html`<span class="badge ${tone}">${badge}</span>`;
+}
+
+function tableView({ head, rows, numericFrom = head.length }: Block & { kind: "table" }): Content {
   const align = (column: number) => column >= numericFrom && html` class="number"`;
-  const cell = (content: Content, i: number) =>
-    i === 0 ? html`<th scope="row">${content}</th>` : html`<td${align(i)}>${content}</td>`;
+  const cell = (content: Inline, i: number) =>
+    i === 0 ? html`<th scope="row">${inlineView(content)}</th>` : html`<td${align(i)}>${inlineView(content)}</td>`;
   return html`<div class="card scrolls" tabindex="0"><table>
     <thead><tr>${head.map((name, i) => html`<th scope="col"${align(i)}>${name}</th>`)}</tr></thead>
     <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>
   </table></div>`;
 }
 
-export function fold(summary: Content, body: Content, id?: string): Markup {
-  return html`<details class="card"${id && html` id="${id}"`}><summary>${summary}</summary><div>${body}</div></details>`;
-}
-
-export function badge(tone: Tone, text: string, target?: string): Markup {
-  return target === undefined
-    ? html`<span class="badge ${tone}">${text}</span>`
-    : html`<a class="badge ${tone}" href="#${target}">${text}</a>`;
-}
-
-export function code(text: Content): Markup {
-  return html`<code>${text}</code>`;
-}
-
-/** TLA+ text by name, such as the expressions of holes. */
-export function definitions(texts: Readonly<Record<string, string>>): Markup {
-  const rows = Object.entries(texts).map(([name, text]) => html`<dt>${name}</dt><dd>${text}</dd>`);
-  return html`<dl class="card definitions">${rows}</dl>`;
+function diagnosticView({ diagnostic, severity }: Block & { kind: "diagnostic" }): Content {
+  const { file, line = 1, column = 1, message, excerpt, hint } = diagnostic;
+  const [before, fault, after] = excerpt ? excerptOf(excerpt, column) : [];
+  return html`<div class="card diagnostic ${severity}">
+    <p>${message}</p>
+    ${file !== undefined && html`<p class="place">${file}:${line}:${column}</p>`}
+    ${excerpt && html`<pre>${before}<mark>${fault}</mark>${after}</pre>`}
+    ${hint !== undefined && html`<p class="hint">${hint}</p>`}
+  </div>`;
 }

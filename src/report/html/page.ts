@@ -2,8 +2,19 @@
 
 import { createHash } from "node:crypto";
 import { quote } from "shell-quote";
+import type { SearchStats } from "../../results/results.js";
+import { distinct } from "../../tla/diagnostic.js";
+import type { BenchResult } from "../bench.js";
+import { benchDocument } from "../bench.js";
+import { type Block, type Blocks, blocksOf, line, noted, section } from "../document.js";
+import type { Result, ToolFacts } from "../documents/result.js";
+import { documentOf } from "../documents/result.js";
+import { grouped } from "../text.js";
+import { benchPlot } from "./bench.js";
+import { blocksView, inlineView } from "./blocks.js";
 import { html, Markup } from "./markup.js";
-import { type Reportable, storyOf } from "./story.js";
+
+export type Reportable = Result | BenchResult | ToolFacts;
 
 export interface Run {
   readonly command: string;
@@ -21,7 +32,11 @@ export interface Assets {
 }
 
 export function reportPage(result: Reportable, { command, subject, args, version }: Run, assets: Assets): string {
-  const { tone, headline, summary, figures = [], sections } = storyOf(command, result);
+  const document = "problems" in result ? benchDocument(result) : [documentOf(result, command), notesOf(result)];
+  const header = verdictIn(document) as Block & { kind: "verdict" };
+  const { tone, summary } = header;
+  const headline = header.headline.replace(/:$/, ".");
+  const plot = "problems" in result && result.problems.length > 0 && benchPlot(result.problems);
   // A browser hashes the text after it has made all line ends into line feeds.
   const [style, script] = [assets.style, assets.script].map((text) => text.replaceAll("\r\n", "\n"));
   const policy = `default-src 'none'; style-src ${hashOf(style)}; script-src ${hashOf(script)}; base-uri 'none'; form-action 'none'`;
@@ -35,14 +50,53 @@ export function reportPage(result: Reportable, { command, subject, args, version
     <header class="${tone}">
       <p class="subject"><b>scythe ${command}</b> ${subject}</p>
       <h1>${headline}</h1>
-      <p>${summary}</p>
-      <dl>${figures.map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
+      <p class="summary">${inlineView(summary)}</p>
+      <dl>${figuresOf(result).map(([label, value]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
     </header>
-    <main>${sections}</main>
+    <main>${plot}${blocksView(document, header)}</main>
     <footer>Made by Scythe ${version} with <code>scythe ${quote(args)}</code></footer>
     <script type="module">${new Markup(script)}</script>
   </body></html>`;
   return `${page.source}\n`;
+}
+
+function verdictIn(blocks: Blocks): Block | undefined {
+  return blocksOf(blocks).flatMap((block) =>
+    block.kind === "verdict" ? block : "body" in block ? (verdictIn(block.body) ?? []) : [],
+  )[0];
+}
+
+/** What a terminal has beside the answer. */
+function notesOf(result: Result | ToolFacts): Blocks {
+  const evidence = ("answer" in result && result.answer) || result;
+  const warnings = [result, evidence].flatMap((it) => ("warnings" in it ? it.warnings : []));
+  return [
+    section(
+      "Warnings",
+      distinct(warnings).map((warning) => noted(warning, "warning")),
+    ),
+    section("Files written", "written" in evidence && evidence.written.map((file) => line({ code: file }))),
+  ];
+}
+
+function figuresOf(result: Reportable): [label: string, value: string][] {
+  const stats = "totals" in result ? result.totals : "stats" in result ? result.stats : undefined;
+  if (stats === undefined) return [];
+  const search: Partial<SearchStats> = stats;
+  const counts = {
+    "Expressions generated": search.generated,
+    "Candidates checked": search.modelChecked,
+    Undecided: search.postponed || undefined,
+    "Size reached": search.size,
+    "Distinct states": "distinctStates" in result && search.generated === undefined ? result.distinctStates : undefined,
+  };
+  return [
+    ...Object.entries(counts).flatMap(([label, count]): [string, string][] =>
+      count === undefined ? [] : [[label, grouped(count)]],
+    ),
+    ["Time", `${stats.seconds.toFixed(2)} s`],
+    ["Peak memory", `${grouped(stats.peakMegabytes ?? 0)} MB`],
+  ];
 }
 
 function hashOf(text: string): string {

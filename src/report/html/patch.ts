@@ -6,9 +6,8 @@ import { type Content, html } from "./markup.js";
 const MAX_WORD_EDITS = 200;
 
 /** `folder` is where the paths of the diff start, if not in the working folder. */
-export function patchView(diff: string | undefined, folder?: string): Content {
-  if (diff === undefined) return undefined;
-  if (diff === "") return html`<p class="card line">The spec has this text already.</p>`;
+export function patchView(diff: string, folder?: string): Content {
+  if (diff === "") return html`<p class="line">The spec has this text already.</p>`;
   return parsePatch(diff).map(
     ({ newFileName, hunks }) => html`<figure class="card patch">
       <figcaption>${newFileName?.replace(/^b\//, "")}${folder && html` <small>in ${folder}</small>`}</figcaption>

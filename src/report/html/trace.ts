@@ -8,8 +8,7 @@ import { StateRows } from "./state-rows.js";
 /** The steps that a browser lays out together. assets/trace.css estimates their height. */
 const BATCH = 100;
 
-export function stepper(trace: ItfTrace | undefined): Content {
-  if (trace === undefined || trace.states.length === 0) return undefined;
+export function stepper(trace: ItfTrace): Content {
   const { states, loop, "#meta": meta } = trace;
   const steps: StepMeta[] = states.map((state) => state["#meta"]);
   if (loop !== undefined) steps.push(meta.back ?? { changes: [] });

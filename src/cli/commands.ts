@@ -1,0 +1,153 @@
+/** The commands that run a call of the library on a spec, and `bench`. */
+
+import type { Argv } from "yargs";
+import { check, deriveGrammars, findAttack, repair, synthesize } from "../library/calls.js";
+import { BUNDLED_PROBLEMS } from "../library/package-root.js";
+import {
+  ANSWER_OPTIONS,
+  ATTACKER_OPTIONS,
+  CONFIG,
+  callOptionsOf,
+  LIST,
+  PATH,
+  RUN_OPTIONS,
+  SEARCH_OPTIONS,
+  SPEC,
+} from "./options.js";
+import { Terminal } from "./terminal.js";
+
+const BENCH_TIMEOUT_SECONDS = 120;
+
+const NARROWING = `To narrow a grammar, save it with --write and delete productions. The first non-terminal is the start, and
+those that it no longer reaches are dropped. A few rules of your own are often less work:
+  {"holes": {"MayCount": {"grammar": {"Guard": ["Term < Term", "Term = Term"], "Term": ["x", "0", "1"]}}}}`;
+
+const HOLES = { ...PATH, describe: "The holes and their grammars", defaultDescription: "holes.json beside the spec" };
+
+export function withCommands(program: Argv): Argv {
+  return program
+    .command(
+      "synth <spec>",
+      "Fill the holes of a sketch",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({
+            holes: HOLES,
+            explain: { type: "boolean", describe: "Show why each guard is needed, or why no completion is right" },
+            ...ANSWER_OPTIONS,
+          })
+          .example("$0 synth Lock.tla", "Fill the holes of holes.json")
+          .example("$0 synth Lock.tla --out solved --confirm", "Write the completed spec, and have TLC check it")
+          .example(
+            "$0 synth Lock.tla --solutions 3 --explain",
+            "List three completions, and say what the guards are for",
+          )
+          .example("$0 synth Lock.tla --extra-check Large.cfg", "Accept only what also passes a larger instance"),
+      (argv) => Terminal.present(argv, (controls) => synthesize({ ...callOptionsOf(argv), ...controls })),
+    )
+    .command(
+      "repair <spec>",
+      "Find the smallest edit that makes a failing spec pass",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({ action: { ...LIST, describe: "Edit only these actions" }, ...ANSWER_OPTIONS })
+          .example("$0 repair Lock.tla", "Show the smallest edit that makes Lock.cfg pass")
+          .example("$0 repair Lock.tla --action Grant --write", "Edit only Grant, in the file itself")
+          .example("$0 repair Lock.tla --solutions 3", "List three repairs that behave differently"),
+      (argv) => Terminal.present(argv, (controls) => repair({ ...callOptionsOf(argv), ...controls })),
+    )
+    .command(
+      "check <spec>",
+      "Model check a spec",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({
+            config: CONFIG,
+            all: { type: "boolean", describe: "Give a verdict for every invariant and property" },
+            reach: { ...LIST, describe: "State predicates to find a witness for" },
+            trace: { ...PATH, describe: "Write the counterexample or witness to this file, as ITF" },
+            ...RUN_OPTIONS,
+          })
+          .example("$0 check Lock.tla", "Check Lock.tla as Lock.cfg says")
+          .example("$0 check Lock.tla --all", "Go on after a violation")
+          .example("$0 check Lock.tla --trace bug.itf.json", "Keep the counterexample as data")
+          .example("$0 check Lock.tla --reach 'holder # {}'", "Show that the lock can be taken")
+          .example("$0 check Lock.tla --confirm", "Have TLC check it too"),
+      (argv) => Terminal.present(argv, (controls) => check({ ...callOptionsOf(argv), ...controls })),
+    )
+    .command(
+      "faults <spec>",
+      "Find an attack on the channels, or show that there is none",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({
+            config: CONFIG,
+            ...ATTACKER_OPTIONS,
+            trace: { ...PATH, describe: "Write the attack to this file, as ITF" },
+            ...RUN_OPTIONS,
+          })
+          .example("$0 faults Link.tla --channel data acks", "Show which faults break which properties")
+          .example(
+            "$0 faults Link.tla --channel data --fault drop --limit 2",
+            "Look for an attack that loses two messages",
+          )
+          .example(
+            "$0 faults Link.tla --channel data --fault replay --out attacked",
+            "Write the attacked spec for TLC",
+          ),
+      (argv) => Terminal.present(argv, (controls) => findAttack({ ...callOptionsOf(argv), ...controls })),
+    )
+    .command(
+      "grammar <spec>",
+      "Print the derived grammars of a sketch, as a holes.json",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({
+            config: CONFIG,
+            holes: HOLES,
+            write: { type: "boolean", describe: "Put the grammars into the holes file, and keep the rest of it" },
+            lib: RUN_OPTIONS.lib,
+            json: RUN_OPTIONS.json,
+          })
+          .example("$0 grammar Lock.tla --write", "Save the derived grammars, to narrow them by hand"),
+      async (argv) => {
+        await Terminal.present(argv, (controls) => deriveGrammars({ ...callOptionsOf(argv), ...controls }));
+        if (process.exitCode === 0 && !argv.json && !argv.write)
+          new Terminal(false).aside((colors) => colors.dim(NARROWING));
+      },
+    )
+    .command(
+      "bench [dir]",
+      "Solve every problem under a folder and print a table",
+      benchOptions,
+      // Loaded only here, so that execa costs the other commands no start-up.
+      async (argv) => (await import("./bench.js")).runBench(argv),
+    );
+}
+
+function benchOptions(yargs: Argv) {
+  return yargs
+    .positional("dir", {
+      type: "string",
+      default: BUNDLED_PROBLEMS,
+      defaultDescription: "the bundled protocols",
+    })
+    .options({
+      filter: { ...PATH, describe: "Run only the problems whose names contain this text" },
+      ...SEARCH_OPTIONS,
+      ...RUN_OPTIONS,
+      out: { ...PATH, describe: "Write each completed spec to a folder under this one" },
+      timeout: { ...RUN_OPTIONS.timeout, default: BENCH_TIMEOUT_SECONDS, describe: "Seconds for each problem" },
+    })
+    .example("$0 bench", "Solve the bundled sketches")
+    .example("$0 bench --report bench.html", "Plot their times against the paper's")
+    .example("$0 bench --filter peterson --reduction none", "Measure some of them without reduction")
+    .example("$0 bench sketches --json", "Solve those under sketches/, and print JSON");
+}
+
+export type BenchArguments = ReturnType<typeof benchOptions> extends Argv<infer Arguments> ? Arguments : never;

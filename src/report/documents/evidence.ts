@@ -1,0 +1,89 @@
+/** What the documents of all commands have: violations, instances that were checked, and effort. */
+import type {
+  Counterexample,
+  FailedEvaluation,
+  ItfTrace,
+  Refutations,
+  ReportedViolation,
+  SearchStats,
+  Usage,
+  Verification,
+} from "../../results/results.js";
+import {
+  atTerminal,
+  type Blocks,
+  faint,
+  folded,
+  type Inline,
+  line,
+  lines,
+  noted,
+  onPage,
+  section,
+  traced,
+} from "../document.js";
+import { counted } from "../text.js";
+
+export function violationText({ kind, name }: ReportedViolation): string {
+  const named = (noun: string) => (name === undefined ? noun : `${noun} ${name}`);
+  return {
+    invariant: `${named("Invariant")} is violated.`,
+    property: `${named("Property")} is violated.`,
+    postcondition: `${named("Postcondition")} is false.`,
+    assumption: `${named("Assumption")} is false.`,
+    assert: "An Assert failed.",
+    deadlock: "Deadlock: no action is enabled in the last state.",
+    reach: `No reachable state satisfies ${name}.`,
+  }[kind];
+}
+
+export function alarm(text: string): Inline {
+  return { badge: text, tone: "bad" };
+}
+
+export function lengthOf({ states, loop }: ItfTrace): string {
+  return counted(Math.max(0, states.length - 1), "step") + (loop === undefined ? "" : " and a loop");
+}
+
+/** What went wrong, and the behaviour that shows it. */
+export function wrongness(wrong: Counterexample | FailedEvaluation, isBrief = false): Blocks {
+  const cause =
+    "violation" in wrong
+      ? [line(alarm(violationText(wrong.violation))), noted(wrong.violation.detail, "note")]
+      : noted(wrong.diagnostic, "error");
+  const trace = traced(wrong.trace, isBrief);
+  if (isBrief) return lines(cause, trace);
+  return [lines(cause), "violation" in wrong ? trace : trace && lines(line("The behaviour up to the error:"), trace)];
+}
+
+export function refutations({ counterexamples = [], failures = [] }: Partial<Refutations>): Blocks {
+  return [...counterexamples, ...failures].map((wrong, i) => {
+    const fault = "violation" in wrong ? violationText(wrong.violation) : "An expression has no value.";
+    const summary = [`${i + 1}. On ${wrong.config}: ${fault}`, wrong.candidate && " For example with"];
+    return folded(summary, [wrong.candidate && { kind: "definitions", texts: wrong.candidate }, wrongness(wrong)]);
+  });
+}
+
+export function searchSection(answer: Partial<Refutations>): Blocks {
+  const note = "Each ruled out the candidate shown with it, and every other that goes wrong in the same way.";
+  return onPage(section("Counterexamples that drove the search", refutations(answer), note));
+}
+
+export function verified(verb: "Checked" | "Verified" | "Confirmed", verifiedBy: readonly Verification[]): Blocks {
+  const scope = "The result covers these instances, and is no proof for other constants.";
+  return (
+    verifiedBy.length > 0 &&
+    section(`What was ${verb.toLowerCase()}`, { kind: "verifications", verb, verifiedBy }, scope)
+  );
+}
+
+export function effortText({ generated, modelChecked, postponed, seconds }: SearchStats): string {
+  const undecided = postponed > 0 ? ` (${postponed} undecided)` : "";
+  const checked = `${counted(modelChecked, "candidate")} model checked${undecided}`;
+  return `${counted(generated, "expression")} generated, ${checked}, ${seconds.toFixed(2)} s`;
+}
+
+/** A page has these figures in its header. */
+export function effort(stats: Usage | SearchStats): Blocks {
+  return atTerminal(faint("generated" in stats ? effortText(stats) : `${stats.seconds.toFixed(2)} s`));
+}

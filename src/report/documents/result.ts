@@ -1,0 +1,69 @@
+/** The document of each kind of result. */
+
+import type { AttackAnswer } from "../../results/attack.js";
+import type { GrammarAnswer } from "../../results/grammar.js";
+import type { RepairAnswer } from "../../results/repair.js";
+import type { Failed, Limited, SearchStats, SynthesisAnswer, Usage } from "../../results/results.js";
+import { type Blocks, line, lines, noted, onPage, section, traced, verdict } from "../document.js";
+import { counted } from "../text.js";
+import { attackDocument, checkDocument } from "./check.js";
+import { effortText } from "./evidence.js";
+import { repairDocument } from "./repair.js";
+import { solvedDocument, unrealizableDocument } from "./synthesis.js";
+
+export type Answer = AttackAnswer | SynthesisAnswer | RepairAnswer | GrammarAnswer;
+
+/** What `tlc` found or installed. */
+export interface ToolFacts {
+  readonly status: "ok";
+  readonly facts: Readonly<Record<string, string>>;
+}
+
+export type Result = Answer | Limited<Answer, Usage | SearchStats> | Failed<Answer>;
+
+const CAUSES = { input: "Bad input.", tool: "An outside tool failed.", internal: "Scythe failed." };
+
+/** A terminal has shown the `answer` of a limit or an error already, when it came. */
+export function documentOf(result: Result | ToolFacts, command: string): Blocks {
+  const earlier =
+    "answer" in result &&
+    result.answer &&
+    onPage(section("The answer that came first", documentOf(result.answer, command)));
+  switch (result.status) {
+    case "limit": {
+      const { limit, answer, stats, distinctStates } = result;
+      const outcome = answer
+        ? "The answer stands, but the work that follows it did not finish."
+        : "size" in stats
+          ? `No answer. The search came to size ${stats.size}: ${effortText(stats)}.`
+          : `No verdict after ${counted(distinctStates, "distinct state")} and ${stats.seconds.toFixed(2)} s.`;
+      return [lines(verdict("unsure", "Stopped:", limit.message), noted(limit.detail, "note"), line(outcome)), earlier];
+    }
+    case "error": {
+      const trace = traced(result.trace);
+      const errors = result.diagnostics.map((diagnostic) => noted(diagnostic, "error"));
+      return [
+        onPage(verdict("bad", CAUSES[result.cause])),
+        errors,
+        trace && lines(line("The behaviour up to the error:"), trace),
+        earlier,
+      ];
+    }
+    case "solved":
+      return solvedDocument(result);
+    case "unrealizable":
+      return unrealizableDocument(result);
+    case "repaired":
+    case "already-correct":
+    case "not-found":
+      return repairDocument(result);
+    default:
+      if ("facts" in result)
+        return [verdict("good", "TLC is installed."), section("Tools", { kind: "definitions", texts: result.facts })];
+      if (!("holesFile" in result)) return command === "faults" ? attackDocument(result) : checkDocument(result);
+      return [
+        onPage(verdict("good", "Every hole has a grammar.")),
+        section("holes.json", { kind: "file", text: result.holesFile }),
+      ];
+  }
+}
