@@ -15,7 +15,6 @@ export type {
   SynthesisOptions,
 } from "./library/options.js";
 export type * from "./results/attack.js";
-export type * from "./results/grammar.js";
 export type * from "./results/repair.js";
 export type * from "./results/results.js";
 export type { Diagnostic, Limit } from "./tla/diagnostic.js";

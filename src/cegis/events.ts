@@ -19,7 +19,7 @@ export interface SearchProgress {
   readonly states: number;
 }
 
-export interface SearchOptions {
+export interface CegisOptions {
   readonly reduction: Reduction;
   /** State predicates of the main model. A completion is right only if it reaches each there. */
   readonly reach?: readonly Expr[];

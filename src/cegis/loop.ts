@@ -2,9 +2,9 @@
 import type { Verifier } from "../check/verifier.js";
 import type { Sketch } from "../sketch/sketch.js";
 import { NEVER } from "./constraint.js";
-import type { Accepted, Exhausted, SearchEvent, SearchOptions, SearchOutcome } from "./events.js";
-import { idleIn } from "./examiner.js";
-import { Inquiry } from "./inquiry.js";
+import type { Accepted, CegisOptions, Exhausted, SearchEvent, SearchOutcome } from "./events.js";
+import { CegisState } from "./state.js";
+import { idleIn } from "./verifier-driver.js";
 
 /**
  * Yields the completions that are right, each with a state graph of its own, best first, and between them a sign of
@@ -16,10 +16,10 @@ import { Inquiry } from "./inquiry.js";
 export async function* completions(
   sketch: Sketch,
   verifiers: readonly Verifier[],
-  options: SearchOptions,
+  options: CegisOptions,
 ): AsyncGenerator<SearchEvent, Exhausted> {
-  const inquiry = new Inquiry(sketch, verifiers, options);
-  const { preference, work } = inquiry;
+  const cegis = new CegisState(sketch, verifiers, options);
+  const { preference, work } = cegis;
   const listed = new Set<string | undefined>();
   const accept = (completion: Accepted): SearchEvent => {
     listed.add(completion.verdicts[0].coverage?.fingerprint);
@@ -28,54 +28,54 @@ export async function* completions(
   const isListed = ([main]: Accepted["verdicts"]) => listed.has(main.coverage?.fingerprint);
 
   for (; listed.size === 0 || options.several; yield { kind: "working", work: work.done }) {
-    const guess = inquiry.guess();
+    const guess = cegis.guess();
     if (guess.kind === "exhausted") break;
     if (guess.kind === "settled" && !isListed(guess.completion.verdicts)) yield accept(guess.completion);
     if (guess.kind !== "candidate") continue;
 
-    const main = await inquiry.checkMain(guess);
+    const main = await cegis.checkMain(guess);
     const lost = main.status === "ok" ? (main.witnesses?.indexOf(undefined) ?? -1) : -1;
     if (lost >= 0) {
-      const refutation = inquiry.learnFromLoss(guess, main, lost);
+      const refutation = cegis.learnFromLoss(guess, main, lost);
       if (refutation) yield { kind: "refuted", refutation, work: work.done };
       continue;
     }
     if (main.status === "ok" && isListed([main])) {
-      inquiry.avoidGraph(guess);
+      cegis.avoidGraph(guess);
       continue;
     }
     if (main.status === "ok" && !preference.isOver && !preference.isBetter(idleIn([main]))) {
-      inquiry.avoidIdleness(guess, idleIn([main]));
+      cegis.avoidIdleness(guess, idleIn([main]));
       continue;
     }
 
-    const verdicts = await inquiry.checkRest(guess, main);
+    const verdicts = await cegis.checkRest(guess, main);
     if (verdicts.some(({ status }) => status !== "ok")) {
-      const refutation = inquiry.learnFromFailure(guess, verdicts);
+      const refutation = cegis.learnFromFailure(guess, verdicts);
       if (refutation?.constraint === NEVER) return { status: "unrealizable", regardless: refutation };
       if (refutation) yield { kind: "refuted", refutation, work: work.done };
       continue;
     }
-    const completion = await inquiry.completionOf(guess, verdicts);
+    const completion = await cegis.completionOf(guess, verdicts);
     if (completion === undefined) continue;
     if (completion.idle.length > 0 && !preference.isOver) {
       preference.hold(completion);
       yield { kind: "held", completion, work: work.done };
-      inquiry.avoidIdleness(guess, completion.idle);
+      cegis.avoidIdleness(guess, completion.idle);
     } else {
-      inquiry.renew();
+      cegis.renew();
       yield accept(completion);
-      if (options.several) inquiry.avoidGraph(guess);
+      if (options.several) cegis.avoidGraph(guess);
     }
   }
-  return { status: "unrealizable", vacuous: inquiry.vacuous };
+  return { status: "unrealizable", vacuous: cegis.vacuous };
 }
 
 /** The best completion. */
 export async function search(
   sketch: Sketch,
   verifiers: readonly Verifier[],
-  options: SearchOptions,
+  options: CegisOptions,
 ): Promise<SearchOutcome> {
   const events = completions(sketch, verifiers, options);
   for (;;) {

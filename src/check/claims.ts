@@ -10,7 +10,7 @@ import { factsOf, has, IMPURE } from "../tla/semantics/facts.js";
 import { connective, type Expr } from "../tla/semantics/ir.js";
 import { EvaluationError } from "../tla/values/error.js";
 import { EmbeddedVerifier } from "./embedded.js";
-import { falseConjunct } from "./explicit/culprit.js";
+import { falseConjunct } from "./explicit/traces.js";
 import { narrowed, type Question, questionsOf } from "./narrow.js";
 import { soundSymmetry } from "./symmetry/choose.js";
 import type { Candidate, Trace, Verdict, Verifier, VerifyOptions, Violation } from "./verifier.js";

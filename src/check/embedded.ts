@@ -9,17 +9,23 @@ import { coverageOf } from "./coverage/coverage.js";
 import { vacuityByText, vacuityOf, vacuityWarnings } from "./coverage/vacuity.js";
 import { CoverageWarnings } from "./coverage/warnings.js";
 import { type Watch, Watches } from "./coverage/watches.js";
-import { needsShield } from "./dynamics/fillings.js";
-import { falseConjunct } from "./explicit/culprit.js";
+import { needsShield } from "./dynamics/dynamics.js";
 import { Explorer } from "./explicit/explorer.js";
 import { type Plan, planFor } from "./explicit/plan.js";
 import type { SearchResult } from "./explicit/search.js";
 import { hostOf } from "./explicit/statistics.js";
-import { pathTrace } from "./explicit/traces.js";
-import { conclude } from "./schedule.js";
+import { falseConjunct, pathTrace } from "./explicit/traces.js";
+import { searchModel } from "./schedule.js";
 import { symmetryDropped, symmetryFor } from "./symmetry/choose.js";
-import type { Candidate, Outcome, Trace, Verdict, Verifier, VerifyOptions } from "./verifier.js";
-import { failureOutcome } from "./verifier.js";
+import {
+  type Candidate,
+  failureOutcome,
+  type Outcome,
+  type Trace,
+  type Verdict,
+  type Verifier,
+  type VerifyOptions,
+} from "./verifier.js";
 
 const NO_TRACE: Trace = { steps: [] };
 const NOT_SHORTEST = diagnostic(
@@ -58,7 +64,7 @@ export class EmbeddedVerifier implements Verifier {
     const explorer = new Explorer(plan, symmetry?.group, watches);
     model.evaluator.host = hostOf(model.checkDeadlock, explorer);
     const job = { fillings, symmetry, effort, bound, poll };
-    const conclusion = conclude(explorer, job);
+    const conclusion = searchModel(explorer, job);
     const { result, distinctStates, bySets } = conclusion;
     // The model may fail in a state whose permutation stood for it. From now on no symmetry is inferred.
     if (symmetry?.declared === false && model.evaluator.hidFailure) return this.verify(candidate, options);

@@ -1,9 +1,9 @@
 /** Shares one check between the explicit search and the set checker. */
 import type { Definition } from "../tla/semantics/ir.js";
 import type { Explorer } from "./explicit/explorer.js";
+import { isOrderFree } from "./explicit/plan.js";
 import { Search, type SearchResult } from "./explicit/search.js";
-import { isOrderFree } from "./formulas.js";
-import { Shortcut } from "./symbolic/shortcut.js";
+import { SymbolicCheck } from "./symbolic/symbolic-check.js";
 import type { Symmetry } from "./symmetry/choose.js";
 import type { VerifyOptions } from "./verifier.js";
 
@@ -19,12 +19,12 @@ export interface Conclusion {
   readonly bySets: boolean;
 }
 
-export interface Job extends Pick<VerifyOptions, "effort" | "bound" | "poll"> {
+export interface CheckTask extends Pick<VerifyOptions, "effort" | "bound" | "poll"> {
   readonly fillings: readonly Definition[];
   readonly symmetry?: Symmetry;
 }
 
-export function conclude(explorer: Explorer, { fillings, symmetry, effort, bound, poll }: Job): Conclusion {
+export function searchModel(explorer: Explorer, { fillings, symmetry, effort, bound, poll }: CheckTask): Conclusion {
   const { store } = explorer;
   const count = () => (symmetry?.declared ? store.size : store.represented);
   const report = () => poll?.(count());
@@ -35,7 +35,7 @@ export function conclude(explorer: Explorer, { fillings, symmetry, effort, bound
     { effort, bound },
     isOrderFree(explorer.plan.model, fillings) && symmetry?.proved !== false,
   );
-  const shortcut = new Shortcut(explorer, fillings, symmetry, report);
+  const symbolic = new SymbolicCheck(explorer, fillings, symmetry, report);
   const searchUpTo = (limit: number): Conclusion | undefined => {
     const result = search.run(limit);
     return result && { result, distinctStates: count(), bySets: false };
@@ -43,7 +43,7 @@ export function conclude(explorer: Explorer, { fillings, symmetry, effort, bound
   for (let limit = FIRST_TURN; ; limit *= 2) {
     const searched = searchUpTo(limit);
     if (searched !== undefined) return searched;
-    const found = shortcut.attempt(limit);
+    const found = symbolic.attempt(limit);
     if (found === undefined) continue;
     const shortest = effort === undefined && "path" in found.result ? searchUpTo(SEARCH_FOR_SHORTEST) : undefined;
     return shortest && shortest.result.kind !== "undecided" ? shortest : { ...found, bySets: true };

@@ -120,7 +120,7 @@ export function asWritten({ spec }: Model): Candidate {
 }
 
 /** Limits on the explicit search, past which a check is `undecided`. */
-export interface Bound {
+export interface SearchBound {
   /** Distinct states. */
   readonly states?: number;
   /** Compound values made during the check. */
@@ -129,7 +129,7 @@ export interface Bound {
 
 export interface VerifyOptions {
   /** See `Capabilities.bounded`. */
-  readonly bound?: Bound;
+  readonly bound?: SearchBound;
   /**
    * Set during synthesis: any counterexample will do, so look for one before searching everything, and give up as
    * `undecided` after this many times the basic budget.

@@ -13,7 +13,7 @@ import type { Failed, SynthesisResult } from "../results/results.js";
 import { type Diagnostic, diagnostic, InputError } from "../tla/diagnostic.js";
 import type { BenchArguments } from "./commands.js";
 import { callOptionsOf } from "./options.js";
-import { findProblems, type Problem } from "./problems.js";
+import { type BenchProblem, findProblems } from "./problems.js";
 import { exitStatusOf, interruptSignal, type OutputArguments, Terminal } from "./terminal.js";
 
 const FORWARDED = [
@@ -66,7 +66,11 @@ async function solveAll(argv: BenchArguments, terminal: Terminal): Promise<void>
   terminal.conclude(result, result, exitStatus);
 }
 
-async function solve(problem: Problem, argv: BenchArguments, signal: AbortSignal): Promise<SynthesisResult | Halt> {
+async function solve(
+  problem: BenchProblem,
+  argv: BenchArguments,
+  signal: AbortSignal,
+): Promise<SynthesisResult | Halt> {
   const { name, holes, specs } = problem;
   if (specs.length !== 1) {
     const message = `${dirname(holes)} has ${specs.length} modules with a cfg of their name, and needs exactly one.`;
@@ -94,7 +98,7 @@ function failure(cause: Failed["cause"], fault: Diagnostic): Failed {
   return { status: "error", cause, diagnostics: [fault] };
 }
 
-function rowOf({ name, published }: Problem, result: SynthesisResult | Halt, seconds: number): BenchRow {
+function rowOf({ name, published }: BenchProblem, result: SynthesisResult | Halt, seconds: number): BenchRow {
   const row = { name, status: result.status, seconds, published };
   if (result.status === "error") return { ...row, diagnostics: result.diagnostics };
   if (!("stats" in result)) return row;

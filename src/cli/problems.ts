@@ -6,7 +6,7 @@ import { BUNDLED_PROBLEMS } from "../library/package-root.js";
 import type { Published } from "../report/bench.js";
 import { InputError } from "../tla/diagnostic.js";
 
-export interface Problem {
+export interface BenchProblem {
   /** The folder under the one that was searched, and for `ID.holes.json` the ID. */
   readonly name: string;
   readonly holes: string;
@@ -17,7 +17,7 @@ export interface Problem {
 
 type PublishedRow = Published & { readonly sketch: string; readonly problem: string };
 
-export function findProblems(root: string): Problem[] {
+export function findProblems(root: string): BenchProblem[] {
   const rows: PublishedRow[] = JSON.parse(readFileSync(join(BUNDLED_PROBLEMS, "published.json"), "utf8"));
   const files = filesUnder(root).filter((file) => /(^|\.)holes\.json$/.test(basename(file)));
   return files.sort().map((file) => {

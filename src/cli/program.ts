@@ -1,8 +1,8 @@
 /** Reads the command line and runs its command. */
 
 import yargs from "yargs";
-import { failureOf } from "../library/halts.js";
 import { VERSION } from "../library/package-root.js";
+import { failureOf } from "../library/protocol.js";
 import { type Declared, refuseSlips, usageError, withSpecFirst } from "./arguments.js";
 import { withCommands } from "./commands.js";
 import { completeWord, completionCommand, WORD_REQUEST } from "./completion.js";

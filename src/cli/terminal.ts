@@ -2,22 +2,18 @@
 
 import type { createLogUpdate } from "log-update";
 import picocolors from "picocolors";
-import { failureOf, haltOf } from "../library/halts.js";
 import type { Controls } from "../library/options.js";
-import type { Halt } from "../library/protocol.js";
-import type { Limits } from "../library/resources.js";
-import { limitReached } from "../library/resources.js";
+import { failureOf, type Halt, haltOf } from "../library/protocol.js";
+import { type Limits, limitReached } from "../library/resources.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { line, lines } from "../report/document.js";
 import { verified } from "../report/documents/evidence.js";
-import type { Answer, Result } from "../report/documents/result.js";
-import { documentOf } from "../report/documents/result.js";
+import { type Answer, documentOf, type Result } from "../report/documents/result.js";
 import type { Reportable } from "../report/html/page.js";
 import { formatDocument, formatProgress } from "../report/terminal.js";
 import { type Colors, formatJson, polling, printable } from "../report/text.js";
 import type { LimitReached } from "../results/results.js";
-import type { Diagnostic } from "../tla/diagnostic.js";
-import { LimitError } from "../tla/diagnostic.js";
+import { type Diagnostic, LimitError } from "../tla/diagnostic.js";
 import type { ReportArguments, ReportFile } from "./report-file.js";
 
 /** What a command's arguments say about its output. */

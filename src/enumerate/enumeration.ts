@@ -1,6 +1,6 @@
 /** One bottom-up pass over a grammar, by size. It can stop after any expression and go on later. */
-import { type Form, NormalForms } from "./normal-form.js";
-import type { Plan, Representative, Rule } from "./plan.js";
+import { type NormalForm, NormalForms } from "./normal-form.js";
+import type { EnumerationPlan, PlannedRule, Representative } from "./plan.js";
 import type { Reduction } from "./reduction.js";
 import type { Vectors } from "./vectors.js";
 
@@ -22,14 +22,14 @@ export class Enumeration {
   work = 0;
   /** By non-terminal and size. */
   private readonly bySize: Representative[][][];
-  private readonly seen: Set<Form | Representative>[];
+  private readonly seen: Set<NormalForm | Representative>[];
   private forms: NormalForms | undefined;
   /** By unit rule: how many classes of its slot it has passed on. */
   private readonly passed: number[] = [];
   private readonly steps = this.run();
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: EnumerationPlan,
     private readonly reduction: Reduction,
     readonly vectors: Vectors | undefined,
   ) {
@@ -66,7 +66,7 @@ export class Enumeration {
     }
   }
 
-  private *build(rules: readonly Rule[], size: number): Generator<void> {
+  private *build(rules: readonly PlannedRule[], size: number): Generator<void> {
     for (const rule of rules) {
       if (rule.cost > 0) yield* this.combine(rule, [], size - rule.cost, size);
     }
@@ -86,7 +86,7 @@ export class Enumeration {
   }
 
   /** Offers the rule on every way to extend `chosen` by operands whose sizes add up to `left`. */
-  private *combine(rule: Rule, chosen: Representative[], left: number, size: number): Generator<void> {
+  private *combine(rule: PlannedRule, chosen: Representative[], left: number, size: number): Generator<void> {
     const slot = chosen.length;
     if (slot === rule.slots.length) {
       if (left === 0) this.offer(rule, [], size);
@@ -108,7 +108,7 @@ export class Enumeration {
   }
 
   /** Keeps the term if it starts a class, and says whether it did. */
-  private offer(rule: Rule, operands: readonly Representative[], size: number): boolean {
+  private offer(rule: PlannedRule, operands: readonly Representative[], size: number): boolean {
     const { head, production } = rule;
     const vectors = this.vectors?.covers(head) ? this.vectors : undefined;
     if (!production.unit) this.generated++;
@@ -124,7 +124,7 @@ export class Enumeration {
     return true;
   }
 
-  private admitByText({ head, production }: Rule, operands: readonly Representative[]): boolean {
+  private admitByText({ head, production }: PlannedRule, operands: readonly Representative[]): boolean {
     if (this.reduction !== "none") {
       this.forms ??= new NormalForms();
       return this.firstSight(head, this.forms.of(production, operands));
@@ -135,14 +135,14 @@ export class Enumeration {
     return term.rule.head !== head && this.firstSight(head, term);
   }
 
-  private firstSight(nonTerminal: number, key: Form | Representative): boolean {
+  private firstSight(nonTerminal: number, key: NormalForm | Representative): boolean {
     if (this.seen[nonTerminal].has(key)) return false;
     this.seen[nonTerminal].add(key);
     return true;
   }
 
   /** The rule has been tried on all tuples of the present classes. */
-  private spent({ head, slots, cost }: Rule): boolean {
+  private spent({ head, slots, cost }: PlannedRule): boolean {
     const largest = slots.reduce((sum, slot) => sum + (this.classes[slot].at(-1)?.size ?? Infinity), cost);
     return largest <= this.size - this.plan.context[head];
   }

@@ -1,9 +1,8 @@
 /** The classes of one grammar, kept up with its interpretations as they arrive. */
 import type { Grammar, Interpretation } from "../sketch/grammar/grammar.js";
-import { evaluateColumn } from "./column.js";
+import { evaluateColumn, OperatorCache } from "./column.js";
 import { Enumeration } from "./enumeration.js";
-import { OperatorCache } from "./operator-cache.js";
-import { type Plan, planOf, type Representative } from "./plan.js";
+import { type EnumerationPlan, planOf, type Representative } from "./plan.js";
 import { MAX_POINTS, Points } from "./points.js";
 import type { Reduction } from "./reduction.js";
 import { Vectors } from "./vectors.js";
@@ -31,7 +30,7 @@ export class Enumerator {
   generated = 0;
   /** Every term of the start gives TRUE or FALSE. */
   readonly alwaysBoolean: boolean;
-  private readonly plan: Plan;
+  private readonly plan: EnumerationPlan;
   private readonly numbers = new Map<string, number>();
   private readonly operators = new OperatorCache(this.interpretations);
   private points: Points;

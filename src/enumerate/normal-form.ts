@@ -1,10 +1,9 @@
 /** Normal forms. Terms with the same form have the same value everywhere, FAILED included. */
 import { LRUCache } from "lru-cache";
 import type { NonTerminal, Production, Term } from "../sketch/grammar/grammar.js";
-import { type Connective, connect, type Dnf } from "./dnf.js";
 
 /** Interned: equal forms are one object. One that is no combination of others is its own only atom. */
-export interface Form extends Dnf {
+export interface NormalForm extends Dnf {
   readonly id: number;
 }
 
@@ -18,7 +17,7 @@ const CONNECTIVES = {
   differ: (a, b) => a !== b,
   without: (a, b) => a && !b,
   not: (a) => !a,
-} satisfies Record<string, Connective>;
+} satisfies Record<string, BooleanOperator>;
 
 type ConnectiveName = keyof typeof CONNECTIVES;
 
@@ -33,21 +32,21 @@ const ALGEBRAIC = new Map<string, readonly [Algebra, ConnectiveName]>([
 ]);
 
 export class NormalForms {
-  private readonly byKey = new Map<string, Form>();
-  private readonly byId: Form[] = [];
+  private readonly byKey = new Map<string, NormalForm>();
+  private readonly byId: NormalForm[] = [];
   private readonly productionIds = new Map<Production, number>();
-  private readonly operands = new WeakMap<Term, { form: Form; total: boolean }>();
-  private readonly combinations = new LRUCache<string, Form>({ max: 1 << 14 });
+  private readonly operands = new WeakMap<Term, { form: NormalForm; total: boolean }>();
+  private readonly combinations = new LRUCache<string, NormalForm>({ max: 1 << 14 });
 
   get count(): number {
     return this.byId.length;
   }
 
-  of(production: Production, operands: readonly Term[]): Form {
+  of(production: Production, operands: readonly Term[]): NormalForm {
     return this.describe(production, operands).form;
   }
 
-  private describe(production: Production, terms: readonly Term[]): { form: Form; total: boolean } {
+  private describe(production: Production, terms: readonly Term[]): { form: NormalForm; total: boolean } {
     const operands = terms.map((term) => {
       const known = this.operands.get(term) ?? this.describe(term.production, term.operands);
       this.operands.set(term, known);
@@ -67,7 +66,10 @@ export class NormalForms {
     return `production${this.productionIds.get(production)}`;
   }
 
-  private rewrite({ template, operator = "", slots }: Production, forms: readonly Form[]): Form | undefined {
+  private rewrite(
+    { template, operator = "", slots }: Production,
+    forms: readonly NormalForm[],
+  ): NormalForm | undefined {
     if (template.kind === "set" && template.items.length === 0) return this.constant("set", false);
     if (template.kind === "name" && ["TRUE", "FALSE"].includes(template.name)) {
       return this.constant("boolean", template.name === "TRUE");
@@ -82,7 +84,12 @@ export class NormalForms {
     return forms.length === 2 ? this.orient(operator, shared, forms[0], forms[1]) : undefined;
   }
 
-  private orient(operator: string, sort: NonTerminal["sort"], left: Form, right: Form): Form | undefined {
+  private orient(
+    operator: string,
+    sort: NonTerminal["sort"],
+    left: NormalForm,
+    right: NormalForm,
+  ): NormalForm | undefined {
     switch (operator) {
       case "=":
         return this.equal(sort, left, right);
@@ -108,25 +115,25 @@ export class NormalForms {
     }
   }
 
-  private equal(sort: NonTerminal["sort"], left: Form, right: Form): Form {
+  private equal(sort: NonTerminal["sort"], left: NormalForm, right: NormalForm): NormalForm {
     if (sort === "set") return this.empty(this.combine("set", "differ", left, right));
     if (sort === "boolean") return this.combine("boolean", "same", left, right);
     return left === right ? this.constant("boolean", true) : this.unordered("=", left, right);
   }
 
-  private less(left: Form, right: Form): Form {
+  private less(left: NormalForm, right: NormalForm): NormalForm {
     return left === right ? this.constant("boolean", false) : this.atom("<", left, right);
   }
 
-  private empty(set: Form): Form {
+  private empty(set: NormalForm): NormalForm {
     return set === this.constant("set", false) ? this.constant("boolean", true) : this.atom("is empty", set);
   }
 
-  private negate(form: Form): Form {
+  private negate(form: NormalForm): NormalForm {
     return this.combine("boolean", "not", form, form);
   }
 
-  private combine(algebra: Algebra, name: ConnectiveName, left: Form, right: Form): Form {
+  private combine(algebra: Algebra, name: ConnectiveName, left: NormalForm, right: NormalForm): NormalForm {
     const head = `${algebra} ${name}`;
     const key = `${head} ${left.id} ${right.id}`;
     let form = this.combinations.get(key);
@@ -138,25 +145,25 @@ export class NormalForms {
     return form;
   }
 
-  private constant(algebra: Algebra, value: boolean): Form {
+  private constant(algebra: Algebra, value: boolean): NormalForm {
     return this.canonical(algebra, { atoms: [], minterms: value ? "1" : "0" });
   }
 
-  private canonical(algebra: Algebra, dnf: Dnf): Form {
+  private canonical(algebra: Algebra, dnf: Dnf): NormalForm {
     return dnf.minterms === "01"
       ? this.byId[dnf.atoms[0]]
       : this.intern(`${algebra}:${dnf.atoms}:${dnf.minterms}`, dnf);
   }
 
-  private unordered(head: string, left: Form, right: Form): Form {
+  private unordered(head: string, left: NormalForm, right: NormalForm): NormalForm {
     return left.id < right.id ? this.atom(head, left, right) : this.atom(head, right, left);
   }
 
-  private atom(head: string, ...operands: Form[]): Form {
+  private atom(head: string, ...operands: NormalForm[]): NormalForm {
     return this.intern(`${head}(${operands.map(({ id }) => id)})`, { atoms: [this.count], minterms: "01" });
   }
 
-  private intern(key: string, { atoms, minterms }: Dnf): Form {
+  private intern(key: string, { atoms, minterms }: Dnf): NormalForm {
     let form = this.byKey.get(key);
     if (form === undefined) {
       form = { id: this.count, atoms, minterms };
@@ -165,4 +172,40 @@ export class NormalForms {
     }
     return form;
   }
+}
+
+/** Boolean functions in full disjunctive normal form, which is canonical. Set algebra is the same on membership. */
+export interface Dnf {
+  /** Ascending, and only those on which the function depends. */
+  readonly atoms: readonly number[];
+  /** Character m is "1" if the form has the minterm in which atom i is true just when bit i of m is set. */
+  readonly minterms: string;
+}
+
+export type BooleanOperator = (left: boolean, right: boolean) => boolean;
+
+/** A form has up to 2^atoms minterms. */
+const MAX_ATOMS = 8;
+
+/** Nothing if the two have more than MAX_ATOMS atoms between them. */
+export function connect(connective: BooleanOperator, left: Dnf, right: Dnf): Dnf | undefined {
+  const atoms = [...new Set([...left.atoms, ...right.atoms])].sort((a, b) => a - b);
+  if (atoms.length > MAX_ATOMS) return undefined;
+  const inLeft = reader(left, atoms);
+  const inRight = reader(right, atoms);
+  let table = Array.from({ length: 1 << atoms.length }, (_, minterm) => connective(inLeft(minterm), inRight(minterm)));
+  for (let position = atoms.length - 1; position >= 0; position--) {
+    const bit = 1 << position;
+    if (table.some((value, minterm) => value !== table[minterm ^ bit])) continue;
+    table = table.filter((_, minterm) => (minterm & bit) === 0);
+    atoms.splice(position, 1);
+  }
+  return { atoms, minterms: table.map(Number).join("") };
+}
+
+/** The function's value on a minterm over `atoms`, which include its own. */
+function reader(dnf: Dnf, atoms: readonly number[]): (minterm: number) => boolean {
+  const positions = dnf.atoms.map((atom) => atoms.indexOf(atom));
+  return (minterm) =>
+    dnf.minterms[positions.reduce((own, position, i) => own | (((minterm >> position) & 1) << i), 0)] === "1";
 }

@@ -1,7 +1,7 @@
 /** A grammar with its non-terminals numbered and the facts that enumeration needs worked out. */
 import type { Grammar, NonTerminal, Production, Term } from "../sketch/grammar/grammar.js";
 
-export interface Rule {
+export interface PlannedRule {
   /** Unique in the plan, from 1. */
   readonly id: number;
   readonly production: Production;
@@ -15,10 +15,10 @@ export interface Rule {
   readonly mirrored: boolean;
 }
 
-export interface Plan {
+export interface EnumerationPlan {
   readonly nonTerminals: readonly NonTerminal[];
   /** By head. */
-  readonly rules: readonly (readonly Rule[])[];
+  readonly rules: readonly (readonly PlannedRule[])[];
   /** By non-terminal: the least size that a term of the start has around it. */
   readonly context: readonly number[];
   /** The non-terminals, grouped by context, largest first. */
@@ -29,7 +29,7 @@ export interface Plan {
 
 /** A term that was kept to stand for its class. */
 export interface Representative extends Term {
-  readonly rule: Rule;
+  readonly rule: PlannedRule;
   readonly operands: readonly Representative[];
   /** Its place among the classes of its non-terminal. */
   readonly index: number;
@@ -41,10 +41,10 @@ export interface Representative extends Term {
 
 const COMMUTATIVE = new Set(["/\\", "\\/", "<=>", "=", "#", "\\cup", "\\cap", "+", "*"]);
 
-export function planOf({ nonTerminals }: Grammar): Plan {
+export function planOf({ nonTerminals }: Grammar): EnumerationPlan {
   let id = 0;
   const rules = nonTerminals.map(({ productions, bound, weight = 0 }, head) =>
-    productions.map((production): Rule => {
+    productions.map((production): PlannedRule => {
       const { unit, operator, total } = production;
       const slots = production.slots.map((slot) => nonTerminals.indexOf(slot.nonTerminal));
       const bindsNothing = slots.every((slot) => nonTerminals[slot].bound.every((name) => bound.includes(name)));
@@ -55,7 +55,7 @@ export function planOf({ nonTerminals }: Grammar): Plan {
   );
 
   const least = nonTerminals.map(() => Infinity);
-  const leastOf = (rule: Rule) => rule.slots.reduce((sum, slot) => sum + least[slot], rule.cost);
+  const leastOf = (rule: PlannedRule) => rule.slots.reduce((sum, slot) => sum + least[slot], rule.cost);
   const everyRule = rules.flat();
   for (const _ of nonTerminals) {
     for (const rule of everyRule) least[rule.head] = Math.min(least[rule.head], leastOf(rule));

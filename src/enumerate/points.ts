@@ -2,7 +2,7 @@
 import type { Interpretation } from "../sketch/grammar/grammar.js";
 import { LimitError } from "../tla/diagnostic.js";
 import type { Value } from "../tla/values/value.js";
-import type { Plan } from "./plan.js";
+import type { EnumerationPlan } from "./plan.js";
 
 /** An interpretation, and values for the bound names of one non-terminal. */
 export interface Point {
@@ -29,7 +29,7 @@ export class Points {
   private readonly roots: (Trie | Point)[][];
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: EnumerationPlan,
     readonly interpretations: readonly Interpretation[],
   ) {
     this.lists = plan.nonTerminals.map(() => []);

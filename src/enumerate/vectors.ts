@@ -1,11 +1,10 @@
 /** Interpretation reduction: two terms of a non-terminal are one class if they agree on all its points. */
 
 import { withRoom } from "../sat/room.js";
-import type { Operand } from "../sketch/grammar/grammar.js";
+import type { Interpretation, Operand, Term } from "../sketch/grammar/grammar.js";
 import { FAILED, type Value } from "../tla/values/value.js";
-import { evaluateTerm } from "./evaluate.js";
-import type { OperatorCache } from "./operator-cache.js";
-import type { Plan, Representative, Rule } from "./plan.js";
+import type { OperatorCache } from "./column.js";
+import type { EnumerationPlan, PlannedRule, Representative } from "./plan.js";
 import type { Point, Points } from "./points.js";
 
 /** The vectors of one non-terminal's classes, end to end, and room after them for the one being tried. */
@@ -54,7 +53,7 @@ export class Vectors {
   private readonly projections: Int32Array[][] = [];
 
   constructor(
-    plan: Plan,
+    plan: EnumerationPlan,
     private readonly points: Points,
     private readonly operators: OperatorCache,
     underBinders: boolean,
@@ -84,7 +83,7 @@ export class Vectors {
   }
 
   /** Whether the rule on these operands starts a new class of its head, which must be covered. */
-  admit(rule: Rule, operands: readonly Representative[]): boolean {
+  admit(rule: PlannedRule, operands: readonly Representative[]): boolean {
     const matrix = this.matrices[rule.head] as Matrix;
     const start = matrix.reserve();
     if (rule.pointwise) this.fillPointwise(matrix, start, rule, operands);
@@ -107,7 +106,12 @@ export class Vectors {
     return column;
   }
 
-  private fillPointwise({ cells, width }: Matrix, start: number, rule: Rule, operands: readonly Representative[]) {
+  private fillPointwise(
+    { cells, width }: Matrix,
+    start: number,
+    rule: PlannedRule,
+    operands: readonly Representative[],
+  ) {
     const last = operands.length - 1;
     const { cells: left, width: leftWidth } = this.matrices[rule.slots[0]] as Matrix;
     const leftRow = operands[0].index * leftWidth;
@@ -126,7 +130,7 @@ export class Vectors {
     }
   }
 
-  private fill({ cells, width }: Matrix, start: number, rule: Rule, operands: readonly Representative[]) {
+  private fill({ cells, width }: Matrix, start: number, rule: PlannedRule, operands: readonly Representative[]) {
     const points = this.points.lists[rule.head];
     let at = 0;
     const operand: Operand = (slot, bound) => this.valueAt(operands[slot], at, bound);
@@ -145,4 +149,9 @@ export class Vectors {
     }
     return evaluateTerm(term, this.points.interpretations[at], bound);
   }
+}
+
+/** The value of a term, or FAILED. `bound` has the values of its non-terminal's bound names; the start has none. */
+export function evaluateTerm(term: Term, at: Interpretation, bound: readonly Value[] = []): Value {
+  return term.production.evaluate(at, bound, (slot, inner) => evaluateTerm(term.operands[slot], at, inner));
 }

@@ -7,16 +7,17 @@ import type { Behaviours, Model } from "../tla/model/model.js";
 import { isConnective } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Config } from "../tla/syntax/config/config.js";
+import { editedConfig, sectionsOf } from "../tla/syntax/config/edit.js";
+import { parseConfig } from "../tla/syntax/config/parse.js";
 import { parseModule } from "../tla/syntax/parse/parse.js";
-import { attackedConfig, type Replacements } from "./attacked-config.js";
+import { keysOf } from "./baseline.js";
 import { type BoundedChannel, capacityOf } from "./capacity.js";
 import { appliesTo, type Channel, EACH } from "./channels.js";
-import { allOf, anyOf, Draft, tuple } from "./draft.js";
-import { forSome, type Gadget, Gadgets, type Move, type Update } from "./gadgets.js";
+import { type AttackerAction, forSome, type Gadget, Gadgets, type Update } from "./gadgets.js";
 import { MARKS } from "./marks.js";
+import { allOf, anyOf, ModuleText, tupleText } from "./module-text.js";
 import { call } from "./names.js";
 import { Quoter, valueText } from "./quote.js";
-import { keysOf } from "./survey.js";
 
 export interface Attacker {
   readonly channels: readonly BoundedChannel[];
@@ -28,7 +29,7 @@ export interface Attacker {
   /** The behaviours without an attacker count too, even where a reorder is bound to start. */
   readonly mayBeAbsent?: boolean;
   /** Replay also has every message that its channel holds with no attacker. An attack may then be none of the real one. */
-  readonly foresight?: boolean;
+  readonly overApproximates?: boolean;
 }
 
 export interface AttackedSpec {
@@ -43,7 +44,7 @@ export interface AttackedSpec {
 /** `models` are the user's spec under each cfg that will be adapted, and must have behaviours. */
 export function attackedSpec(models: readonly Model[], attacker: Attacker): AttackedSpec {
   const { root: users, byName } = models[0].spec.modules;
-  const draft = new Draft(models.map(({ spec }) => spec));
+  const draft = new ModuleText(models.map(({ spec }) => spec));
   const name = draft.names.fresh(`${users.name.name}Attacked`);
   const writer = new Writer(models, attacker, draft);
   const replacements = models.map((model) => writer.replacementsFor(model));
@@ -75,9 +76,9 @@ class Writer {
   constructor(
     models: readonly Model[],
     private readonly attacker: Attacker,
-    private readonly draft: Draft,
+    private readonly draft: ModuleText,
   ) {
-    const { channels, faults, asTofu, mayBeAbsent, foresight } = attacker;
+    const { channels, faults, asTofu, mayBeAbsent, overApproximates } = attacker;
     const limit =
       faults.length === 0
         ? ""
@@ -89,7 +90,7 @@ class Writer {
       asTofu && mayBeAbsent && faults.includes("reorder")
         ? draft.variable("reordering", "whether any channel is reordered")
         : undefined;
-    const rules = { limit, foresight, awake: stopped && `~${stopped}`, first: asTofu ? { present } : undefined };
+    const rules = { limit, overApproximates, awake: stopped && `~${stopped}`, first: asTofu ? { present } : undefined };
     this.gadgets = channels.flatMap((channel) => {
       const gadgets = new Gadgets({ ...channel, capacity: capacityOf(channel, attacker) }, rules, draft);
       return faults.filter((fault) => appliesTo(fault, channel)).map((fault) => gadgets[fault]());
@@ -128,7 +129,7 @@ class Writer {
     return {
       specification: this.specification(model, quoter),
       actionConstraints: model.actionConstraints.map(exempt),
-      view: model.view && draft.define("AttackedView", [], [tuple([quoter.conjunct(model.view), ...seen()])]),
+      view: model.view && draft.define("AttackedView", [], [tupleText([quoter.conjunct(model.view), ...seen()])]),
       keepSymmetry: soundSymmetry(model, [], keysOf(attacker.channels)) !== undefined,
     };
   }
@@ -137,13 +138,13 @@ class Writer {
     const { draft, attack, reorder } = this;
     const { init, next, fairness } = model.behaviours as Behaviours;
     const own = [...this.starts.keys()];
-    const vars = draft.define("attackedVars", [], [tuple(this.variables)]);
+    const vars = draft.define("attackedVars", [], [tupleText(this.variables)]);
     const inits = (isConnective(init, "and") ? init.args : [init]).map((conjunct) => quoter.conjunct(conjunct));
     const start = draft.define("AttackedInit", [], allOf([...inits, ...this.starts.values()]));
     const steps = allOf([
       reorder && `~${reorder.due}`,
       quoter.conjunct(next),
-      own.length > 0 && `UNCHANGED ${tuple(own)}`,
+      own.length > 0 && `UNCHANGED ${tupleText(own)}`,
     ]);
     const protocol = draft.define("Protocol", [], steps, `${MARKS.protocol} A step of the spec itself.`);
     const step = draft.define("AttackedNext", [], [attack === undefined ? protocol : `${protocol} \\/ ${attack}`]);
@@ -159,10 +160,10 @@ class Writer {
   }
 
   /** Defines a move, and returns it as a disjunct. */
-  private action({ name, comment, bounds, guards, updates }: Move): string {
+  private action({ name, comment, bounds, guards, updates }: AttackerAction): string {
     const kept = this.variables.filter((variable) => !updates.some(([changed]) => changed === variable));
     const changes = updates.map(([variable, value]) => `${variable}' = ${value}`);
-    const body = allOf([...guards, ...changes, kept.length > 0 && `UNCHANGED ${tuple(kept)}`]);
+    const body = allOf([...guards, ...changes, kept.length > 0 && `UNCHANGED ${tupleText(kept)}`]);
     const params = bounds.map(([param]) => param);
     return forSome(bounds, call(this.draft.define(name, params, body, `${MARKS.attacker} ${comment}`), params));
   }
@@ -180,7 +181,7 @@ function mustStop({ checkDeadlock }: Model, { faults, asTofu }: Attacker): boole
 }
 
 /** What the gadgets remember is forgotten, so that states which differ only in that are one. */
-function stop(stopped: string, gadgets: readonly Gadget[]): Move {
+function stop(stopped: string, gadgets: readonly Gadget[]): AttackerAction {
   const updates: Update[] = [[stopped, "TRUE"], ...gadgets.map(({ memory }) => memory)];
   return {
     name: "StopAttack",
@@ -189,4 +190,33 @@ function stop(stopped: string, gadgets: readonly Gadget[]): Move {
     guards: [`~${stopped}`],
     updates,
   };
+}
+
+/** What takes the place of the user's choices. */
+export interface Replacements {
+  readonly specification: string;
+  readonly actionConstraints: readonly string[];
+  readonly view?: string;
+  readonly keepSymmetry: boolean;
+}
+
+/**
+ * `constants` has the values of the attacked module's own. What stays of the user's cfg keeps its file, line and column,
+ * so that a diagnostic points at what the user wrote.
+ */
+export function attackedConfig(config: Config, own: Replacements, constants: ReadonlyMap<string, string>): Config {
+  const replaced = sectionsOf(config, {
+    ...{ SPECIFICATION: 1, INIT: 1, NEXT: 1, VIEW: 1, ACTION_CONSTRAINT: 0, ACTION_CONSTRAINTS: 0 },
+    ...(!own.keepSymmetry && { SYMMETRY: 1 }),
+  });
+  const isAssigned = (constant: string) => config.assignments.some(({ name }) => name.name === constant);
+  const assignments = [...constants].flatMap(([name, value]) => (isAssigned(name) ? [] : `${name} = ${value}`));
+  const lines = [
+    `SPECIFICATION ${own.specification}`,
+    ...assignments.map((assignment) => `CONSTANT ${assignment}`),
+    ...own.actionConstraints.map((name) => `ACTION_CONSTRAINT ${name}`),
+    ...(own.view === undefined ? [] : [`VIEW ${own.view}`]),
+  ];
+  const source = editedConfig(config, [...replaced, ...config.actionConstraints.map(({ span }) => span)], lines);
+  return parseConfig({ ...source, text: source.text.replace(/ +$/gm, "") });
 }

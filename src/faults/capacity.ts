@@ -10,8 +10,8 @@ import { entriesOf, functionOf, isFunction, tupleOf } from "../tla/values/functi
 import { itemsOf, lengthOf } from "../tla/values/heap.js";
 import { setOf } from "../tla/values/sets.js";
 import type { Value } from "../tla/values/value.js";
+import type { Baseline } from "./baseline.js";
 import { type Channel, EACH, type Key } from "./channels.js";
-import type { Survey } from "./survey.js";
 
 /** A channel with the length that the attacker cannot take it past, whatever its limit. */
 export interface BoundedChannel extends Channel {
@@ -30,7 +30,7 @@ export function capacityOf(
  * The length at which the protocol stops adding to a channel, if that is within `limit` of its longest. It is found by
  * padding the channel in the sampled states, since the protocol alone need never come up against its own bound.
  */
-export function boundOf(channel: Channel, limit: number, sample: Survey): number | undefined {
+export function boundOf(channel: Channel, limit: number, sample: Baseline): number | undefined {
   const variable = sample.model.variables.findIndex(({ name }) => name === channel.variable);
   if (!countsMessages(sample.model, variable)) return undefined;
   const grows = (length?: number) =>

@@ -1,4 +1,4 @@
-/** Tells, from the values that a place takes, whether it is a sequence or set of messages, or a function of channels. */
+/** Tells, from the values that a path takes, whether it is a sequence or set of messages, or a function of channels. */
 
 import type { FaultKind } from "../results/attack.js";
 import { InputError } from "../tla/diagnostic.js";
@@ -11,8 +11,8 @@ import { itemsOf, kindOf, SET, TUPLE } from "../tla/values/heap.js";
 import { brief, formatValue } from "../tla/values/inspect.js";
 import { isString, nameOf } from "../tla/values/names.js";
 import type { Value } from "../tla/values/value.js";
-import type { Place } from "./places.js";
-import type { Survey } from "./survey.js";
+import type { Baseline } from "./baseline.js";
+import type { ChannelPath } from "./paths.js";
 
 /** A key that stands for every index of a function. */
 export const EACH = "each";
@@ -33,9 +33,9 @@ export interface Channel {
 type Shape = Pick<Channel, "keys" | "kind" | "longest" | "messages">;
 
 /** With `byLength`, the members of a function that get to different lengths are channels of their own. */
-export function channelsAt(places: readonly Place[], seen: Survey, model: Model, byLength: boolean): Channel[] {
+export function channelsAt(paths: readonly ChannelPath[], seen: Baseline, model: Model, byLength: boolean): Channel[] {
   const types = seen.complete ? undefined : new ModelTypes(model);
-  const channels = places.flatMap(({ variable: { name, index }, keys, span }) => {
+  const channels = paths.flatMap(({ variable: { name, index }, keys, span }) => {
     const reader = new ShapeReader(name, span, byLength);
     let values = [...(seen.values.get(name) ?? [])];
     for (const [depth, key] of keys.entries()) values = reader.select(values, keys.slice(0, depth), key);
@@ -54,12 +54,12 @@ export function channelsAt(places: readonly Place[], seen: Survey, model: Model,
 
 /** `net.up`, or for all members of a function, `chan[_]`. */
 export function titleOf({ variable, keys }: Pick<Channel, "variable" | "keys">): string {
-  const select = (key: Key) => (key === EACH ? "[_]" : (fieldOf(key) ?? `[${formatValue(key)}]`));
+  const select = (key: Key) => (key === EACH ? "[_]" : (fieldSelector(key) ?? `[${formatValue(key)}]`));
   return variable + keys.map(select).join("");
 }
 
 /** `.up` for "up". A word in capitals may be a keyword. */
-export function fieldOf(key: Value): string | undefined {
+export function fieldSelector(key: Value): string | undefined {
   return isString(key) && /^[a-z]\w*$/.test(nameOf(key)) ? `.${nameOf(key)}` : undefined;
 }
 
@@ -89,7 +89,7 @@ class ShapeReader {
     return [...new Set(items)];
   }
 
-  /** `type` decides only what the values leave open, and is `any` if they are all that the place can take. */
+  /** `type` decides only what the values leave open, and is `any` if they are all that the path can take. */
   shapesOf(values: readonly Value[], type: Type, keys: readonly Key[]): Shape[] {
     const contents = () => ({
       longest: values.reduce((most, value) => Math.max(most, itemsOf(value).length), 0),

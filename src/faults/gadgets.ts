@@ -1,40 +1,40 @@
 /** The attackers of one channel, as TLA+. See docs/guide/faults.md for what each does. */
 import type { FaultKind } from "../results/attack.js";
-import { type Channel, EACH, fieldOf, titleOf } from "./channels.js";
-import { type Draft, tuple } from "./draft.js";
+import { type Channel, EACH, fieldSelector, titleOf } from "./channels.js";
+import { type ModuleText, tupleText } from "./module-text.js";
 import { call } from "./names.js";
 import { valueText } from "./quote.js";
 
 /** One action of an attacker. */
-export interface Move {
+export interface AttackerAction {
   readonly name: string;
   readonly comment: string;
   /** Its parameters, each with the set that it ranges over. */
-  readonly bounds: readonly Bound[];
+  readonly bounds: readonly BoundName[];
   readonly guards: readonly (string | false | undefined)[];
   /** By variable. */
   readonly updates: readonly Update[];
 }
 
-export type Bound = readonly [name: string, domain: string];
+export type BoundName = readonly [name: string, domain: string];
 export type Update = readonly [variable: string, value: string];
 
 export interface Gadget {
   readonly fault: FaultKind;
   /** Its variable, and the value that it starts with. */
   readonly memory: Update;
-  readonly moves: readonly Move[];
+  readonly moves: readonly AttackerAction[];
   /** Of reorder: a predicate that says it has begun and can go on. */
   readonly due?: string;
 }
 
 /** What the gadgets of a spec share. All are TLA+ text. */
-export interface Rules {
+export interface GadgetRules {
   readonly limit: string;
   /** The attacker has not stopped. Absent if it never does. */
   readonly awake?: string;
   /** Replay starts with the channel's `messages`, which cost it nothing. */
-  readonly foresight?: boolean;
+  readonly overApproximates?: boolean;
   /** Set if reorder starts at the first message; it does so if `present`. */
   readonly first?: { readonly present?: string };
 }
@@ -49,15 +49,15 @@ export class Gadgets {
   private readonly title: string;
   /** The title as a part of a name. */
   private readonly tag: string;
-  private readonly bounds: Bound[] = [];
+  private readonly bounds: BoundName[] = [];
   private readonly line: Cell;
   private readonly isSet: boolean;
   private hasRoom?: string;
 
   constructor(
     private readonly channel: Channel & { readonly capacity: number },
-    private readonly rules: Rules,
-    private readonly draft: Draft,
+    private readonly rules: GadgetRules,
+    private readonly draft: ModuleText,
   ) {
     const { names } = draft;
     const { variable, keys, kind } = channel;
@@ -71,7 +71,7 @@ export class Gadgets {
     let path = "";
     for (const key of keys) {
       if (key === EACH) this.bounds.push([this.bound("k"), `DOMAIN ${variable}${path}`]);
-      path += key === EACH ? `[${this.bounds.at(-1)?.[0]}]` : (fieldOf(key) ?? `[${valueText(key, names)}]`);
+      path += key === EACH ? `[${this.bounds.at(-1)?.[0]}]` : (fieldSelector(key) ?? `[${valueText(key, names)}]`);
     }
     this.line = {
       value: variable + path,
@@ -91,12 +91,12 @@ export class Gadgets {
   }
 
   replay(): Gadget {
-    const { awake, limit, foresight } = this.rules;
+    const { awake, limit, overApproximates } = this.rules;
     const { line } = this;
-    const known = `{${foresight ? this.channel.messages.map((it) => valueText(it, this.draft.names)).join(", ") : ""}}`;
+    const known = `{${overApproximates ? this.channel.messages.map((it) => valueText(it, this.draft.names)).join(", ") : ""}}`;
     const [memory, copies] = this.memory("copies", known, "the messages that were copied from");
     const { bounds, guard, message } = this.front();
-    const taken = foresight ? `${copies.value} \\ ${known}` : copies.value;
+    const taken = overApproximates ? `${copies.value} \\ ${known}` : copies.value;
     const hasBudget = this.apply("<", this.apply("Cardinality", taken), limit);
     const copy = this.move("Copy", "copies a message of", bounds, {
       guards: [awake, guard, hasBudget, `${message} \\notin ${copies.value}`],
@@ -104,7 +104,7 @@ export class Gadgets {
     });
     const m = this.bound("m");
     const replay = this.move("Replay", "adds a copy to", [[m, copies.value]], {
-      guards: [foresight && awake, this.room(), this.isSet && `${m} \\notin ${line.value}`],
+      guards: [overApproximates && awake, this.room(), this.isSet && `${m} \\notin ${line.value}`],
       updates: [line.set(this.isSet ? `${line.value} \\cup {${m}}` : this.apply("Append", line.value, m))],
     });
     return { fault: "replay", memory, moves: [copy, replay] };
@@ -142,7 +142,7 @@ export class Gadgets {
   }
 
   /** The message that an attacker sees, which is the head of a sequence or any of a set, and the channel without it. */
-  private front(): { bounds: Bound[]; guard?: string; message: string; rest: string } {
+  private front(): { bounds: BoundName[]; guard?: string; message: string; rest: string } {
     const { value } = this.line;
     if (!this.isSet) {
       return {
@@ -175,7 +175,7 @@ export class Gadgets {
     const stored = `[${other} \\in DOMAIN ${f} \\cup {${key}} |-> IF ${other} = ${key} THEN ${v} ELSE ${f}[${other}]]`;
     const store = draft.define("Store", [f, key, v], [stored]);
     const indices = bounds.map(([name]) => name);
-    const index = tuple(indices);
+    const index = tupleText(indices);
     const name = draft.define(`${wanted[0].toUpperCase()}${wanted.slice(1)}_${this.tag}`, indices, [
       call(recall, [variable, index, start]),
     ]);
@@ -185,7 +185,12 @@ export class Gadgets {
     ];
   }
 
-  private move(name: string, comment: string, bounds: readonly Bound[], step: Pick<Move, "guards" | "updates">): Move {
+  private move(
+    name: string,
+    comment: string,
+    bounds: readonly BoundName[],
+    step: Pick<AttackerAction, "guards" | "updates">,
+  ): AttackerAction {
     return {
       name: `${name}_${this.tag}`,
       comment: `${comment} ${this.title}.`,
@@ -206,6 +211,6 @@ export class Gadgets {
   }
 }
 
-export function forSome(bounds: readonly Bound[], body: string): string {
+export function forSome(bounds: readonly BoundName[], body: string): string {
   return bounds.map(([name, domain]) => `\\E ${name} \\in ${domain} : `).join("") + body;
 }

@@ -1,9 +1,11 @@
 /** The names of a module that extends the user's: its own, those of standard operators, and those of model values. */
+
 import type { Spec } from "../tla/semantics/spec.js";
 import { STANDARD_MODULES } from "../tla/stdlib/table.js";
-import { OPERATORS } from "../tla/syntax/operators.js";
+import { freshName } from "../tla/syntax/binders.js";
+import { SYMBOLS } from "../tla/syntax/operators.js";
 
-export class Names {
+export class ModuleNames {
   /** A module can name a model value only through a constant. These are the constants, by model value. */
   readonly modelValues = new Map<string, string>();
   /** The standard modules in use. One that the user's names clash with has the name of an instance of it. */
@@ -24,14 +26,14 @@ export class Names {
 
   /** A name for a definition, constant, variable or module. */
   fresh(wanted: string): string {
-    const name = numbered(wanted, (it) => this.visible.has(it) || this.mentioned.has(it));
+    const name = freshName(wanted, (it) => this.visible.has(it) || this.mentioned.has(it));
     this.visible.add(name);
     return name;
   }
 
   /** A name for a parameter or bound variable. It may be used again, but not inside itself, which `outer` prevents. */
   bound(wanted: string, outer: readonly string[] = []): string {
-    const name = numbered(wanted, (it) => this.visible.has(it) || outer.includes(it));
+    const name = freshName(wanted, (it) => this.visible.has(it) || outer.includes(it));
     this.mentioned.add(name);
     return name;
   }
@@ -58,19 +60,13 @@ export class Names {
   }
 }
 
-function numbered(wanted: string, isTaken: (name: string) => boolean): string {
-  let name = wanted;
-  for (let n = 2; isTaken(name); n++) name = `${wanted}${n}`;
-  return name;
-}
-
 export function call(name: string, args: readonly string[]): string {
   return args.length === 0 ? name : `${name}(${args.join(", ")})`;
 }
 
 /** A name or a symbol with its operands. */
 export function application(operator: string, operands: readonly string[]): string {
-  switch (operands.length === 0 ? undefined : OPERATORS.get(operator)?.fixity) {
+  switch (operands.length === 0 ? undefined : SYMBOLS.get(operator)?.fixity) {
     case "infix":
       return operands.join(` ${operator} `);
     case "prefix":

@@ -13,14 +13,14 @@ import {
   reference,
 } from "../tla/semantics/ir.js";
 import { languageOperator } from "../tla/semantics/language.js";
-import type { Entry, Scope } from "../tla/semantics/scope.js";
+import type { Scope, ScopeEntry } from "../tla/semantics/scope.js";
 import type { Span } from "../tla/source.js";
 import { parseExpression } from "../tla/syntax/parse/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { formatValue, inspect } from "../tla/values/inspect.js";
 import { nameOf } from "../tla/values/names.js";
 import type { Value } from "../tla/values/value.js";
-import { application, call, type Names } from "./names.js";
+import { application, call, type ModuleNames } from "./names.js";
 
 const SYMBOLS: Partial<Record<Connective, string>> = {
   ...{ and: "/\\", or: "\\/", not: "~", implies: "=>", equivalent: "<=>", equal: "=", in: "\\in" },
@@ -42,9 +42,9 @@ export class Quoter {
   /** `scope` is that at the end of the user's root module. */
   constructor(
     scope: Scope,
-    private readonly names: Names,
+    private readonly names: ModuleNames,
   ) {
-    const levels: [ReadonlyMap<string, Entry>, Path["instances"]][] = [[scope.module.entries, []]];
+    const levels: [ReadonlyMap<string, ScopeEntry>, Path["instances"]][] = [[scope.module.entries, []]];
     for (const [entries, instances] of levels) {
       for (const [name, { meaning, local }] of entries) {
         if (local) continue;
@@ -208,7 +208,7 @@ function connectiveText(op: Connective, operands: readonly string[]): string {
   }
 }
 
-export function valueText(value: Value, names: Names): string {
+export function valueText(value: Value, names: ModuleNames): string {
   const seen = inspect(value);
   const text = (item: Value) => valueText(item, names);
   switch (seen.kind) {

@@ -1,12 +1,13 @@
 /** The library's calls. Each returns a result for any input, and neither prints nor exits. */
 
 import type { AttackAnswer, AttackResult } from "../results/attack.js";
-import type { GrammarAnswer, GrammarResult } from "../results/grammar.js";
 import type { RepairAnswer, RepairResult } from "../results/repair.js";
 import type {
   CheckAnswer,
   CheckResult,
   Failed,
+  GrammarAnswer,
+  GrammarResult,
   Limited,
   SynthesisAnswer,
   SynthesisProgress,
@@ -14,18 +15,17 @@ import type {
   Usage,
 } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
-import type {
-  AttackOptions,
-  CheckOptions,
-  Controls,
-  GrammarOptions,
-  RepairOptions,
-  SynthesisOptions,
+import {
+  type AttackOptions,
+  type CheckOptions,
+  type Controls,
+  type GrammarOptions,
+  optionErrors,
+  type RepairOptions,
+  type SynthesisOptions,
 } from "./options.js";
-import { optionErrors } from "./options.js";
 import type { CallName, Jobs } from "./protocol.js";
-import { usageSince } from "./resources.js";
-import { NO_SEARCH, searchStats } from "./search-stats.js";
+import { NO_SEARCH, searchStats, usageSince } from "./resources.js";
 import { runInThread } from "./thread.js";
 
 /** Model checks a spec. */

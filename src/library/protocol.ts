@@ -1,9 +1,18 @@
 /** What passes between the caller's thread and a job's. */
 
+import { ToolError } from "../check/tlc/errors.js";
 import type { AttackAnswer } from "../results/attack.js";
-import type { GrammarAnswer } from "../results/grammar.js";
 import type { RepairAnswer } from "../results/repair.js";
-import type { CheckAnswer, Failed, Limited, LimitReached, ProgressEvent, SynthesisAnswer } from "../results/results.js";
+import type {
+  CheckAnswer,
+  Failed,
+  GrammarAnswer,
+  Limited,
+  LimitReached,
+  ProgressEvent,
+  SynthesisAnswer,
+} from "../results/results.js";
+import { diagnostic, InputError, type Limit, LimitError } from "../tla/diagnostic.js";
 import type { Source } from "../tla/source.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import type {
@@ -75,3 +84,36 @@ export type Halt = Pick<Limited<never, never>, "status" | "limit"> | Failed;
 export const INTERRUPTED: LimitReached = { kind: "interrupted", message: "The run was interrupted." };
 
 export type Reply<Answer> = ProgressEvent<Answer> | { readonly kind: "end"; readonly result: Answer | Halt };
+
+/** Turns whatever a job threw into a result. */
+const TOO_DEEP = /call stack size/;
+/** V8's words for an array, buffer, string, Map or Set that it cannot make. */
+const TOO_LARGE = /allocat|Invalid (typed array|array|array buffer|string) length|maximum size/i;
+
+export function haltOf(error: unknown): Halt {
+  if (error instanceof LimitError) {
+    const detail = error.span && diagnostic(error.limit, "The limit was reached here.", error.span);
+    return { status: "limit", limit: { kind: error.limit, message: error.message, ...(detail && { detail }) } };
+  }
+  const { message = "", code }: Partial<NodeJS.ErrnoException> = Object(error);
+  if (error instanceof RangeError && TOO_DEEP.test(message)) {
+    return limited("recursion", "The evaluation is nested too deeply. A recursive definition may never end.");
+  }
+  if (code === "ERR_WORKER_OUT_OF_MEMORY" || (error instanceof RangeError && TOO_LARGE.test(message))) {
+    return limited("memory", `The run is out of memory (${message}).`);
+  }
+  return failureOf(error);
+}
+
+export function failureOf(error: unknown): Failed {
+  if (error instanceof ToolError) return { status: "error", cause: "tool", diagnostics: [error.diagnostic] };
+  if (error instanceof InputError) return { status: "error", cause: "input", diagnostics: [error.diagnostic] };
+  const message = error instanceof Error ? error.message : String(error);
+  const hint = "This is a fault in Scythe. Please report it, with the spec.";
+  const failure = diagnostic("internal-error", `Internal error: ${message}`, undefined, hint);
+  return { status: "error", cause: "internal", diagnostics: [failure] };
+}
+
+function limited(kind: Limit, message: string): Halt {
+  return { status: "limit", limit: { kind, message } };
+}

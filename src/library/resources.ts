@@ -1,7 +1,7 @@
 /** The time and memory that a run takes, and the memory that it may take. */
 
 import { totalmem } from "node:os";
-import type { LimitReached, Usage } from "../results/results.js";
+import type { LimitReached, SearchStats, SynthesisProgress, Usage } from "../results/results.js";
 import type { RunOptions } from "./options.js";
 
 const MEGABYTE = 1024 * 1024;
@@ -30,4 +30,21 @@ export function usageSince(startedAt: number): Usage {
     seconds: Math.round((process.uptime() - startedAt) * 1000) / 1000,
     peakMegabytes: Math.round(process.resourceUsage().maxRSS / 1024),
   };
+}
+
+/** The progress of a search that has not begun. */
+export const NO_SEARCH: SynthesisProgress = {
+  kind: "search",
+  holes: 0,
+  size: 0,
+  generated: 0,
+  modelChecked: 0,
+  postponed: 0,
+  config: "",
+  states: 0,
+};
+
+export function searchStats(usage: Usage, progress: SynthesisProgress): SearchStats {
+  const { holes, size, generated, modelChecked, postponed } = progress;
+  return { holes, size, generated, modelChecked, postponed, ...usage };
 }

@@ -1,8 +1,7 @@
 /** Runs a job in a thread of its own, and ends it at a limit, even in the middle of an endless evaluation. */
 
 import type { LimitReached, ProgressEvent } from "../results/results.js";
-import { haltOf } from "./halts.js";
-import { type Halt, INTERRUPTED, type Reply, type Request, Slot } from "./protocol.js";
+import { type Halt, haltOf, INTERRUPTED, type Reply, type Request, Slot } from "./protocol.js";
 import { defaultMemoryLimit, limitReached } from "./resources.js";
 import { takeThread } from "./spawn.js";
 

@@ -3,8 +3,7 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Progress } from "../results/results.js";
 import { LimitError } from "../tla/diagnostic.js";
-import { haltOf } from "./halts.js";
-import { INTERRUPTED, type JobName, type Jobs, type Reply, type Request, Slot } from "./protocol.js";
+import { haltOf, INTERRUPTED, type JobName, type Jobs, type Reply, type Request, Slot } from "./protocol.js";
 import { limitReached, usageSince } from "./resources.js";
 import type { Job, JobContext } from "./stages/context.js";
 

@@ -14,15 +14,15 @@ import { loadModules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { draft } from "../tla/values/heap.js";
-import { type Change, changedModel } from "./change.js";
+import { type CandidateEdit, changedModel } from "./change.js";
 import type { RepairContext } from "./context.js";
-import { updatesOf } from "./places.js";
-import { type Certified, type Passing, type Refutation, WORK } from "./problem.js";
+import { variablesUpdatedAt } from "./places.js";
+import { type Certified, type EditRefutation, type Passing, WORK } from "./problem.js";
 import type { Loss } from "./ranking/behaviour-coverage.js";
 import { isFailure } from "./replay/mutant-schema.js";
 import { StateSample } from "./replay/state-sample.js";
 
-export type CheckResult = Passing | "refuted" | "refused" | "undecided";
+export type CandidateResult = Passing | "refuted" | "refused" | "undecided";
 
 /** The checker's `effort` bounds depth and values, which tells endless states sooner than an allowance of work does. */
 const WORK_PER_EFFORT = 1000;
@@ -36,7 +36,7 @@ export class OutOfWork extends Error {}
 export class CandidateChecker {
   /** What the actions of the failing spec do in its good states. */
   readonly before: readonly ActionUse[];
-  readonly refutations: Refutation[] = [];
+  readonly refutations: EditRefutation[] = [];
   work = 0;
 
   constructor(private readonly context: RepairContext) {
@@ -52,7 +52,7 @@ export class CandidateChecker {
   }
 
   /** Checks the main instance. It gives up after `allowance` units of work, or when `mustStop` says so. */
-  async check(changes: readonly Change[], allowance: number, mustStop: () => boolean): Promise<CheckResult> {
+  async check(changes: readonly CandidateEdit[], allowance: number, mustStop: () => boolean): Promise<CandidateResult> {
     const { problem, progress } = this.context;
     const start = this.work + WORK.model;
     const heapTop = draft(0);
@@ -92,7 +92,7 @@ export class CandidateChecker {
   }
 
   /** Verifies a candidate from its text, on every instance. Nothing that the search believed of it counts here. */
-  async certify(candidate: Passing): Promise<Certified | Refutation | "refused"> {
+  async certify(candidate: Passing): Promise<Certified | EditRefutation | "refused"> {
     const { problem } = this.context;
     const { changes } = candidate;
     const sources = filledSources(problem.modules, changes);
@@ -114,18 +114,24 @@ export class CandidateChecker {
   }
 
   /** The cfgs, each without its VIEW if a change reads what that hides. */
-  private configsFor(changes: readonly Change[]): Config[] {
+  private configsFor(changes: readonly CandidateEdit[]): Config[] {
     const { problem, resolved, cache } = this.context;
-    const readsOf = (change: Change) => resolved.args.reads(resolveExpression(contentOf(change), change.place.scope));
+    const readsOf = (change: CandidateEdit) =>
+      resolved.args.reads(resolveExpression(contentOf(change), change.place.scope));
     return problem.configs.map((config, i) => {
       const model = config.view && cache.schemaOf(i).model;
-      const isPast = (change: Change) =>
-        model && seesPastView(model, readsOf(change), updatesOf([change.place], model));
+      const isPast = (change: CandidateEdit) =>
+        model && seesPastView(model, readsOf(change), variablesUpdatedAt([change.place], model));
       return changes.some(isPast) ? withoutView(config) : config;
     });
   }
 
-  private async isVacuous(changes: readonly Change[], model: Model, pass: Verdict, instance: number): Promise<boolean> {
+  private async isVacuous(
+    changes: readonly CandidateEdit[],
+    model: Model,
+    pass: Verdict,
+    instance: number,
+  ): Promise<boolean> {
     const { poll } = this.context;
     if (pass.witnesses?.includes(undefined)) return true;
     // If the spec as it stands never leaves its constraints, then it is the edit that does, whatever it writes to.
@@ -141,20 +147,20 @@ export class CandidateChecker {
     const updates =
       pass.vacuity?.cutOff && (await staysInside())
         ? -1n
-        : updatesOf(
+        : variablesUpdatedAt(
             changes.map(({ place }) => place),
             model,
           );
     return (await objectionTo(pass, model, asWritten(model), updates, () => poll({ instance }))) !== undefined;
   }
 
-  learn(refutation: Refutation): void {
+  learn(refutation: EditRefutation): void {
     if (this.refutations.length < MAX_REFUTATIONS) this.refutations.push(refutation);
     this.context.cache.learn(refutation);
   }
 
   /** What the spec stops doing with changes that pass. It gives nothing if that is a whole action, or a disjunct. */
-  private lossOf(changes: readonly Change[], after: readonly ActionUse[]): Loss | undefined {
+  private lossOf(changes: readonly CandidateEdit[], after: readonly ActionUse[]): Loss | undefined {
     const survives = (old: ActionUse) =>
       after.some((use) => use.span === old.span && use.taken && (use.changes || !old.changes));
     if (this.before.some((old) => old.taken && !survives(old))) return undefined;

@@ -2,15 +2,14 @@
  * Takes the changes that strategies propose through ever dearer tests: replay, comparison with candidates that were
  * checked, a short model check, and longer ones. What a test cannot decide waits here for a later turn.
  */
-import { CandidateChecker, type CheckResult } from "./candidate-checker.js";
-import { type Change, costOf } from "./change.js";
+import { CandidateChecker, type CandidateResult } from "./candidate-checker.js";
+import { type CandidateEdit, costOf } from "./change.js";
 import type { RepairContext } from "./context.js";
 import { LEAST_COST } from "./mutations/edit-space.js";
-import type { Place } from "./places.js";
+import type { RepairPlace } from "./places.js";
 import { type Certified, type Passing, WORK } from "./problem.js";
 import { Ranking } from "./ranking/ranking.js";
-import { disables, type Effect, isEquivalent, isStricter } from "./replay/effect.js";
-import { MAX_EVALUATIONS } from "./replay/state-sample.js";
+import { disables, type Effect, isEquivalent, isStricter, MAX_EVALUATIONS } from "./replay/state-sample.js";
 
 /** Each step of a strategy is short, so that the search can turn to another. */
 export type Strategy = AsyncGenerator<void, void>;
@@ -29,9 +28,9 @@ const MAX_DISABLING = 4;
 
 /** A candidate that was checked and not refuted, with the effect of its last change. */
 interface Checked {
-  readonly changes: readonly Change[];
+  readonly changes: readonly CandidateEdit[];
   readonly effect: Effect;
-  readonly result: CheckResult;
+  readonly result: CandidateResult;
 }
 
 export class Candidates {
@@ -40,13 +39,13 @@ export class Candidates {
   /** Those that pass the main instance, best first. */
   readonly passing: Passing[] = [];
   /** Those that pass, but in a way that is no repair. */
-  readonly refused: (readonly Change[])[] = [];
+  readonly refused: (readonly CandidateEdit[])[] = [];
   /** Work that neither the cache nor the checker counts. */
   otherWork = 0;
   /** Those that the sample shows to be no better than one that was checked. */
-  private dominated: (readonly Change[])[] = [];
-  private readonly undecided: Record<"first" | "second", (readonly Change[])[]> = { first: [], second: [] };
-  private readonly checked = new Map<Place, Checked[]>();
+  private dominated: (readonly CandidateEdit[])[] = [];
+  private readonly undecided: Record<"first" | "second", (readonly CandidateEdit[])[]> = { first: [], second: [] };
+  private readonly checked = new Map<RepairPlace, Checked[]>();
   /** Twice the work of the longest check that passed, which shows how large a right spec is. */
   private allowance = ALLOWANCE.first;
   private earlyRetries = MAX_EARLY_RETRIES;
@@ -65,11 +64,16 @@ export class Candidates {
   }
 
   /** Tries each change in some places whose cost and `delay` add up to `level`, together with the changes of `base`. */
-  async *sweep(base: readonly Change[], places: readonly Place[], level: number, delay = (_: Place) => 0): Strategy {
+  async *sweep(
+    base: readonly CandidateEdit[],
+    places: readonly RepairPlace[],
+    level: number,
+    delay = (_: RepairPlace) => 0,
+  ): Strategy {
     const { progress, editSpace, cache } = this.context;
     progress.size = Math.max(progress.size, costOf(base) + level);
     const earlier = this.undecided.first.length;
-    const admitted: Change[] = [];
+    const admitted: CandidateEdit[] = [];
     for (const place of places) {
       for (const change of editSpace.changes(place, level - delay(place))) {
         const count = ++progress[base.length === 0 ? "singles" : "pairs"];
@@ -109,7 +113,7 @@ export class Candidates {
     }
   }
 
-  async check(changes: readonly Change[], attempt: keyof typeof ALLOWANCE = "first"): Promise<CheckResult> {
+  async check(changes: readonly CandidateEdit[], attempt: keyof typeof ALLOWANCE = "first"): Promise<CandidateResult> {
     const allowance = Math.max(ALLOWANCE[attempt], (attempt === "first" ? 1 : 4) * this.allowance);
     const start = this.checker.work;
     const result = await this.checker.check(changes, allowance, () => this.mustStop());
@@ -144,14 +148,14 @@ export class Candidates {
     return undefined;
   }
 
-  private async retry(at: number): Promise<CheckResult> {
+  private async retry(at: number): Promise<CandidateResult> {
     const [changes] = this.undecided.first.splice(at, 1);
     this.context.progress.postponed--;
     return this.context.cache.admits(changes) ? this.check(changes, "second") : "refuted";
   }
 
   /** Checks the changes that keep most of their place's values first, as they dominate the others. */
-  private async *examine(base: readonly Change[], admitted: readonly Change[]): Strategy {
+  private async *examine(base: readonly CandidateEdit[], admitted: readonly CandidateEdit[]): Strategy {
     const { effectOf, cache } = this.context;
     for (const change of admitted.toSorted((a, b) => effectOf(b).kept - effectOf(a).kept)) {
       const changes = [...base, change];

@@ -8,10 +8,10 @@ import { textOf } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { printExpression } from "../tla/syntax/print.js";
-import type { Place } from "./places.js";
+import type { RepairPlace } from "./places.js";
 
-export interface Change extends Filling {
-  readonly place: Place;
+export interface CandidateEdit extends Filling {
+  readonly place: RepairPlace;
   /** A node of the place's `original`, and what is put there. */
   readonly node: ast.Expr;
   readonly by: ast.Expr;
@@ -19,18 +19,18 @@ export interface Change extends Filling {
   readonly cost: number;
 }
 
-export function costOf(changes: readonly Change[]): number {
+export function costOf(changes: readonly CandidateEdit[]): number {
   return changes.reduce((sum, { cost }) => sum + cost, 0);
 }
 
 /** The changes are in different places. */
-export function changedModel(modules: Modules, config: Config, changes: readonly Change[]): Model {
+export function changedModel(modules: Modules, config: Config, changes: readonly CandidateEdit[]): Model {
   const places = changes.map((change) => ({ ...change.place, content: contentOf(change) }));
   return buildModel(resolveFilled(modules, config, places, ({ content }, scope) => resolveExpression(content, scope)));
 }
 
 /** A place as TLA+ text on one line. A gap or an omission has none. */
-export function textAt(place: Place): string {
+export function textAt(place: RepairPlace): string {
   if (place.kind === "gap" || place.kind === "omitted") return "";
   if (place.kind === "kept") return `UNCHANGED ${place.variable}`;
   const written = textOf(place.node.span);
@@ -38,6 +38,6 @@ export function textAt(place: Place): string {
   return place.variable === undefined ? text : `${place.variable}' = ${text}`;
 }
 
-export function textAfter(change: Change): string {
+export function textAfter(change: CandidateEdit): string {
   return dropsGuard(change) ? "" : printExpression(conjunctOf(change));
 }

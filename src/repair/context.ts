@@ -1,14 +1,13 @@
 /** What is learnt from the failing spec once, and is then shared by all strategies of the search. */
 
-import type { Change } from "./change.js";
+import type { ResolvedText } from "../sketch/holes/next-places.js";
+import type { CandidateEdit } from "./change.js";
 import { localize, type Suspect } from "./localization.js";
 import { EditSpace } from "./mutations/edit-space.js";
-import type { Place, ResolvedSpec } from "./places.js";
-import type { Problem, Refutation, RepairProgress } from "./problem.js";
-import { CounterexampleCache } from "./replay/counterexample-cache.js";
-import { type Effect, effectsIn } from "./replay/effect.js";
-import { StateSample } from "./replay/state-sample.js";
-import type { TraceReplay } from "./replay/trace-replay.js";
+import type { RepairPlace } from "./places.js";
+import type { EditRefutation, Problem, RepairProgress } from "./problem.js";
+import { type Effect, effectsIn, StateSample } from "./replay/state-sample.js";
+import { CounterexampleCache, type TraceReplay } from "./replay/trace-replay.js";
 
 export class RepairContext {
   readonly cache: CounterexampleCache;
@@ -18,15 +17,15 @@ export class RepairContext {
   readonly failures: readonly TraceReplay[];
   readonly suspects: readonly Suspect[];
   readonly editSpace: EditSpace;
-  readonly effectOf: (change: Change) => Effect;
+  readonly effectOf: (change: CandidateEdit) => Effect;
 
   /** `original` is the checker's verdict on the spec as it stands. */
   constructor(
     readonly problem: Problem,
     readonly progress: RepairProgress,
-    readonly resolved: ResolvedSpec,
-    readonly places: readonly Place[],
-    readonly original: Refutation,
+    readonly resolved: ResolvedText,
+    readonly places: readonly RepairPlace[],
+    readonly original: EditRefutation,
   ) {
     this.cache = new CounterexampleCache(problem, places);
     const first = this.cache.learn(original);

@@ -1,9 +1,9 @@
 /** Spectrum-based fault localization: a place is suspect if failing traces evaluate it, and others seldom do. */
-import type { Place } from "./places.js";
+import type { RepairPlace } from "./places.js";
 import type { TraceReplay } from "./replay/trace-replay.js";
 
 export interface Suspect {
-  readonly place: Place;
+  readonly place: RepairPlace;
   /** From 0 to 1. */
   readonly suspicion: number;
   /** What is added to the cost of an edit there, as other places are more suspect. */
@@ -22,7 +22,7 @@ const HANDICAP = { slope: 8, most: 2 };
 /** Most suspect first, by Ochiai's coefficient, with the failures together weighing as much as the successes. */
 export function localize(failures: readonly TraceReplay[], successes: readonly TraceReplay[]): Suspect[] {
   const [bad, good] = [failures, successes].map((traces) => traces.map((trace) => trace.placesEvaluated([])));
-  const mean = (spectra: readonly Place[][], score: (places: readonly Place[]) => number) =>
+  const mean = (spectra: readonly RepairPlace[][], score: (places: readonly RepairPlace[]) => number) =>
     spectra.reduce((sum, places) => sum + score(places), 0) / Math.max(spectra.length, 1);
   const suspects = [...new Set(bad.flat())].map((place) => {
     const [failing, passing] = [bad, good].map((spectra) => mean(spectra, (places) => Number(places.includes(place))));

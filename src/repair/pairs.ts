@@ -1,11 +1,11 @@
 /** Repairs of two edits: a first that cures some of the ways to go wrong, and then a second for what remains. */
 import { cached } from "../tla/cached.js";
 import type { Candidates, Strategy } from "./candidates.js";
-import type { Change } from "./change.js";
+import type { CandidateEdit } from "./change.js";
 import type { RepairContext } from "./context.js";
 import { LEAST_COST, MAX_KEPT_COST } from "./mutations/edit-space.js";
-import type { Place } from "./places.js";
-import { disables, type Effect, isEquivalent } from "./replay/effect.js";
+import type { RepairPlace } from "./places.js";
+import { disables, type Effect, isEquivalent } from "./replay/state-sample.js";
 
 // These only order the search, and share out its work. They were set with the ranking's weights.
 
@@ -22,7 +22,7 @@ const FAVOURITES = 4;
 const RECENT_COUNTEREXAMPLES = 8;
 
 interface FirstEdit {
-  readonly change: Change;
+  readonly change: CandidateEdit;
   /** The lower, the sooner and further it is followed up. */
   readonly score: number;
   /** The cost of the second edits to try next. */
@@ -33,8 +33,8 @@ interface FirstEdit {
 export async function* pairs(candidates: Candidates): Strategy {
   const { context, refused } = candidates;
   const firsts: FirstEdit[] = [];
-  const effects = cached((_: Place): Effect[] => []);
-  const improved = new Set<Change>();
+  const effects = cached((_: RepairPlace): Effect[] => []);
+  const improved = new Set<CandidateEdit>();
   for (let round = 0; round < MAX_ROUNDS; round++) {
     for (const cost of JOINING[round] ?? []) yield* addFirstEdits(context, cost, effects, firsts);
     firsts.sort((a, b) => a.score - b.score);
@@ -57,7 +57,7 @@ export async function* pairs(candidates: Candidates): Strategy {
 async function* addFirstEdits(
   { cache, failures, editSpace, effectOf }: RepairContext,
   cost: number,
-  effects: (place: Place) => Effect[],
+  effects: (place: RepairPlace) => Effect[],
   firsts: FirstEdit[],
 ): Strategy {
   const targets = failures.filter((_, i) => i === 0 || i === failures.length - 1);
@@ -77,7 +77,7 @@ async function* addFirstEdits(
 }
 
 /** The places that every known failure of the spec with one change evaluates. */
-function placesLeft({ cache }: RepairContext, change: Change): Place[] {
+function placesLeft({ cache }: RepairContext, change: CandidateEdit): RepairPlace[] {
   const [first = [], ...others] = cache.counterexamples
     .filter((it) => it.refutes([change]))
     .map((it) => it.placesEvaluated([change]));
@@ -85,7 +85,7 @@ function placesLeft({ cache }: RepairContext, change: Change): Place[] {
 }
 
 /** One edit of the best pair may only hide its fault, so each of the two is tried with other partners. */
-async function* improve(candidates: Candidates, improved: Set<Change>): Strategy {
+async function* improve(candidates: Candidates, improved: Set<CandidateEdit>): Strategy {
   for (;;) {
     const best = candidates.passing.find(({ changes }) => changes.length > 1);
     const change = best?.changes.findLast((it) => !improved.has(it));

@@ -7,7 +7,7 @@ import type { Modules } from "../tla/semantics/modules.js";
 import type { Source } from "../tla/source.js";
 import type { Module } from "../tla/syntax/ast.js";
 import type { Config } from "../tla/syntax/config/config.js";
-import type { Change } from "./change.js";
+import type { CandidateEdit } from "./change.js";
 import type { Loss } from "./ranking/behaviour-coverage.js";
 
 export interface Problem {
@@ -54,8 +54,8 @@ export interface RepairProgress {
 }
 
 /** A verdict against the spec with some changes, on one instance. */
-export interface Refutation {
-  readonly changes: readonly Change[];
+export interface EditRefutation {
+  readonly changes: readonly CandidateEdit[];
   readonly instance: number;
   readonly model: Model;
   readonly verdict: Exclude<Verdict, { status: "ok" }>;
@@ -63,7 +63,7 @@ export interface Refutation {
 
 /** Changes with which the main instance passes. */
 export interface Passing {
-  readonly changes: readonly Change[];
+  readonly changes: readonly CandidateEdit[];
   readonly states: number;
   readonly actions: readonly ActionUse[];
   readonly loss: Loss;

@@ -1,5 +1,6 @@
 /** The search for repairs: its strategies take turns, each within a fixed amount of work. */
 
+import { ResolvedText } from "../sketch/holes/next-places.js";
 import { buildModel } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import { Candidates, type Strategy } from "./candidates.js";
@@ -8,8 +9,8 @@ import { RepairContext } from "./context.js";
 import { keeping, LEAST_COST, MAX_COST } from "./mutations/edit-space.js";
 import { protectedIn } from "./mutations/protected.js";
 import { pairs } from "./pairs.js";
-import { omissionsOf, type Place, placesOf, ResolvedSpec } from "./places.js";
-import type { Certified, Problem, Refutation, RepairProgress } from "./problem.js";
+import { omissionsOf, placesOf, type RepairPlace } from "./places.js";
+import type { Certified, EditRefutation, Problem, RepairProgress } from "./problem.js";
 import { sketches } from "./sketches.js";
 
 /**
@@ -32,27 +33,27 @@ interface Turn {
 }
 
 /** Whether the failure is about the constants or an initial state alone, which no edit of an action can mend. */
-export function takesNoStep({ verdict }: Refutation): boolean {
+export function takesNoStep({ verdict }: EditRefutation): boolean {
   const { steps, loop } = verdict.trace;
   const isOfState = verdict.status === "violated" && ["invariant", "property"].includes(verdict.violation.kind);
   return steps.length === 0 || (steps.length === 1 && loop === undefined && isOfState);
 }
 
 export class RepairSearch {
-  private readonly places: Place[];
+  private readonly places: RepairPlace[];
   readonly progress: RepairProgress;
   /** Best first, each with a state graph of its own. They stand if a limit ends the search. */
   readonly repairs: Certified[] = [];
   /** Set once the search has begun. */
   candidates?: Candidates;
-  private readonly resolved: ResolvedSpec;
+  private readonly resolved: ResolvedText;
   /** The cost of the single edits that are being tried. */
   private level = LEAST_COST;
 
   /** Refuses the name of an action that the spec does not have. */
   constructor(private readonly problem: Problem) {
     const { modules, configs, editable, actions } = problem;
-    this.resolved = new ResolvedSpec(modules, configs[0]);
+    this.resolved = new ResolvedText(modules, configs[0]);
     const extra = configs.slice(1).map((config) => buildModel(resolveSpec(modules, config)));
     const fixed = protectedIn([this.resolved.model, ...extra], problem.reach(this.resolved.model));
     this.places = placesOf(this.resolved, { modules: editable, fixed, actions });
@@ -61,7 +62,7 @@ export class RepairSearch {
   }
 
   /** `original` is how the spec fails as it stands. */
-  async run(original: Refutation): Promise<void> {
+  async run(original: EditRefutation): Promise<void> {
     if (takesNoStep(original) || this.places.length === 0) return;
     const { verdict } = original;
     if (verdict.status === "error" && verdict.diagnostic.code === "unassigned-variable") {

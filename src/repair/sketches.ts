@@ -7,11 +7,11 @@ import { parseExpression } from "../tla/syntax/parse/parse.js";
 import { OutOfWork } from "./candidate-checker.js";
 import type { Candidates, Strategy } from "./candidates.js";
 import { MAX_COST } from "./mutations/edit-space.js";
-import type { Place } from "./places.js";
+import type { RepairPlace } from "./places.js";
 import { WORK } from "./problem.js";
 
 /** How many sketches are made of each kind of place. */
-const QUOTAS: Readonly<Record<Place["kind"], number>> = { gap: 4, guard: 2, value: 3, kept: 2, omitted: 0 };
+const QUOTAS: Readonly<Record<RepairPlace["kind"], number>> = { gap: 4, guard: 2, value: 3, kept: 2, omitted: 0 };
 /** The work of one sketch before the next has its turn. */
 const TURN = 400;
 /** A sketch is given up if one step on the main instance polls more often than this. */
@@ -35,7 +35,7 @@ export async function* sketches(candidates: Candidates): Strategy {
   }
 }
 
-async function* solve(candidates: Candidates, place: Place): Strategy {
+async function* solve(candidates: Candidates, place: RepairPlace): Strategy {
   const { problem, progress } = candidates.context;
   const [config, ...extraChecks] = problem.configs;
   let [polls, counted] = [0, 0];

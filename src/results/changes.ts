@@ -1,12 +1,12 @@
 /** What a reader is shown of a step: the parts of the state that it changed. */
 
 import type { State } from "../check/verifier.js";
-import type { Change } from "../results/results.js";
 import { InputError } from "../tla/diagnostic.js";
 import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
 import { formatUpTo, formatValue, inspect } from "../tla/values/inspect.js";
 import { FAILED, type Value } from "../tla/values/value.js";
+import type { Change } from "./results.js";
 
 /** A value whose text is longer than this is cut short in a trace. `SUBSET (1..20)` would take 40 MB. */
 export const MAX_SHOWN = 1_000_000;

@@ -36,12 +36,12 @@ export interface Actor {
 }
 
 /** Says where a trace comes from, and who takes each step. */
-export interface Labeller {
+export interface StepLabeller {
   readonly source: string;
   actorOf(from: State, step: Step): Actor;
 }
 
-export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf }: Labeller): ItfTrace {
+export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf }: StepLabeller): ItfTrace {
   const vars = model.variables.map(({ name }) => name);
   const view = viewerOf(model);
   const views = steps.map(({ state }, i) => view(state, (steps[i + 1] ?? loop?.back ?? steps[i]).state));

@@ -253,3 +253,13 @@ export type ProgressEvent<Answer> =
   | { readonly kind: "provisional"; readonly answer: Answer }
   /** The answer is known, and is yet to be written and confirmed. */
   | { readonly kind: "answer"; readonly answer: Answer };
+
+/** What `deriveGrammars` returns. */
+export interface GrammarAnswer extends Evidence {
+  readonly status: "ok";
+  /** The text of a holes.json. */
+  readonly holesFile: string;
+  readonly stats: Usage;
+}
+
+export type GrammarResult = GrammarAnswer | Limited<GrammarAnswer, Usage> | Failed<GrammarAnswer>;

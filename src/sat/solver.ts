@@ -16,7 +16,7 @@ export interface Theory {
   prefer(variable: number): Literal | undefined;
 }
 
-export type Answer =
+export type Satisfiability =
   | { readonly kind: "satisfiable" }
   /** `core` has assumptions that cannot all hold. */
   | { readonly kind: "unsatisfiable"; readonly core: readonly Literal[] };
@@ -85,7 +85,7 @@ export class Solver {
   }
 
   /** Nothing, if there is no answer after `maxConflicts`. What was learnt is kept for the next call. */
-  solve(assumptions: readonly Literal[], maxConflicts: number): Answer | undefined {
+  solve(assumptions: readonly Literal[], maxConflicts: number): Satisfiability | undefined {
     const { trail } = this;
     const stopAt = this.conflicts + maxConflicts;
     let interval = FIRST_RESTART;

@@ -13,7 +13,7 @@ import { parseConfig } from "../tla/syntax/config/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { ModelTypes } from "../tla/types/model-types.js";
 import { mayReorder } from "./choice-order.js";
-import { deriveGrammars } from "./derive/derive.js";
+import { withDerivedRules } from "./derive/derive.js";
 import { Locality } from "./derive/locality.js";
 import { checkReads, type Draft, draftGrammars } from "./grammar/draft.js";
 import type { Term } from "./grammar/grammar.js";
@@ -46,7 +46,7 @@ export interface SketchInput {
 export function loadSketch(input: SketchInput): Sketch {
   const { requests: asked, configs, file } = readRequests(input);
   const { modules } = input;
-  const requests = asked.every(hasRules) ? asked : deriveGrammars(asked, cutSpecs(modules, [configs[0]], asked)[0]);
+  const requests = asked.every(hasRules) ? asked : withDerivedRules(asked, cutSpecs(modules, [configs[0]], asked)[0]);
   const { specs, drafts, models, placements } = buildModels(modules, configs, requests);
   for (const predicate of file?.reach ?? []) {
     requireLevel(resolveExpression(predicate, models[0].spec.scope), Level.state, "The predicate to reach");

@@ -17,9 +17,9 @@ export interface Diagnostic {
 }
 
 /** A range of a source, or the name of a file as a whole. */
-export type Place = Span | string;
+export type Location = Span | string;
 
-export function diagnostic(code: string, message: string, place?: Place, hint?: string): Diagnostic {
+export function diagnostic(code: string, message: string, place?: Location, hint?: string): Diagnostic {
   const where = typeof place === "string" ? { file: place, line: 1, column: 1 } : place && locate(place);
   return { code, message, ...where, ...(hint === undefined ? {} : { hint }) };
 }
@@ -48,7 +48,7 @@ export function locate({ source, start, end }: Span) {
 export class InputError extends Error {
   readonly diagnostic: Diagnostic;
 
-  constructor(code: string, message: string, place?: Place, hint?: string) {
+  constructor(code: string, message: string, place?: Location, hint?: string) {
     super(message);
     this.diagnostic = diagnostic(code, message, place, hint);
   }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { tlcVariableOrder } from "../../src/check/symmetry/variable-order.js";
+import { tlcVariableOrder } from "../../src/check/symmetry/canonical.js";
 import { checkText, modelOf, summary } from "../models.js";
 
 const fillers = (count) => Array.from({ length: count }, (_, i) => `D${i} == 1`).join("\n");

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { exitStatusOf } from "../../src/cli/terminal.js";
-import { failureOf } from "../../src/library/halts.js";
 import { PACKAGE_ROOT } from "../../src/library/package-root.js";
+import { failureOf } from "../../src/library/protocol.js";
 import { COUNTER, folderOf, INIT_NEXT, moduleOf, RING, SKETCH_FILES } from "../library/specs.js";
 import { scythe } from "./scythe.js";
 

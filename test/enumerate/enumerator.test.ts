@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Enumerator } from "../../src/enumerate/enumerator.js";
-import { evaluateTerm } from "../../src/enumerate/evaluate.js";
 import { REDUCTIONS } from "../../src/enumerate/reduction.js";
+import { evaluateTerm } from "../../src/enumerate/vectors.js";
 import { anyInfiniteRules, anyInterpretation, grammarOf, reachable, show, termsOf } from "./toy-grammar.js";
 
 function enumerate(grammar, reduction, interpretations, size) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { evaluateTerm } from "../../src/enumerate/evaluate.js";
 import { NormalForms } from "../../src/enumerate/normal-form.js";
+import { evaluateTerm } from "../../src/enumerate/vectors.js";
 import { anyInterpretation, grammarOf, show, termsOf } from "./toy-grammar.js";
 
 const grammar = grammarOf({

@@ -1,9 +1,9 @@
 /** Compares what a receiver can get under each attacker with a model that is written without TLA+. */
 import { expect, test } from "vitest";
 import { attackedSpec } from "../../src/faults/attacked-spec.js";
+import { baselineOf } from "../../src/faults/baseline.js";
 import { channelsAt } from "../../src/faults/channels.js";
-import { placesOf } from "../../src/faults/places.js";
-import { survey } from "../../src/faults/survey.js";
+import { pathsOf } from "../../src/faults/paths.js";
 import { buildModel } from "../../src/tla/model/model.js";
 import { resolveSpec } from "../../src/tla/semantics/spec.js";
 import { formatValue } from "../../src/tla/values/inspect.js";
@@ -21,14 +21,14 @@ Next == \\/ n < ${SENT.length} /\\ Len(c${at}) < ${ROOM} /\\ Put(Append(c${at}, 
         \\/ c${at} # <<>> /\\ Len(got) < ${MOST} /\\ Put(Tail(c${at})) /\\ got' = Append(got, Head(c${at})) /\\ n' = n`;
 
 function valuesIn(model, text) {
-  const places = placesOf(text, model);
-  return { places, seen: survey(model, places, { budget: Number.POSITIVE_INFINITY, poll() {} }) };
+  const paths = pathsOf(text, model);
+  return { paths, seen: baselineOf(model, paths, { budget: Number.POSITIVE_INFINITY, poll() {} }) };
 }
 
 function received(body, attacker) {
   const model = modelOf(body, "INIT Init NEXT Next");
-  const { places, seen } = valuesIn(model, "c");
-  const channels = channelsAt(places, seen, model, true).map((channel) => ({ ...channel, bound: ROOM, longest: ROOM }));
+  const { paths, seen } = valuesIn(model, "c");
+  const channels = channelsAt(paths, seen, model, true).map((channel) => ({ ...channel, bound: ROOM, longest: ROOM }));
   const { modules, adapt } = attackedSpec([model], { ...attacker, channels });
   const attacked = buildModel(resolveSpec(modules, adapt(model.spec.config)));
   return [...valuesIn(attacked, "got").seen.values.get("got")].map(formatValue).sort();
@@ -86,8 +86,8 @@ test.each(["drop", "replay", "reorder"])("%s does the same to a member of a func
   expect(received(specOf("[k \\in {0} |-> <<>>]", "[0]"), attacker)).toEqual(expected(attacker));
 });
 
-test("a replay with foresight lets through all that one without does", () => {
+test("a replay with overApproximates lets through all that one without does", () => {
   const attacker = { faults: ["replay"], limit: 2, asTofu: false };
-  const more = received(specOf("<<>>", ""), { ...attacker, foresight: true });
+  const more = received(specOf("<<>>", ""), { ...attacker, overApproximates: true });
   expect(more).toEqual(expect.arrayContaining([...expected(attacker), "<<3>>"]));
 });

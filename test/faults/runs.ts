@@ -1,7 +1,7 @@
 /** Runs the jobs of the library in this thread, on specs that are given as text. */
 
 import { findAttackJob } from "../../src/library/attack/find-attack.js";
-import { haltOf } from "../../src/library/halts.js";
+import { haltOf } from "../../src/library/protocol.js";
 import { synthesizeJob } from "../../src/library/synthesis/synthesize.js";
 import { inputsOf } from "./forms.js";
 

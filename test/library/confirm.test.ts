@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { haltOf } from "../../src/library/halts.js";
+import { haltOf } from "../../src/library/protocol.js";
 import { checkJob } from "../../src/library/stages/check.js";
 import { folderOf, INIT_NEXT, moduleOf, RING } from "./specs.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ToolError } from "../../src/check/tlc/errors.js";
-import { haltOf } from "../../src/library/halts.js";
+import { haltOf } from "../../src/library/protocol.js";
 
 function thrownBy(work) {
   try {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CounterexampleCache } from "../../src/repair/replay/counterexample-cache.js";
+import { CounterexampleCache } from "../../src/repair/replay/trace-replay.js";
 import { filledSources } from "../../src/sketch/holes/write.js";
 import { modelOf, verify } from "../models.js";
 import { LOCK_CONFIG, lockWith, problemOf } from "./problems.js";

@@ -1,9 +1,10 @@
 /** Specs to repair, given as text. */
 
-import { predicateOf } from "../../src/library/stages/predicates.js";
+import { predicateOf } from "../../src/library/stages/inputs.js";
 import { EditSpace } from "../../src/repair/mutations/edit-space.js";
 import { protectedIn } from "../../src/repair/mutations/protected.js";
-import { placesOf, ResolvedSpec } from "../../src/repair/places.js";
+import { placesOf } from "../../src/repair/places.js";
+import { ResolvedText } from "../../src/sketch/holes/next-places.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { parseConfig } from "../../src/tla/syntax/config/parse.js";
 import { moduleText } from "../models.js";
@@ -12,7 +13,7 @@ export function problemOf(body, cfg = "INIT Init NEXT Next", { others = {}, acti
   const sources = Object.entries(others).map(([name, text]) => ({ file: `${name}.tla`, text: moduleText(text, name) }));
   const modules = loadModules({ file: "M.tla", text: moduleText(`EXTENDS Naturals\n${body}`) }, { sources });
   const config = parseConfig({ file: "M.cfg", text: cfg });
-  const resolved = new ResolvedSpec(modules, config);
+  const resolved = new ResolvedText(modules, config);
   const fixed = protectedIn(
     [resolved.model],
     reach.map((text) => predicateOf(text, resolved.model)),

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { evaluateTerm } from "../../src/enumerate/evaluate.js";
+import { evaluateTerm } from "../../src/enumerate/vectors.js";
 import type { Term } from "../../src/sketch/grammar/grammar.js";
 import { orFailed } from "../../src/tla/eval/evaluator.js";
 import { resolveExpression } from "../../src/tla/semantics/expressions.js";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import * as z from "zod/mini";
 import { findProblems } from "../../src/cli/problems.js";
-import { evaluateTerm } from "../../src/enumerate/evaluate.js";
+import { evaluateTerm } from "../../src/enumerate/vectors.js";
 import { parseGrammarFile } from "../../src/sketch/grammar/rules.js";
 import { holesSchema } from "../../src/sketch/holes-file/schema.js";
 import { loadSketch } from "../../src/sketch/load.js";

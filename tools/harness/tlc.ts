@@ -2,19 +2,18 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inScratchFolder, runTlc } from "../../src/check/tlc/jvm.js";
-import { MessageReader } from "../../src/check/tlc/messages.js";
 import { findToolchain, type Toolchain } from "../../src/check/tlc/toolchain.js";
-import { Code, Transcript } from "../../src/check/tlc/transcript.js";
+import { MessageCode, MessageReader, Transcript } from "../../src/check/tlc/transcript.js";
 
 const VIOLATIONS = new Map<number, string>([
-  [Code.falseAssumption, "assumption"],
-  [Code.initialInvariant, "invariant"],
-  [Code.invariant, "invariant"],
-  [Code.initialProperty, "property"],
-  [Code.actionProperty, "property"],
-  [Code.temporalProperty, "property"],
-  [Code.deadlock, "deadlock"],
-  [Code.assert, "assert"],
+  [MessageCode.falseAssumption, "assumption"],
+  [MessageCode.initialInvariant, "invariant"],
+  [MessageCode.invariant, "invariant"],
+  [MessageCode.initialProperty, "property"],
+  [MessageCode.actionProperty, "property"],
+  [MessageCode.temporalProperty, "property"],
+  [MessageCode.deadlock, "deadlock"],
+  [MessageCode.assert, "assert"],
 ]);
 
 /** A tiny model spends its time on starting: on compiling, and on clearing a large table. */

@@ -1,7 +1,7 @@
 /** Finds a few refutations that no completion escapes together, among all those that proved a sketch unrealizable. */
 import type { Sketch } from "../../sketch/sketch.js";
 import { LimitError } from "../../tla/diagnostic.js";
-import type { Refutation, SearchOptions } from "../events.js";
+import type { CegisOptions, Refutation } from "../events.js";
 import { Learner } from "../learner/learner.js";
 import { Work } from "../work.js";
 
@@ -16,7 +16,7 @@ export interface Core {
   readonly minimal: boolean;
 }
 
-export interface CoreOptions extends Pick<SearchOptions, "reduction"> {
+export interface CoreOptions extends Pick<CegisOptions, "reduction"> {
   /** What the search had done when it ended. */
   readonly work: number;
   poll(): void;

@@ -1,12 +1,12 @@
 /** Finds the variables to blame for a violation: any state that has their values violates the claim too. */
 
 import type { State } from "../../check/verifier.js";
-import { coversAll } from "../../tla/actions/subscript.js";
+import { coversAll } from "../../tla/actions/conjuncts.js";
 import { isLazy } from "../../tla/eval/analysis.js";
 import { type Compiled, type Evaluator, NO_ARGUMENTS, orFailed } from "../../tla/eval/evaluator.js";
 import { close, openFully, type Part, whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
-import { instancesOf } from "../../tla/model/temporal.js";
+import { expansionsOf } from "../../tla/model/temporal.js";
 import { factsOf, isStateless } from "../../tla/semantics/facts.js";
 import { type Expr, isConnective } from "../../tla/semantics/ir.js";
 import { itemsOf, kindOf, SET } from "../../tla/values/heap.js";
@@ -93,7 +93,7 @@ export class Blame {
     );
     if (!(copies <= room)) return [];
     const decisive = expr.op === "forall" ? FALSE : TRUE;
-    return instancesOf(opened, this.evaluator).map((instance) => [{ part: instance, room: room / copies }, decisive]);
+    return expansionsOf(opened, this.evaluator).map((instance) => [{ part: instance, room: room / copies }, decisive]);
   }
 
   /** Infinity, unless it is a constant set. */

@@ -17,7 +17,6 @@ import { factsOf } from "../../tla/semantics/facts.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { ALWAYS, all, type Constraint } from "../constraint.js";
 import type { Work } from "../work.js";
-import { Conjunction } from "./conjunction.js";
 import type { Generalizer } from "./generalizer.js";
 import type { Action } from "./moves.js";
 
@@ -31,7 +30,7 @@ const SAMPLED_INTERPRETATIONS = 48;
 const STRIDE = 1_000_003;
 
 /** The candidate meets it. */
-export interface Likeness {
+export interface Generalization {
   readonly condition: Constraint;
   /** Otherwise it leaves out some states, and a completion that meets it may be a wanted one. */
   readonly exact: boolean;
@@ -57,7 +56,7 @@ export class Run {
   }
 
   /** A completion reaches no other states, and misses the predicate in them too. */
-  stillMisses(predicate: Expr): Likeness {
+  stillMisses(predicate: Expr): Generalization {
     const { generalizer } = this.context;
     const hasHoles = factsOf(predicate).holes.size > 0;
     const misses = (state: State) => generalizer.valueRemains(predicate, [state, ...this.successorsOf(state)]);
@@ -65,19 +64,19 @@ export class Run {
   }
 
   /** It reaches no other states, and leaves these holes idle in them. */
-  stillIdle(idle: readonly IdleHole[]): Likeness {
+  stillIdle(idle: readonly IdleHole[]): Generalization {
     const actions = this.actionsAround(idle);
     return this.everywhere((state) => all([this.staysWithin(state), this.rests(actions, state)]));
   }
 
   /** It has the same states, and the same steps between them. */
-  sameGraph(): Likeness {
+  sameGraph(): Generalization {
     const { generalizer } = this.context;
     return this.everywhere((state) => generalizer.stepsAre(state, this.successorsOf(state)));
   }
 
   /** It has the same graph, and the same behaviours in it are fair. */
-  sameFairness(): Likeness {
+  sameFairness(): Generalization {
     return this.everywhere((state) => this.context.generalizer.fairnessRemains(state, this.successorsOf(state)));
   }
 
@@ -93,7 +92,7 @@ export class Run {
     return conjunction.constraint;
   }
 
-  private everywhere(conditionAt: (state: State) => Constraint): Likeness {
+  private everywhere(conditionAt: (state: State) => Constraint): Generalization {
     const { search, effort } = this;
     const conjunction = new Conjunction();
     search.advance(MAX_STATES * effort);
@@ -143,3 +142,31 @@ const actionsOf = cached((model: Model) =>
     }),
   ),
 );
+
+/** Collects conditions on many states, most of which repeat each other where the holes read only a part of the state. */
+export class Conjunction {
+  private readonly conjuncts = new Map<string, Constraint>();
+  private readonly points = new Map<string, number>();
+
+  /** How many interpretations the conditions are about. Each makes every enumeration dearer. */
+  get interpretations(): number {
+    return this.points.size;
+  }
+
+  get constraint(): Constraint {
+    return all([...this.conjuncts.values()]);
+  }
+
+  add(condition: Constraint): void {
+    if (condition.kind === "all") for (const operand of condition.operands) this.add(operand);
+    else this.conjuncts.set(this.keyOf(condition), condition);
+  }
+
+  private keyOf(condition: Constraint): string {
+    if (condition.kind === "not") return `~${this.keyOf(condition.operand)}`;
+    if (condition.kind !== "atom") return `${condition.kind}(${condition.operands.map((it) => this.keyOf(it))})`;
+    const values = condition.at.values.join();
+    if (!this.points.has(values)) this.points.set(values, this.points.size);
+    return `${condition.hole} ${this.points.get(values)} ${condition.value}`;
+  }
+}

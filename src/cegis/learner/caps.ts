@@ -1,6 +1,6 @@
 /** The search for sketches with many holes, where proving that no smaller total will do costs too much. */
 import type { Term } from "../../sketch/grammar/grammar.js";
-import type { Space, Work } from "./space.js";
+import type { LearnerWork, Space } from "./space.js";
 
 export class CapSearch {
   /** By hole: how far its size may exceed its least. */
@@ -22,7 +22,7 @@ export class CapSearch {
   }
 
   /** Nothing if it is proved that no completion satisfies the constraints. */
-  *find(): Work<readonly Term[] | undefined> {
+  *find(): LearnerWork<readonly Term[] | undefined> {
     const { space, caps } = this;
     for (; ; yield) {
       const { encoding } = space;

@@ -2,7 +2,7 @@
  * The theory that ties literals to classes. A literal of a hole allows a set of its classes, and the hole's domain is
  * what all its true literals allow. There is no variable per class: sets are bitsets, end to end in typed arrays.
  */
-import { lowestBit } from "../../check/lowest-bit.js";
+import { lowestBit } from "../../check/int-vector.js";
 import type { Clause, Literal } from "../../sat/literal.js";
 import { withRoom } from "../../sat/room.js";
 import type { Theory } from "../../sat/solver.js";

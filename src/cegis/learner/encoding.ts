@@ -7,8 +7,8 @@ import { sum, type Unary } from "../../sat/totalizer.js";
 import { Domains } from "./domains.js";
 import type { Formula } from "./formula.js";
 import { HoleLiterals, memberCount } from "./hole-literals.js";
+import type { Order } from "./symmetry-breaking.js";
 import { Translation } from "./translation.js";
-import type { Order } from "./twins.js";
 
 /** The totalizer counts this far past the bound, so that it lasts for some raises. */
 const SPARE_DIGITS = 6;
@@ -18,7 +18,7 @@ const ORDER_CUTS = 64;
 /** By hole: its term, or nothing for the wildcard. */
 export type Choice = readonly (Representative | undefined)[];
 
-export type Outcome =
+export type SolverOutcome =
   | { readonly kind: "satisfiable"; readonly choice: Choice }
   | { readonly kind: "unsatisfiable"; readonly core: readonly Literal[] };
 
@@ -88,7 +88,7 @@ export class Encoding {
   }
 
   /** Nothing, if there is no answer after about `maxConflicts`. */
-  solve(assumptions: readonly Literal[], maxConflicts: number): Outcome | undefined {
+  solve(assumptions: readonly Literal[], maxConflicts: number): SolverOutcome | undefined {
     this.translation.catchUp();
     const stopAt = this.conflicts + maxConflicts;
     for (;;) {

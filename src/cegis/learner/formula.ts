@@ -14,12 +14,12 @@ export interface Fact {
 }
 
 /** A gate implies its clauses. A place is true only if it is not reached, and its clauses come one by one. */
-export type Meaning =
+export type AtomMeaning =
   Fact | { readonly kind: "gate"; readonly clauses: readonly Clause[] } | { readonly kind: "place" };
 
 export class Formula {
   /** By variable. Gates and places occur negated only to say what they imply. */
-  readonly meanings: Meaning[] = [];
+  readonly meanings: AtomMeaning[] = [];
   readonly clauses: Clause[] = [];
   tentative: Clause[] = [];
   private readonly variables = new Map<string, Literal>();
@@ -91,7 +91,7 @@ export class Formula {
     return this.variables.get(key) ?? this.addVariable(key, { kind: "gate", clauses });
   }
 
-  private addVariable(key: string, meaning: Meaning): Literal {
+  private addVariable(key: string, meaning: AtomMeaning): Literal {
     const literal = 2 * (this.meanings.push(meaning) - 1);
     this.variables.set(key, literal);
     return literal;

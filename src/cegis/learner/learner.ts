@@ -3,7 +3,7 @@ import type { Grammar, Term } from "../../sketch/grammar/grammar.js";
 import type { Atom, Constraint } from "../constraint.js";
 import { CapSearch } from "./caps.js";
 import { LeastTotalSearch } from "./least-total.js";
-import { Space, type SpaceOptions, type Work } from "./space.js";
+import { type LearnerWork, Space, type SpaceOptions } from "./space.js";
 
 export type { Reduction } from "../../enumerate/reduction.js";
 
@@ -39,7 +39,7 @@ export class Learner {
   private readonly byTotal: LeastTotalSearch;
   private readonly byCaps: CapSearch;
   private strategy: LeastTotalSearch | CapSearch;
-  private search: Work<readonly Term[] | undefined> | undefined;
+  private search: LearnerWork<readonly Term[] | undefined> | undefined;
   /** While there are tentative constraints: where the search stood without them. */
   private firm: { readonly proved: number; readonly bound: number } | undefined;
 

@@ -1,6 +1,6 @@
 /** The search that tries completions in order of total size. */
 import type { Term } from "../../sketch/grammar/grammar.js";
-import type { Space, Work } from "./space.js";
+import type { LearnerWork, Space } from "./space.js";
 
 /** Sizes here are totals less `Space.leastTotal`. */
 export class LeastTotalSearch {
@@ -12,7 +12,7 @@ export class LeastTotalSearch {
   constructor(private readonly space: Space) {}
 
   /** Nothing if it is proved that no completion satisfies the constraints. */
-  *find(): Work<readonly Term[] | undefined> {
+  *find(): LearnerWork<readonly Term[] | undefined> {
     const { space } = this;
     for (; ; yield) {
       const { encoding } = space;
@@ -28,7 +28,7 @@ export class LeastTotalSearch {
   }
 
   /** No tuple of classes is within the bound. Wildcards tell whether terms that are not yet enumerated could be. */
-  private *deepenOrRaise(): Work<void> {
+  private *deepenOrRaise(): LearnerWork<void> {
     const { space } = this;
     const wide = space.withWildcards;
     const holes = [...space.byHole.keys()];

@@ -5,12 +5,12 @@ import type { Literal } from "../../sat/literal.js";
 import type { Grammar, Term } from "../../sketch/grammar/grammar.js";
 import { LimitError } from "../../tla/diagnostic.js";
 import type { Constraint } from "../constraint.js";
-import { Encoding, type Outcome } from "./encoding.js";
+import { Encoding, type SolverOutcome } from "./encoding.js";
 import { Formula } from "./formula.js";
-import { Twins } from "./twins.js";
+import { SymmetryBreaking } from "./symmetry-breaking.js";
 
 /** A search that pauses after each slice of work. */
-export type Work<Result> = Generator<void, Result>;
+export type LearnerWork<Result> = Generator<void, Result>;
 
 const CONFLICTS_PER_SLICE = 1000;
 const MAX_WORK_PER_SLICE = 1 << 24;
@@ -45,7 +45,7 @@ export class Space {
   candidates = 0;
   conflicts = 0;
   private readonly formula: Formula;
-  private readonly twins: Twins;
+  private readonly symmetries: SymmetryBreaking;
   private narrow: Encoding | undefined;
   private wide: Encoding | undefined;
 
@@ -59,7 +59,9 @@ export class Space {
     this.formula = new Formula((hole, at) => this.byHole[hole].intern(at));
     this.leastTotal = this.byHole.reduce((total, { leastSize }) => total + leastSize, 0);
     const alike = distinct.map((grammar) => [...grammars.keys()].filter((hole) => grammars[hole] === grammar));
-    this.twins = new Twins(alike, options.interchangeable, ({ hole, at }) => this.byHole[hole].intern(at));
+    this.symmetries = new SymmetryBreaking(alike, options.interchangeable, ({ hole, at }) =>
+      this.byHole[hole].intern(at),
+    );
   }
 
   /** The classes take in every interpretation, so what no class or wildcard satisfies, no term does. */
@@ -71,7 +73,7 @@ export class Space {
   get encoding(): Encoding {
     for (const enumerator of this.enumerators) if (enumerator.classes.terms.length === 0) enumerator.refresh(0);
     if (!this.narrow?.holes.every((hole, i) => hole.classes.terms === this.byHole[i].classes.terms)) {
-      this.narrow = new Encoding(this.byHole, this.formula, this.twins.orders, false);
+      this.narrow = new Encoding(this.byHole, this.formula, this.symmetries.orders, false);
     }
     return this.narrow;
   }
@@ -79,15 +81,15 @@ export class Space {
   /** For questions about the terms that are not yet enumerated. */
   get withWildcards(): Encoding {
     if (!this.wide?.holes.every((hole, i) => hole.classes === this.byHole[i].classes)) {
-      this.wide = new Encoding(this.byHole, this.formula, this.twins.orders, true);
+      this.wide = new Encoding(this.byHole, this.formula, this.symmetries.orders, true);
     }
     return this.wide;
   }
 
   add(constraint: Constraint, tentative: boolean): void {
-    const { orders } = this.twins;
-    this.twins.see(constraint);
-    if (this.twins.orders !== orders) this.dropSolvers();
+    const { orders } = this.symmetries;
+    this.symmetries.see(constraint);
+    if (this.symmetries.orders !== orders) this.dropSolvers();
     if (tentative) this.formula.assume(constraint);
     else this.formula.require(constraint);
   }
@@ -102,7 +104,7 @@ export class Space {
     this.wide = undefined;
   }
 
-  *solve(encoding: Encoding, assumptions: readonly Literal[]): Work<Outcome> {
+  *solve(encoding: Encoding, assumptions: readonly Literal[]): LearnerWork<SolverOutcome> {
     for (;;) {
       const outcome = this.attempt(encoding, assumptions, CONFLICTS_PER_SLICE);
       if (outcome !== undefined) return outcome;
@@ -147,7 +149,7 @@ export class Space {
    * For when no tuple of classes satisfies the constraints: looks for more classes at any cost. False if it is proved
    * that no completion satisfies them.
    */
-  *widen(): Work<boolean> {
+  *widen(): LearnerWork<boolean> {
     if (!this.fresh) {
       for (const enumerator of this.enumerators) if (enumerator.unseen > 0) enumerator.refresh(this.allowance);
       return true;
@@ -170,7 +172,11 @@ export class Space {
     return BASE_ALLOWANCE + this.candidates * ALLOWANCE_PER_CANDIDATE;
   }
 
-  private attempt(encoding: Encoding, assumptions: readonly Literal[], maxConflicts: number): Outcome | undefined {
+  private attempt(
+    encoding: Encoding,
+    assumptions: readonly Literal[],
+    maxConflicts: number,
+  ): SolverOutcome | undefined {
     this.poll();
     const before = encoding.conflicts;
     const outcome = encoding.solve(assumptions, maxConflicts);

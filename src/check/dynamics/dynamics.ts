@@ -1,20 +1,21 @@
 /** A model's initial states and steps. */
 
-import type { ActionLabel } from "../../tla/actions/action-tree.js";
-import { ActionNode } from "../../tla/actions/action-tree.js";
-import { splitGuards } from "../../tla/actions/guards.js";
+import { type ActionLabel, ActionNode } from "../../tla/actions/action-tree.js";
+import { splitGuards } from "../../tla/actions/conjuncts.js";
 import { type ActionInstance, type Family, familiesOf, instancesOf } from "../../tla/actions/instances.js";
 import { cached } from "../../tla/cached.js";
-import type { CompiledAction, Evaluator } from "../../tla/eval/evaluator.js";
+import { hasAlternatives } from "../../tla/eval/analysis.js";
+import type { Compiled, CompiledAction, Evaluator } from "../../tla/eval/evaluator.js";
+import type { Consult } from "../../tla/eval/machine.js";
 import { whole } from "../../tla/model/closure.js";
 import type { Behaviours, Model } from "../../tla/model/model.js";
 import type { Definition } from "../../tla/semantics/ir.js";
 import type { Span } from "../../tla/source.js";
 import { EvaluationError } from "../../tla/values/error.js";
+import { booleanValue } from "../../tla/values/scalars.js";
 import { UNSET, type Value } from "../../tla/values/value.js";
-import { lowestBit } from "../lowest-bit.js";
+import { lowestBit } from "../int-vector.js";
 import type { State, Step } from "../verifier.js";
-import { consultOf } from "./fillings.js";
 import { GuardMask } from "./guard-mask.js";
 
 interface GuardedFamily extends Family {
@@ -215,4 +216,47 @@ function sortPrefix(numbers: Int32Array, count: number): void {
     for (; at > 0 && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
     numbers[at] = number;
   }
+}
+
+/** Puts a candidate's functions behind the holes of a model. */
+interface CompiledFilling {
+  readonly value: Compiled<Value>;
+  asGuard: Compiled<Value>;
+  /** As a guard, it has failed on a disjunct after one that held. */
+  needsShield: boolean;
+}
+
+const compiled = new WeakMap<Definition, CompiledFilling>();
+
+function compile(filling: Definition, evaluator: Evaluator): CompiledFilling {
+  const options = { params: filling.params, fallible: true };
+  const value = evaluator.compile(filling.body, options);
+  const result = { value, asGuard: value, needsShield: false };
+  if (!hasAlternatives(filling.body)) return result;
+  let exhaustive: Compiled<boolean> | undefined;
+  result.asGuard = (args) => {
+    exhaustive ??= evaluator.compilePredicate(filling.body, { ...options, asGuard: true });
+    try {
+      return result.needsShield ? value(args) : booleanValue(exhaustive(args));
+    } catch (error) {
+      if (!(error instanceof EvaluationError)) throw error;
+      const truth = value(args);
+      result.needsShield = true;
+      return truth;
+    }
+  };
+  return result;
+}
+
+/** A filling has the meaning that TLA+ gives it. Where TLC would fail on it all the same, see `needsShield`. */
+export function consultOf(fillings: readonly Definition[], evaluator: Evaluator): Consult {
+  const functions = fillings.map((filling) => {
+    if (!compiled.has(filling)) compiled.set(filling, compile(filling, evaluator));
+    return compiled.get(filling) as CompiledFilling;
+  });
+  return (hole, args, asGuard) => (asGuard ? functions[hole].asGuard(args) : functions[hole].value(args));
+}
+
+export function needsShield(filling: Definition): boolean {
+  return compiled.get(filling)?.needsShield === true;
 }

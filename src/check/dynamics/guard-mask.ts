@@ -8,7 +8,7 @@ import { MemoTable } from "../../tla/eval/memo.js";
 import { factsOf, stateIndices } from "../../tla/semantics/facts.js";
 import type { Definition, Expr, Local } from "../../tla/semantics/ir.js";
 import type { Value } from "../../tla/values/value.js";
-import { lowestBit } from "../lowest-bit.js";
+import { lowestBit } from "../int-vector.js";
 
 export class GuardMask {
   private readonly holds: Compiled<boolean>;

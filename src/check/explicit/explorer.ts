@@ -8,15 +8,14 @@ import { Watches } from "../coverage/watches.js";
 import { sameState } from "../dynamics/dynamics.js";
 import { IntVector } from "../int-vector.js";
 import { StateGraph } from "../liveness/state-graph.js";
-import { leastInTlcOrder } from "../symmetry/canonical.js";
+import { leastInTlcOrder, tlcVariableOrder } from "../symmetry/canonical.js";
 import type { Group } from "../symmetry/group.js";
-import { tlcVariableOrder } from "../symmetry/variable-order.js";
 import type { State } from "../verifier.js";
-import type { Check, Plan } from "./plan.js";
+import type { CompiledClaim, Plan } from "./plan.js";
 import { StateStore } from "./state-store.js";
 
 /** What went wrong, at the end of `path`. */
-export type Finding = { readonly path: readonly State[] } & (
+export type Failure = { readonly path: readonly State[] } & (
   | { readonly kind: "invariant" | "initial" | "step"; readonly claim: Claim }
   | { readonly kind: "deadlock" }
   | { readonly kind: "error"; readonly diagnostic: Diagnostic }
@@ -43,7 +42,7 @@ export class Explorer {
   mustExit = false;
   /** Whether a new state is being judged, and not an action evaluated. */
   private judging = false;
-  private finding?: Finding;
+  private finding?: Failure;
   private enabled = 0;
   private readonly current: Int32Array;
   private readonly next: Int32Array;
@@ -79,7 +78,7 @@ export class Explorer {
   }
 
   /** Finds the initial states, or as many as there are when `mustStop` first says so. */
-  start(mustStop: () => unknown): Finding | undefined {
+  start(mustStop: () => unknown): Failure | undefined {
     const { plan, store } = this;
     const found = () => {
       if ((++this.generated & 0xfff) === 0 && mustStop()) return true;
@@ -104,7 +103,7 @@ export class Explorer {
   }
 
   /** What is wrong with the last state of a path, or with a step from it. Something must be. */
-  judge(path: readonly State[]): Finding {
+  judge(path: readonly State[]): Failure {
     this.next.set(path[path.length - 1]);
     this.judging = true;
     const broken = this.violates("invariant", this.plan.invariants);
@@ -113,7 +112,7 @@ export class Explorer {
     return { ...finding, path: [...path, ...finding.path.slice(1)] };
   }
 
-  explore(state: number): Finding | undefined {
+  explore(state: number): Failure | undefined {
     if (this.mustExit) throw new LimitError("states", 'The spec ended the search with TLCSet("exit", TRUE).');
     const { plan, graph } = this;
     const { generated } = this;
@@ -172,13 +171,13 @@ export class Explorer {
     this.graph.edges.push(labeller ? labeller.step(fairStep) : 0);
   }
 
-  private violates(kind: "invariant" | "initial" | "step", checks: readonly Check[]): boolean {
+  private violates(kind: "invariant" | "initial" | "step", checks: readonly CompiledClaim[]): boolean {
     const claim = firstFalse(checks);
     if (claim !== undefined) this.finding = { kind, claim, path: this.path() };
     return claim !== undefined;
   }
 
-  private failure(error: unknown): Finding {
+  private failure(error: unknown): Failure {
     if (!(error instanceof EvaluationError)) throw error;
     return { kind: "error", diagnostic: this.plan.model.evaluator.explain(error), path: this.path() };
   }
@@ -201,7 +200,7 @@ function viewOf({ model, view }: Plan, group?: Group): (() => Value) | undefined
   };
 }
 
-function firstFalse(checks: readonly Check[]): Claim | undefined {
+function firstFalse(checks: readonly CompiledClaim[]): Claim | undefined {
   for (let i = 0; i < checks.length; i++) if (!checks[i].holds(NO_ARGUMENTS)) return checks[i].claim;
   return undefined;
 }

@@ -2,11 +2,14 @@
 import { cached } from "../../tla/cached.js";
 import type { Compiled, Evaluator } from "../../tla/eval/evaluator.js";
 import type { Claim, Model } from "../../tla/model/model.js";
+import { factsOf, IMPURE } from "../../tla/semantics/facts.js";
+import type { Definition, Expr } from "../../tla/semantics/ir.js";
 import type { Value } from "../../tla/values/value.js";
 import { type Dynamics, dynamicsOf } from "../dynamics/dynamics.js";
+import { atomsOf, goalsOf } from "../liveness/goals.js";
 import { Liveness } from "../liveness/liveness.js";
 
-export interface Check {
+export interface CompiledClaim {
   readonly claim: Claim;
   readonly holds: Compiled<boolean>;
 }
@@ -15,11 +18,11 @@ export interface Check {
 export interface Plan {
   readonly model: Model;
   readonly dynamics: Dynamics;
-  readonly invariants: readonly Check[];
-  readonly initialProperties: readonly Check[];
-  readonly actionProperties: readonly Check[];
-  readonly constraints: readonly Check[];
-  readonly actionConstraints: readonly Check[];
+  readonly invariants: readonly CompiledClaim[];
+  readonly initialProperties: readonly CompiledClaim[];
+  readonly actionProperties: readonly CompiledClaim[];
+  readonly constraints: readonly CompiledClaim[];
+  readonly actionConstraints: readonly CompiledClaim[];
   readonly view?: Compiled<Value>;
   readonly liveness?: Liveness;
 }
@@ -27,7 +30,7 @@ export interface Plan {
 /** By evaluator and claim, so that the copies of a model with fewer claims compile none again. */
 const checksOf = cached((evaluator: Evaluator) => {
   const compiler = (primed: boolean) =>
-    cached((claim: Claim): Check => ({ claim, holds: evaluator.compilePredicate(claim.expr, { primed }) }));
+    cached((claim: Claim): CompiledClaim => ({ claim, holds: evaluator.compilePredicate(claim.expr, { primed }) }));
   return { onState: compiler(true), onStep: compiler(false) };
 });
 
@@ -46,3 +49,24 @@ export const planFor = cached((model: Model): Plan => {
     liveness: model.temporalProperties.length > 0 ? new Liveness(model) : undefined,
   };
 });
+
+/** Every formula on states and steps. */
+export const searchFormulasOf = cached((model: Model): readonly Expr[] => {
+  const { behaviours, invariants, initialProperties, actionProperties, constraints, actionConstraints } = model;
+  const claims = [...invariants, ...initialProperties, ...actionProperties, ...constraints, ...actionConstraints];
+  return [
+    ...(behaviours ? [behaviours.init, behaviours.next] : []),
+    ...claims.map(({ expr }) => expr),
+    ...atomsOf(goalsOf(model)),
+  ];
+});
+
+/** Whether nothing in the model can show in which order states are visited, or that some are left out. */
+export function isOrderFree(model: Model, fillings: readonly Definition[]): boolean {
+  const formulas = [...searchFormulasOf(model), ...fillings.map(({ body }) => body)];
+  return (
+    model.view === undefined &&
+    model.postconditions.length === 0 &&
+    formulas.every((expr) => (factsOf(expr).flags & IMPURE) === 0)
+  );
+}

@@ -2,11 +2,11 @@
 import { valueCount } from "../../tla/values/heap.js";
 import { Random } from "../../tla/values/random.js";
 import type { State, Trace, VerifyOptions } from "../verifier.js";
-import type { Explorer, Finding } from "./explorer.js";
+import type { Explorer, Failure } from "./explorer.js";
 import { lassoTrace } from "./traces.js";
 
 export type SearchResult =
-  | Finding
+  | Failure
   | { readonly kind: "lasso"; readonly name: string; readonly trace: Trace }
   | { readonly kind: "undecided"; readonly path: readonly State[] }
   | { readonly kind: "complete" };
@@ -92,7 +92,7 @@ export class Search {
   }
 
   /** Walks from the frontier. What the walks explore stays in the graph, so none of their work is done again. */
-  private walk(steps: number): Finding | undefined {
+  private walk(steps: number): Failure | undefined {
     const { explorer, random } = this;
     const { graph } = explorer;
     const frontier = explorer.store.size - this.explored;

@@ -16,8 +16,7 @@ import { factsOf } from "../../tla/semantics/facts.js";
 import { connective, type Expr, isConnective } from "../../tla/semantics/ir.js";
 import type { Dynamics } from "../dynamics/dynamics.js";
 import { atomsIn, type Goals } from "./goals.js";
-import { LabelTests } from "./label-tests.js";
-import { Labels } from "./labels.js";
+import { Labels, LabelTests } from "./label-tests.js";
 
 export interface AtomBit {
   readonly bit: bigint;

@@ -5,12 +5,12 @@
 import { LimitError } from "../../tla/diagnostic.js";
 import { flatten, type Temporal } from "../../tla/model/temporal.js";
 import { atomsIn, isPropositional, type StreettPair, streettPair } from "./goals.js";
+import { Labels } from "./label-tests.js";
 import type { AtomBit, Labeller } from "./labeller.js";
-import { Labels } from "./labels.js";
 
 const MAX_MOVES = 20_000;
 
-export interface Move {
+export interface Transition {
   readonly node: number;
   /** The `<>` formulas that it puts off and the Streett pairs that it does not grant, as one of the tableau's `postponements`. */
   readonly postponed: number;
@@ -51,7 +51,7 @@ export class Tableau {
   private readonly letters = new Labels();
   private readonly letterByLabel: number[] = [];
   /** By node, the state's letter and the step's. */
-  private readonly known: (readonly Move[])[][][] = [];
+  private readonly known: (readonly Transition[])[][][] = [];
 
   constructor(
     formula: Temporal,
@@ -91,13 +91,13 @@ export class Tableau {
   }
 
   /** The moves from a node on a state, by the letter of the step. Ask `movesOn` for those that are missing. */
-  row(node: number, stateLetter: number): (readonly Move[])[] {
+  row(node: number, stateLetter: number): (readonly Transition[])[] {
     this.known[node] ??= [];
     this.known[node][stateLetter] ??= [];
     return this.known[node][stateLetter];
   }
 
-  movesOn(node: number, stateLetter: number, stepLetter: number): readonly Move[] {
+  movesOn(node: number, stateLetter: number, stepLetter: number): readonly Transition[] {
     const letter = { state: this.letters.bits[stateLetter], step: this.letters.bits[stepLetter] };
     const persists = this.persistent.every((formula) => this.expand(formula, letter).length > 0);
     const withheld = this.pairsWithout("grant", letter);

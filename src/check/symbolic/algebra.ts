@@ -1,9 +1,8 @@
 /** Operations on numbered sets of inner values. There are far fewer distinct sets than nodes, so most results are recalled. */
 import { MemoTable } from "../../tla/eval/memo.js";
-import { Bits, Bitsets, EMPTY } from "./bitsets.js";
+import { Bits, Bitsets, EMPTY, type SharedList } from "./bitsets.js";
 import type { InnerValues } from "./inner-values.js";
 import { type Relation, saturate } from "./relation.js";
-import type { SharedList } from "./shared-list.js";
 
 const [UNION, IMAGE, PERMUTED, SATURATED] = [0, 1, 2, 3];
 

@@ -1,8 +1,7 @@
 /** Sets of inner values. Those that are kept are stored once each and known by number; work is done in `Bits`. */
 import { enlarged } from "../../tla/values/hash-table.js";
-import { IntVector } from "../int-vector.js";
-import { lowestBit } from "../lowest-bit.js";
-import { StandAside } from "./not-applicable.js";
+import { IntVector, lowestBit } from "../int-vector.js";
+import { NotApplicable } from "./split.js";
 
 export const MAX_INNER_VALUES = 1 << 16;
 const MAX_STORED_WORDS = 1 << 27;
@@ -106,7 +105,7 @@ export class Bitsets {
     for (; table[slot + 1] !== 0; slot = (slot + 2) & (table.length - 1)) {
       if (table[slot] === hash && this.equals(table[slot + 1], bits)) return table[slot + 1];
     }
-    if (store.length > MAX_STORED_WORDS) throw new StandAside("its sets take too much memory");
+    if (store.length > MAX_STORED_WORDS) throw new NotApplicable("its sets take too much memory");
     const set = store.length;
     store.reserve(length + 1);
     store.data[set] = length;
@@ -124,5 +123,36 @@ export class Bitsets {
     if (data[set] !== length) return false;
     for (let i = 0; i < length; i++) if (data[set + 1 + i] !== words[i]) return false;
     return true;
+  }
+}
+
+let lists = 0;
+
+/** A list without repeats that is stored once, so that nodes share it and results can be remembered for it. */
+export class SharedList<Item> {
+  readonly id = lists++;
+  private readonly longer = new Map<Item | SharedList<Item>, SharedList<Item>>();
+
+  constructor(readonly items: readonly Item[] = []) {}
+
+  with(item: Item): SharedList<Item> {
+    return (
+      this.longer.get(item) ?? this.keep(item, this.items.includes(item) ? this : new SharedList([...this.items, item]))
+    );
+  }
+
+  withAll(other: SharedList<Item>): SharedList<Item> {
+    return (
+      this.longer.get(other) ??
+      this.keep(
+        other,
+        other.items.reduce<SharedList<Item>>((list, item) => list.with(item), this),
+      )
+    );
+  }
+
+  private keep(addition: Item | SharedList<Item>, list: SharedList<Item>): SharedList<Item> {
+    this.longer.set(addition, list);
+    return list;
   }
 }

@@ -3,8 +3,7 @@
  * at each node. Whatever it cannot decide, an evaluation error included, it leaves to the explicit search.
  */
 
-import { splitConjuncts } from "../../tla/actions/conjuncts.js";
-import { coversAll } from "../../tla/actions/subscript.js";
+import { coversAll, splitConjuncts } from "../../tla/actions/conjuncts.js";
 import { NO_ARGUMENTS } from "../../tla/eval/evaluator.js";
 import { conjunctsOf, openFully, type Part, whole } from "../../tla/model/closure.js";
 import type { Claim, Model } from "../../tla/model/model.js";
@@ -14,19 +13,16 @@ import type { SearchResult } from "../explicit/search.js";
 import type { Symmetry } from "../symmetry/choose.js";
 import { Group } from "../symmetry/group.js";
 import { SetAlgebra } from "./algebra.js";
-import { Bits, EMPTY } from "./bitsets.js";
-import { countStates } from "./count.js";
-import { type Filter, Flow, type Point, type StateSet } from "./flow.js";
-import { pathTo } from "./history.js";
+import { Bits, EMPTY, type SharedList } from "./bitsets.js";
+import { type Filter, Flow, type StateSet, type SymbolicState } from "./flow.js";
+import { pathTo, Replay } from "./history.js";
 import { InnerValues } from "./inner-values.js";
-import { StandAside } from "./not-applicable.js";
 import { OuterAction } from "./outer-actions.js";
 import { OuterGraph } from "./outer-graph.js";
 import { findLasso, type Shape, shapesOf } from "./progress.js";
 import { Relation } from "./relation.js";
-import { Replay } from "./replay.js";
-import { breachesOf, type Scope, testsOf } from "./residuals.js";
-import type { Split } from "./split.js";
+import { breachesOf, type ResidualContext, testsOf } from "./residuals.js";
+import { NotApplicable, type Split } from "./split.js";
 
 export interface SetResult {
   readonly result: SearchResult;
@@ -45,7 +41,7 @@ const MIN_REAL_SHARE = 0.5;
 /** Ends the sweep at a state that is unsafe, or has an unsafe step. */
 class Unsafe {
   constructor(
-    readonly point: Point,
+    readonly point: SymbolicState,
     readonly states: StateSet,
   ) {}
 }
@@ -53,14 +49,14 @@ class Unsafe {
 export class SetChecker {
   private readonly model: Model;
   private readonly group: Group;
-  private readonly scope: Scope;
+  private readonly scope: ResidualContext;
   private readonly graph: OuterGraph;
   /** The trial sweeps share it with the last, which so finds much of its work done. */
   private readonly algebra: SetAlgebra;
   private readonly shapes: readonly Shape[];
   private readonly work = { relations: 0, evaluations: 0 };
   private readonly identity = new Relation(this.work);
-  private readonly initial: Point[] = [];
+  private readonly initial: SymbolicState[] = [];
   private readonly filters = new Map<Expr, Filter>();
   private readonly bits = new Bits();
   /** The sizes of the sets that nodes have had, which is about what the explicit search would have visited. */
@@ -123,7 +119,7 @@ export class SetChecker {
     const reached = flow.reach(this.startIn(flow));
     const real = reached.filter((set) => set !== EMPTY).length;
 
-    if (real < MIN_REAL_SHARE * this.graph.explored) throw new StandAside("most outer values are never reached");
+    if (real < MIN_REAL_SHARE * this.graph.explored) throw new NotApplicable("most outer values are never reached");
   }
 
   private startIn(flow: Flow): StateSet {
@@ -191,7 +187,7 @@ export class SetChecker {
 
   private requireProfit(planned: number): void {
     if (this.work.evaluations + planned > FREE_EVALUATIONS + EVALUATIONS_PER_STATE * this.found)
-      throw new StandAside("the split does not pay");
+      throw new NotApplicable("the split does not pay");
   }
 
   private filterOf(part: Part): Filter {
@@ -224,7 +220,7 @@ export class SetChecker {
     if (this.model.checkDeadlock && set !== EMPTY) requireEmpty(flow.stuck(node, set, false));
   }
 
-  /** On every inner value, which is more than they meet, so that this can only stand aside too often. */
+  /** On every inner value, which is more than they meet, so that this can only give up too often. */
   private evaluateAbandoned(): void {
     this.requireProfit(
       this.graph.actions.reduce((sum, { abandoned }) => sum + abandoned.size * this.scope.inner.size, 0),
@@ -233,4 +229,28 @@ export class SetChecker {
     for (let value = 0; value < this.scope.inner.size; value++) everything.add(value);
     for (const { abandoned } of this.graph.actions) for (const relation of abandoned) relation.prepare(everything);
   }
+}
+
+/** Counts the states of a set as TLC would. */
+const bits = new Bits();
+
+/**
+ * A node stands for one outer valuation for each coset of its stabilizer. With `orbits`, states that the group maps to
+ * each other count as one; by Burnside's lemma they are as many as a member of the stabilizer fixes on average.
+ */
+export function countStates(states: StateSet, flow: Flow, orbits: boolean): number {
+  const known = new Map<SharedList<number>, Map<number, number>>();
+  const count = (set: number, members: readonly number[]) => {
+    if (!orbits) return (flow.sets.sizeOf(set) * flow.group.size) / members.length;
+    if (members.length === 1) return flow.sets.sizeOf(set);
+    const values = flow.load(bits, set).values();
+    const fixed = (member: number) => values.filter((value) => flow.inner.image(value, member) === value).length;
+    return members.reduce((sum, member) => sum + fixed(member), 0) / members.length;
+  };
+  return states.reduce((total, set, node) => {
+    const stabilizer = flow.graph.stabilizer[node];
+    const counts = known.get(stabilizer) ?? new Map<number, number>();
+    if (!counts.has(set)) known.set(stabilizer, counts.set(set, count(set, stabilizer.items)));
+    return total + (counts.get(set) as number);
+  }, 0);
 }

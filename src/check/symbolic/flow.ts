@@ -11,7 +11,7 @@ import type { Relation } from "./relation.js";
 export type StateSet = Int32Array;
 
 /** A state, up to symmetry. */
-export interface Point {
+export interface SymbolicState {
   readonly node: number;
   readonly value: number;
 }
@@ -104,7 +104,7 @@ export class Flow {
     return states.map((set, node) => (set === EMPTY ? EMPTY : this.algebra.image(set, predicate(node))));
   }
 
-  first(states: StateSet): Point | undefined {
+  first(states: StateSet): SymbolicState | undefined {
     const node = states.findIndex((set) => set !== EMPTY);
     return node < 0 ? undefined : { node, value: this.load(this.bits, states[node]).values()[0] };
   }

@@ -1,11 +1,10 @@
 /** The valuations of the inner variables, numbered as they appear. */
 import { UNSET } from "../../tla/values/value.js";
 import { StateStore } from "../explicit/state-store.js";
-import { IntVector } from "../int-vector.js";
-import { lowestBit } from "../lowest-bit.js";
+import { IntVector, lowestBit } from "../int-vector.js";
 import type { Group } from "../symmetry/group.js";
 import { type Bits, MAX_INNER_VALUES } from "./bitsets.js";
-import { StandAside } from "./not-applicable.js";
+import { NotApplicable } from "./split.js";
 
 export class InnerValues {
   private readonly buffer: Int32Array;
@@ -29,13 +28,13 @@ export class InnerValues {
   numberOf(state: ArrayLike<number>): number {
     const { variables, buffer } = this;
     for (let i = 0; i < variables.length; i++) buffer[i] = state[variables[i]];
-    if (buffer.includes(UNSET)) throw new StandAside("an action leaves a variable unassigned");
+    if (buffer.includes(UNSET)) throw new NotApplicable("an action leaves a variable unassigned");
     return this.add();
   }
 
   private add(): number {
     const value = this.store.add(-1);
-    if (value >= MAX_INNER_VALUES) throw new StandAside("the inner variables take too many values");
+    if (value >= MAX_INNER_VALUES) throw new NotApplicable("the inner variables take too many values");
     return value;
   }
 

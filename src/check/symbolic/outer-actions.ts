@@ -8,10 +8,10 @@ import { stateIndices } from "../../tla/semantics/facts.js";
 import { connective } from "../../tla/semantics/ir.js";
 import { UNSET, type Value } from "../../tla/values/value.js";
 import { GuardMask } from "../dynamics/guard-mask.js";
-import { lowestBit } from "../lowest-bit.js";
+import { lowestBit } from "../int-vector.js";
+import { SharedList } from "./bitsets.js";
 import type { Relation } from "./relation.js";
-import { type Residuals, type Scope, testsOf, updatesOf } from "./residuals.js";
-import { SharedList } from "./shared-list.js";
+import { type ResidualContext, type Residuals, testsOf, updatesOf } from "./residuals.js";
 
 /** The instances of one disjunct. */
 export class OuterAction {
@@ -43,7 +43,7 @@ export class OuterAction {
     { node, args, everyone }: Family,
     conjuncts: readonly Conjunct[],
     private readonly identity: Relation,
-    private readonly scope: Scope,
+    private readonly scope: ResidualContext,
   ) {
     const { evaluator, innerBits, fillings, variables } = scope;
     const { params } = node;

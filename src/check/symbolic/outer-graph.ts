@@ -8,11 +8,11 @@ import { sameState } from "../dynamics/dynamics.js";
 import { StateStore } from "../explicit/state-store.js";
 import { IntVector } from "../int-vector.js";
 import type { Group } from "../symmetry/group.js";
-import { StandAside } from "./not-applicable.js";
+import { SharedList } from "./bitsets.js";
 import type { OuterAction } from "./outer-actions.js";
 import type { Relation } from "./relation.js";
-import type { Breaches, Residuals, Scope } from "./residuals.js";
-import { SharedList } from "./shared-list.js";
+import type { Breaches, ResidualContext, Residuals } from "./residuals.js";
+import { NotApplicable } from "./split.js";
 
 /** Steps that break an action property, if the node's set has a value on which `relation` has any. */
 export interface Suspicion {
@@ -51,7 +51,7 @@ export class OuterGraph {
     private readonly rules: readonly Residuals<Breaches>[],
     private readonly variables: readonly number[],
     private readonly group: Group,
-    private readonly scope: Scope,
+    private readonly scope: ResidualContext,
   ) {
     [this.key, this.from, this.to] = [0, 1, 2].map(() => new Int32Array(variables.length));
     this.store = new StateStore(this.key);
@@ -80,7 +80,7 @@ export class OuterGraph {
     const { variables, to } = this;
     for (let i = 0; i < variables.length; i++) {
       to[i] = state[variables[i]];
-      if (to[i] === UNSET) throw new StandAside("an action leaves a variable unassigned");
+      if (to[i] === UNSET) throw new NotApplicable("an action leaves a variable unassigned");
     }
   }
 

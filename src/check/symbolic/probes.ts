@@ -6,7 +6,7 @@
 
 import { readsOf } from "../../tla/actions/conjuncts.js";
 import { isLazy } from "../../tla/eval/analysis.js";
-import { close, open, type Part } from "../../tla/model/closure.js";
+import { close, open, openBinding, type Part } from "../../tla/model/closure.js";
 import { factsOf } from "../../tla/semantics/facts.js";
 import {
   type Binder,
@@ -59,17 +59,9 @@ export function probesOf(formula: Part, params: readonly Local[], scope: ProbeSc
     } else if (inner !== undefined) {
       visit(inner, binders, primed);
     } else if (expr.kind === "binding") {
-      // Fresh names, as the same definition may be open twice.
-      const own = expr.binders.map(({ locals, tuple, domain }) => ({
-        locals: locals.map((local) => ({ ...local })),
-        tuple,
-        domain: close({ expr: domain, around }),
-      }));
-      const renaming = expr.binders.flatMap(({ locals }, i) =>
-        locals.map((local, j) => ({ local, value: reference(own[i].locals[j]) })),
-      );
+      const { binders: own, body } = openBinding(expr, around);
       for (const { domain } of expr.binders) visit({ expr: domain, around }, binders, primed);
-      visit({ expr: expr.body, around: [...around, ...renaming] }, [...binders, ...own], primed);
+      visit(body, [...binders, ...own], primed);
     } else {
       // Under a prime, the domains of the binders around it are those of another state, so they make no tables.
       const shifts = expr.kind === "connective" && expr.op === "prime";

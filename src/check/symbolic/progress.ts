@@ -4,8 +4,8 @@
  */
 
 import { ActionNode } from "../../tla/actions/action-tree.js";
+import { coversAll } from "../../tla/actions/conjuncts.js";
 import { instancesOf } from "../../tla/actions/instances.js";
-import { coversAll } from "../../tla/actions/subscript.js";
 import { whole } from "../../tla/model/closure.js";
 import { Level, levelOf } from "../../tla/model/levels.js";
 import type { Model } from "../../tla/model/model.js";
@@ -14,10 +14,10 @@ import { connective, type Expr } from "../../tla/semantics/ir.js";
 import { dynamicsOf } from "../dynamics/dynamics.js";
 import { goalsOf } from "../liveness/goals.js";
 import { Bits, EMPTY } from "./bitsets.js";
-import type { Filter, Flow, Point, StateSet } from "./flow.js";
+import type { Filter, Flow, StateSet, SymbolicState } from "./flow.js";
 import { cycleBefore, pathTo } from "./history.js";
-import { StandAside } from "./not-applicable.js";
 import type { Relation } from "./relation.js";
+import { NotApplicable } from "./split.js";
 
 /** A counterexample of the form `[]always /\ <>(trigger /\ []afterwards) /\ <>[]finally`. Each is a conjunction. */
 export interface Shape {
@@ -38,7 +38,7 @@ export function shapesOf(model: Model): Shape[] {
     coversAll(whole(subscript), model.variables.length) &&
     identities(instancesOf(new ActionNode(whole(action), model.evaluator))) === next;
   if (assumed.length > 0 || fairness.length === 0 || !fairness.every(isOfNext))
-    throw new StandAside("the fairness is not WF(Next)");
+    throw new NotApplicable("the fairness is not WF(Next)");
   return goals.map(({ name, formula }) => {
     const shape: Shape = { name, always: [], trigger: [], afterwards: [], finally: [] };
     for (const conjunct of flatten("and", formula)) sort(conjunct, shape, model);
@@ -58,7 +58,7 @@ function sort(conjunct: Temporal, shape: Shape, model: Model): void {
       else shape.trigger.push(predicate(part));
     }
   } else {
-    throw new StandAside("a temporal property is beyond it");
+    throw new NotApplicable("a temporal property is beyond it");
   }
 }
 
@@ -71,14 +71,14 @@ function predicateOf(formula: Temporal, model: Model): Expr {
       span,
     );
   if (formula.kind !== "atom" || levelOf(formula.expr) > Level.state)
-    throw new StandAside("a temporal property is beyond it");
+    throw new NotApplicable("a temporal property is beyond it");
   return formula.holds ? formula.expr : connective("not", [formula.expr], span);
 }
 
 /** A path, and a cycle from its last point back to it. With only that point, the cycle stutters. */
 export interface PointLasso {
-  readonly path: readonly Point[];
-  readonly cycle: readonly Point[];
+  readonly path: readonly SymbolicState[];
+  readonly cycle: readonly SymbolicState[];
 }
 
 const kept = new Bits();
@@ -105,7 +105,7 @@ export function findLasso(
 }
 
 /** A fair way to stay in a set of states for ever. */
-function ending(states: StateSet, flow: Flow): Point[] | undefined {
+function ending(states: StateSet, flow: Flow): SymbolicState[] | undefined {
   for (const [node, set] of states.entries()) {
     const [value] = set === EMPTY ? [] : flow.stuck(node, set, true).values();
     if (value !== undefined) return [{ node, value }];

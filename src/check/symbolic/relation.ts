@@ -1,13 +1,12 @@
 /** What is left of a guard, an action or a property once the outer variables are fixed: a relation on inner values. */
-import { IntVector } from "../int-vector.js";
-import { lowestBit } from "../lowest-bit.js";
+import { IntVector, lowestBit } from "../int-vector.js";
 import { Bits } from "./bitsets.js";
 
 /** The values that one value is related to. A test gives the value itself, or none. */
 export type Evaluate = (value: number) => readonly number[];
 
 /** What the relations of one check have cost. */
-export interface Work {
+export interface RelationWork {
   relations: number;
   evaluations: number;
 }
@@ -42,7 +41,7 @@ export class Relation {
 
   /** Without a definition it is the identity. */
   constructor(
-    readonly work: Work,
+    readonly work: RelationWork,
     private readonly definition?: Evaluate | Restriction,
   ) {
     this.id = work.relations++;

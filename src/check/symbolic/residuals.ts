@@ -9,16 +9,16 @@ import { connective, type Expr, type Local } from "../../tla/semantics/ir.js";
 import { FAILED, UNSET, type Value } from "../../tla/values/value.js";
 import type { InnerValues } from "./inner-values.js";
 import { type ProbeScope, probesOf, wholeInputs } from "./probes.js";
-import { Relation, type Work } from "./relation.js";
+import { Relation, type RelationWork } from "./relation.js";
 
-export interface Scope extends ProbeScope {
+export interface ResidualContext extends ProbeScope {
   readonly evaluator: Evaluator;
   readonly inner: InnerValues;
-  readonly work: Work;
+  readonly work: RelationWork;
 }
 
 /** The first outer state, or step, and the arguments, that gave a residual. Any other with the same probes would do. */
-export interface Representative {
+export interface ResidualSample {
   readonly current: Int32Array;
   readonly next: Int32Array;
   readonly args: readonly Value[];
@@ -42,8 +42,8 @@ export class Residuals<Residual> {
   constructor(
     parts: readonly Part[],
     params: readonly Local[],
-    private readonly scope: Scope,
-    private readonly make: (at: Representative) => Residual,
+    private readonly scope: ResidualContext,
+    private readonly make: (at: ResidualSample) => Residual,
   ) {
     const formula = conjunctionOf(parts);
     const tuple = (args: Expr[]) =>
@@ -87,16 +87,21 @@ function conjunctionOf(parts: readonly Part[]): Expr {
   return connective("and", parts.map(close), parts[0].expr.span);
 }
 
-function enter({ evaluator, inner }: Scope, at: Representative, value: number): void {
+function enter({ evaluator, inner }: ResidualContext, at: ResidualSample, value: number): void {
   evaluator.current.set(at.current);
   evaluator.next.fill(UNSET);
   inner.load(value, evaluator.current);
 }
 
 /** A state predicate, as the test of the inner values for which it holds. */
-export function testsOf(part: Part, params: readonly Local[], scope: Scope, asGuard = false): Residuals<Relation> {
+export function testsOf(
+  part: Part,
+  params: readonly Local[],
+  scope: ResidualContext,
+  asGuard = false,
+): Residuals<Relation> {
   const holds = scope.evaluator.compilePredicate(close(part), { params, asGuard, remembered: true });
-  const test = (at: Representative) =>
+  const test = (at: ResidualSample) =>
     new Relation(scope.work, (value) => {
       enter(scope, at, value);
       return holds(at.args) ? [value] : [];
@@ -105,9 +110,13 @@ export function testsOf(part: Part, params: readonly Local[], scope: Scope, asGu
 }
 
 /** Conjuncts that assign the inner variables, as the relation of their steps. */
-export function updatesOf(parts: readonly Part[], params: readonly Local[], scope: Scope): Residuals<Relation> {
+export function updatesOf(
+  parts: readonly Part[],
+  params: readonly Local[],
+  scope: ResidualContext,
+): Residuals<Relation> {
   const action = scope.evaluator.compileAction(conjunctionOf(parts), { params });
-  const update = (at: Representative) =>
+  const update = (at: ResidualSample) =>
     new Relation(scope.work, (value) => {
       const successors = new Set<number>();
       enter(scope, at, value);
@@ -123,7 +132,7 @@ export function updatesOf(parts: readonly Part[], params: readonly Local[], scop
 /** Gives, for the relation of an action's steps, that of the steps which break a rule, if any can. */
 export type Breaches = (steps: Relation) => Relation | undefined;
 
-export function breachesOf(rule: Part, scope: Scope): Residuals<Breaches> {
+export function breachesOf(rule: Part, scope: ResidualContext): Residuals<Breaches> {
   const holds = scope.evaluator.compilePredicate(close(rule), { remembered: true });
   const { reads, primedReads } = factsOf(close(rule));
   const isOuter = ((reads | primedReads) & scope.innerBits) === 0n;

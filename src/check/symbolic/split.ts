@@ -82,3 +82,8 @@ function countDistinct(columns: readonly Int32Array[]): number {
   }
   return count;
 }
+
+/** The set checker cannot decide this model. That says nothing about the model: the explicit search goes on. */
+export class NotApplicable {
+  constructor(readonly reason: string) {}
+}

@@ -10,7 +10,7 @@ import { itemsOf, kindOf, SET } from "../../tla/values/heap.js";
 import { brief } from "../../tla/values/inspect.js";
 import { isModelValue } from "../../tla/values/names.js";
 import { FAILED, type Value } from "../../tla/values/value.js";
-import { formulasOf, isOrderFree } from "../formulas.js";
+import { isOrderFree, searchFormulasOf } from "../explicit/plan.js";
 import { Group, type Permutation, requireGroupSize } from "./group.js";
 import { constantValue, SymmetryProof } from "./proof.js";
 
@@ -69,7 +69,7 @@ class Symmetries {
     const { symmetry, temporalProperties, behaviours, view } = model;
     if (symmetry === undefined) return;
     const proof = new SymmetryProof(declaredGroup(symmetry, model.evaluator), model);
-    const unproved = formulasOf(model).filter((expr) => !proof.respects(expr));
+    const unproved = searchFormulasOf(model).filter((expr) => !proof.respects(expr));
     const irrelevant = [behaviours?.init, ...[...model.invariants, ...model.initialProperties].map(({ expr }) => expr)];
     const sound =
       temporalProperties.length === 0 || (view === undefined && unproved.every((expr) => irrelevant.includes(expr)));
@@ -105,7 +105,7 @@ class Symmetries {
 
   private symmetricSets(): NonNullable<Symmetries["sets"]> {
     const { model } = this;
-    const formulas = formulasOf(model);
+    const formulas = searchFormulasOf(model);
     if (!isOrderFree(model, [])) return [];
     return model.spec.constants.flatMap((definition) => {
       const set =

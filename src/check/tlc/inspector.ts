@@ -7,9 +7,8 @@ import type { Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import { dynamicsOf } from "../dynamics/dynamics.js";
-import { falseConjunct } from "../explicit/culprit.js";
-import type { Outcome, State, Step, Trace, Violation } from "../verifier.js";
-import { failureOutcome } from "../verifier.js";
+import { falseConjunct } from "../explicit/traces.js";
+import { failureOutcome, type Outcome, type State, type Step, type Trace, type Violation } from "../verifier.js";
 
 type Named = { readonly name?: string; readonly expr: Expr };
 

@@ -6,8 +6,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { LimitError } from "../../tla/diagnostic.js";
 import { onDisk } from "../../tla/files.js";
-import { type Message, MessageReader } from "./messages.js";
-import { Code, Transcript } from "./transcript.js";
+import { type Message, MessageCode, MessageReader, Transcript } from "./transcript.js";
 
 export interface Launch {
   readonly java: string;
@@ -98,7 +97,7 @@ export async function runTlc(launch: Launch): Promise<Transcript> {
       const message = reader.read(line);
       if (message === undefined) continue;
       transcript.add(message);
-      if (message.code === Code.finished && !awaitExit) jvm.kill();
+      if (message.code === MessageCode.finished && !awaitExit) jvm.kill();
       try {
         onMessage?.(message, transcript);
       } catch (error) {

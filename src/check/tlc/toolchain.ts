@@ -7,7 +7,7 @@ import { writeWhole } from "../../tla/files.js";
 import { ToolError } from "./errors.js";
 import { inScratchFolder, runTlc } from "./jvm.js";
 import { cacheFolder, findJar, findJava, type Jar, type Java } from "./locate.js";
-import { Code, type Transcript } from "./transcript.js";
+import { MessageCode, type Transcript } from "./transcript.js";
 
 export interface Features {
   /** It takes `-noGenerateSpecTE`, without which it writes a spec for every trace. */
@@ -78,7 +78,7 @@ function probe(java: Java, jar: Jar, cache: { record: string; archive: string },
       return runTlc({ java: java.command, jar: jar.path, scratch, args, signal, awaitExit: true });
     };
     const basic = await run("INVARIANT Safe PROPERTY Live", ["-XX:ArchiveClassesAtExit=classes.jsa"], []);
-    if (!basic.has(Code.temporalProperty)) {
+    if (!basic.has(MessageCode.temporalProperty)) {
       const hint = "Check that it is tla2tools.jar and that Java is 11 or later, or run `scythe tlc install`.";
       throw new ToolError("tlc-failed", `TLC does not run from ${jar.path}.\n${basic.complaint}`, hint);
     }

@@ -1,7 +1,46 @@
 /** What one run of TLC said, gathered message by message. Messages are told apart by their codes alone. */
-import { type Message, UNFRAMED } from "./messages.js";
 
-export const Code = {
+/** The framing of TLC's `-tool` output. */
+export interface Message {
+  readonly code: number;
+  readonly isError: boolean;
+  readonly text: string;
+  /** The codes of the messages that TLC put inside this one. */
+  readonly causes: readonly number[];
+}
+
+/** The code of a line outside any message, such as SANY's errors, or what Print writes. */
+export const UNFRAMED = 0;
+
+const START = /@!@!@STARTMSG (\d+):(\d+) @!@!@$/;
+const END = /^@!@!@ENDMSG (\d+) @!@!@/;
+/** The classes of TLC's errors and of its own bugs. */
+const ERROR_CLASSES = ["1", "2"];
+
+export class MessageReader {
+  private open?: { code: number; isError: boolean; lines: string[]; causes: number[] };
+
+  /** Returns the message that the line completes, if any. */
+  read(line: string): Message | undefined {
+    const { open } = this;
+    const start = START.exec(line);
+    if (open === undefined) {
+      if (start === null) return { code: UNFRAMED, isError: false, text: line, causes: [] };
+      this.open = { code: Number(start[1]), isError: ERROR_CLASSES.includes(start[2]), lines: [], causes: [] };
+      return undefined;
+    }
+    if (Number(END.exec(line)?.[1]) === open.code) {
+      this.open = undefined;
+      return { code: open.code, isError: open.isError, text: open.lines.join("\n").trim(), causes: open.causes };
+    }
+    if (start) open.causes.push(Number(start[1]));
+    const text = line.replace(START, "").replace(END, "");
+    if (text !== "") open.lines.push(text);
+    return undefined;
+  }
+}
+
+export const MessageCode = {
   exception: 1000,
   outOfMemory: [1001, 1002, 1003],
   stackOverflow: 1005,
@@ -62,27 +101,27 @@ export class Transcript {
         if (!/^(Parsing file|Semantic processing|Linting of|\s*$)/.test(text)) this.unframed.push(text);
         if (this.unframed.length > KEPT_LINES) this.unframed.shift();
         break;
-      case Code.version:
+      case MessageCode.version:
         this.version = text;
         break;
-      case Code.state:
+      case MessageCode.state:
         this.states.push(text.slice(text.indexOf("\n") + 1));
         break;
-      case Code.initialInvariant:
-      case Code.initialProperty:
-      case Code.initialStateFailed:
+      case MessageCode.initialInvariant:
+      case MessageCode.initialProperty:
+      case MessageCode.initialStateFailed:
         this.states.push(text.slice(text.lastIndexOf(":\n") + 2));
         break;
-      case Code.backToState:
+      case MessageCode.backToState:
         this.loopStart = Number(/\d+/.exec(text)?.[0]) - 1;
         break;
-      case Code.stuttering:
+      case MessageCode.stuttering:
         this.loopStart = this.states.length - 1;
         break;
-      case Code.progress:
+      case MessageCode.progress:
         this.distinctStates = count(text, "distinct state");
         break;
-      case Code.finalCounts:
+      case MessageCode.finalCounts:
         this.distinctStates = count(text, "distinct state");
         this.queued = count(text, "states? left");
     }
@@ -94,18 +133,22 @@ export class Transcript {
 
   /** TLC can report success after an error, or when it was stopped early. */
   get passed(): boolean {
-    return this.has(Code.success) && this.errors.length === 0 && this.queued === 0;
+    return this.has(MessageCode.success) && this.errors.length === 0 && this.queued === 0;
   }
 
   /** The search ended in an exception, and TLC does not say in which state. */
   get failedSomewhere(): boolean {
-    return this.errors[0]?.code === Code.exception && this.has(Code.computingInitialStates) && this.states.length === 0;
+    return (
+      this.errors[0]?.code === MessageCode.exception &&
+      this.has(MessageCode.computingInitialStates) &&
+      this.states.length === 0
+    );
   }
 
   /** Why the run failed, in TLC's words. */
   get complaint(): string {
     const first = this.errors.slice(0, 1).map(({ text }) => text);
-    const searched = this.has(Code.computingInitialStates) && first.length > 0;
+    const searched = this.has(MessageCode.computingInitialStates) && first.length > 0;
     return [...(searched ? [] : this.unframed), ...first].join("\n") || "It gave no reason.";
   }
 }

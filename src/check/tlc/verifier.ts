@@ -6,8 +6,7 @@ import { hasAlternatives } from "../../tla/eval/analysis.js";
 import { holdsOn } from "../../tla/model/lasso.js";
 import type { Claim, Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
-import type { Source } from "../../tla/source.js";
-import { textOf } from "../../tla/source.js";
+import { type Source, textOf } from "../../tla/source.js";
 import { parseExpression } from "../../tla/syntax/parse/parse.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { dynamicsOf } from "../dynamics/dynamics.js";
@@ -20,13 +19,11 @@ import { DEFAULT_PORT, localCommand, serverCommand, workerCommand } from "./comm
 import { ToolError } from "./errors.js";
 import { Inspector } from "./inspector.js";
 import { inScratchFolder, runTlc } from "./jvm.js";
-import { UNFRAMED } from "./messages.js";
-import { outcomeOf, traceOf } from "./outcome.js";
-import { isReplayable } from "./replay.js";
+import { isReplayable, outcomeOf, traceOf } from "./outcome.js";
 import { stage, writeStaged } from "./stage.js";
 import type { ConfigChanges } from "./stage-config.js";
 import { findToolchain, type Toolchain } from "./toolchain.js";
-import { Code, type Transcript } from "./transcript.js";
+import { MessageCode, type Transcript, UNFRAMED } from "./transcript.js";
 
 export interface TlcOptions {
   /** The value of `--tlc-jar`. */
@@ -121,9 +118,9 @@ export class TlcVerifier implements Verifier {
       return errors.length === 0 && budget?.isSpent(distinctStates) === true;
     });
     this.longestRun = Math.max(this.longestRun, performance.now() - started);
-    const cutShort = transcript.has(Code.finished) ? undefined : await budget?.verdict();
+    const cutShort = transcript.has(MessageCode.finished) ? undefined : await budget?.verdict();
     if (cutShort) return cutShort;
-    if (transcript.has(Code.tautology)) return this.withoutProperties(candidate, poll);
+    if (transcript.has(MessageCode.tautology)) return this.withoutProperties(candidate, poll);
     const { model } = this;
     const outcome = this.replaying(candidate, () => outcomeOf(transcript, model, forSynthesis));
     if (outcome) return { ...outcome, distinctStates: transcript.distinctStates, warnings: [] };
@@ -178,8 +175,8 @@ export class TlcVerifier implements Verifier {
       return false;
     });
     if (transcript.passed) return undefined;
-    const isReached = transcript.has(Code.invariant) || transcript.has(Code.initialInvariant);
-    if (isReached && transcript.has(Code.finished)) {
+    const isReached = transcript.has(MessageCode.invariant) || transcript.has(MessageCode.initialInvariant);
+    if (isReached && transcript.has(MessageCode.finished)) {
       const trace = this.replaying(candidate, () => traceOf(transcript, this.model));
       const last = trace?.steps.at(-1)?.state;
       if (last && (!isReplayable(this.model) || holdsOn(predicate, last, last, this.model.evaluator))) return trace;
@@ -224,8 +221,8 @@ export class TlcVerifier implements Verifier {
         signal,
         poll,
         onMessage({ code, text }, sofar) {
-          if (code === UNFRAMED && sofar.has(Code.starting) && text !== "") model.evaluator.print?.(text);
-          if (code === Code.serverReady) distributed?.announce(workerCommand(toolchain, hostname(), port));
+          if (code === UNFRAMED && sofar.has(MessageCode.starting) && text !== "") model.evaluator.print?.(text);
+          if (code === MessageCode.serverReady) distributed?.announce(workerCommand(toolchain, hostname(), port));
         },
       });
     });

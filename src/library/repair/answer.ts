@@ -1,10 +1,9 @@
 /** Makes what a search for repairs found into data for a report. */
 
 import { type ActionUse, asWritten } from "../../check/verifier.js";
-import { type Change, costOf, textAfter, textAt } from "../../repair/change.js";
-import type { Place } from "../../repair/places.js";
-import { labelOf } from "../../repair/places.js";
-import type { Certified, Problem, Refutation, RepairProgress } from "../../repair/problem.js";
+import { type CandidateEdit, costOf, textAfter, textAt } from "../../repair/change.js";
+import { labelOf, type RepairPlace } from "../../repair/places.js";
+import type { Certified, EditRefutation, Problem, RepairProgress } from "../../repair/problem.js";
 import { type RepairSearch, takesNoStep } from "../../repair/search.js";
 import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import type { Behaviour, Edit, RepairAnswer, RepairSolution } from "../../results/repair.js";
@@ -23,7 +22,7 @@ const MAX_SUSPECTS = 8;
 const MAX_REFUSED = 3;
 
 interface Circumstances {
-  readonly failure: Refutation;
+  readonly failure: EditRefutation;
   readonly statesBefore?: number;
   readonly warnings: readonly Diagnostic[];
   readonly stats: SearchStats;
@@ -117,18 +116,18 @@ export function editedFiles({ modules, editable }: Problem, { sources }: Certifi
   return [originals, edited];
 }
 
-function editsOf(changes: readonly Change[]): Edit[] {
+function editsOf(changes: readonly CandidateEdit[]): Edit[] {
   return changes.toSorted((a, b) => a.place.node.span.start - b.place.node.span.start).map(editOf);
 }
 
-function editOf(change: Change): Edit {
+function editOf(change: CandidateEdit): Edit {
   const { place } = change;
   const label = labelOf(place);
   const notes = { ...(label !== undefined && { label }), ...(place.kind === "omitted" && { omitted: place.variable }) };
   return { ...whereIs(place), before: textAt(place), after: textAfter(change), ...notes };
 }
 
-function whereIs({ node, action }: Place) {
+function whereIs({ node, action }: RepairPlace) {
   const { file, line } = locate(node.span);
   return { file, line, action };
 }
@@ -148,7 +147,7 @@ function onlyListsActions(body: Expr): boolean {
   return body.kind === "call";
 }
 
-function counterexampleOf({ changes, model, verdict }: Refutation) {
+function counterexampleOf({ changes, model, verdict }: EditRefutation) {
   const wrong = wrongnessOf(model, asWritten(model), verdict);
   const edits = changes.map(editOf).map(({ action, line, after }) => [`${action}, line ${line}`, after || "TRUE"]);
   return "violation" in wrong ? [{ ...wrong, candidate: Object.fromEntries(edits) }] : [];

@@ -2,8 +2,7 @@
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import { narrowed } from "../../check/narrow.js";
 import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
-import { OutOfWork } from "../../repair/candidate-checker.js";
-import type { Certified, Problem, Refutation } from "../../repair/problem.js";
+import type { Certified, EditRefutation, Problem } from "../../repair/problem.js";
 import { InputError, LimitError } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
@@ -21,7 +20,7 @@ const COUNTED = { states: 50_000, times: 3 };
 export interface Diagnosis {
   /** Of the instances that pass, up to the first that does not. */
   readonly findings: Certified["checks"];
-  readonly failure?: Refutation;
+  readonly failure?: EditRefutation;
 }
 
 export async function diagnose(problem: Problem, models: readonly Model[], context: JobContext): Promise<Diagnosis> {
@@ -50,33 +49,14 @@ export async function diagnose(problem: Problem, models: readonly Model[], conte
 async function verdictOf(verifier: Verifier, reach: readonly Expr[], poll: (states: number) => void): Promise<Verdict> {
   const candidate = asWritten(verifier.model);
   if (!verifier.capabilities.bounded) return verifier.verify(candidate, { reach, poll });
-  return (
-    (await within(SHORTEST_AMONG, verifier, reach, poll)) ?? verifier.verify(candidate, { reach, poll, effort: EFFORT })
-  );
+  const verdict = await verifier.verify(candidate, { reach, poll, bound: { states: SHORTEST_AMONG } });
+  return verdict.status === "undecided" ? verifier.verify(candidate, { reach, poll, effort: EFFORT }) : verdict;
 }
 
 /** The number of states that the spec has when nothing is asked of it, if that is not far above `after`. */
-export async function countStates(model: Model, after: number, poll: () => void): Promise<number | undefined> {
-  const limit = Math.max(COUNTED.states, COUNTED.times * after);
-  const verdict = await within(limit, new EmbeddedVerifier(narrowed(model, [])), [], poll, 1);
-  return verdict?.status === "ok" ? verdict.distinctStates : undefined;
-}
-
-async function within(
-  limit: number,
-  verifier: Verifier,
-  reach: readonly Expr[],
-  report: (states: number) => void,
-  effort?: number,
-) {
-  const poll = (states: number) => {
-    report(states);
-    if (states > limit) throw new OutOfWork();
-  };
-  try {
-    return await verifier.verify(asWritten(verifier.model), { reach, poll, effort });
-  } catch (error) {
-    if (error instanceof OutOfWork) return undefined;
-    throw error;
-  }
+export async function statesWithoutClaims(model: Model, after: number, poll: () => void): Promise<number | undefined> {
+  const bound = { states: Math.max(COUNTED.states, COUNTED.times * after) };
+  const plain = narrowed(model, []);
+  const verdict = await new EmbeddedVerifier(plain).verify(asWritten(plain), { bound, effort: 1, poll });
+  return verdict.status === "ok" ? verdict.distinctStates : undefined;
 }

@@ -1,32 +1,27 @@
 /** `repair`: load, check, search, report, write, confirm. */
 
-import { asWritten } from "../../check/verifier.js";
 import type { Certified, Problem, RepairProgress } from "../../repair/problem.js";
 import { RepairSearch } from "../../repair/search.js";
 import { counted } from "../../report/text.js";
 import type { RepairAnswer } from "../../results/repair.js";
-import type { Verification } from "../../results/results.js";
 import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
-import { parseConfig } from "../../tla/syntax/config/parse.js";
+import type { Source } from "../../tla/source.js";
 import { strengthAdvice } from "../attack/advice.js";
 import { underAttack } from "../attack/input.js";
 import type { RepairOptions } from "../options.js";
-import { searchStats } from "../search-stats.js";
-import { deadlockAdvice, fairnessAdvice, refuseSketch } from "../stages/advice.js";
-import { confirm, type Finding } from "../stages/confirm.js";
-import type { Job, JobContext } from "../stages/context.js";
-import { holesBeside, loadSpec, sourceOf } from "../stages/inputs.js";
-import { rewriteInputs, writeFolder } from "../stages/outputs.js";
-import { Overtime } from "../stages/overtime.js";
-import { predicateOf } from "../stages/predicates.js";
+import { searchStats } from "../resources.js";
+import { deadlockAdvice, fairnessAdvice } from "../stages/advice.js";
+import { conclude, findingOf, save } from "../stages/conclude.js";
+import { Deadline, type Job, type JobContext } from "../stages/context.js";
+import { extraChecksOf, loadModel, predicateOf } from "../stages/inputs.js";
 import { preflight, requireFiles } from "../stages/preflight.js";
 import { passesAsWritten } from "../stages/recheck.js";
 import { configNameOf, verificationOf, verifierFor } from "../stages/verifiers.js";
 import { answerOf, editedFiles, figuresOf } from "./answer.js";
-import { countStates, diagnose } from "./diagnosis.js";
+import { diagnose, statesWithoutClaims } from "./diagnosis.js";
 
 type Context = JobContext<RepairAnswer>;
 
@@ -34,14 +29,25 @@ type Context = JobContext<RepairAnswer>;
 const LATE = 0.6;
 
 export const repairJob: Job<"repair"> = async (options, context) => {
-  const overtime = new Overtime(options, context);
+  const deadline = new Deadline(options, context);
   const { problem, models } = await problemOf(options, context, (progress) => {
     context.poll(figuresOf(progress, configNameOf(models[progress.instance])));
-    if (search.repairs.length > 0) overtime.begin();
-    overtime.poll();
+    if (search.repairs.length > 0) deadline.begin();
+    deadline.poll();
   });
   const search: RepairSearch = new RepairSearch(problem);
   const stats = () => searchStats(context.usage(), figuresOf(search.progress, ""));
+  const finish = async (
+    answer: RepairAnswer,
+    specs: readonly Pick<Certified, "checks">[],
+    files: [Source[], Source[]],
+  ) => {
+    const findings = specs.map(({ checks }) => checks.map(({ verifier, verdict }) => findingOf(verifier, verdict)));
+    return {
+      ...(await conclude(answer, findings, options, context, () => save(findings[0], files, options))),
+      stats: stats(),
+    };
+  };
   if (options.write) requireFiles(problem.editable.map(({ span }) => span.source));
   await preflight(models, options);
 
@@ -51,25 +57,24 @@ export const repairJob: Job<"repair"> = async (options, context) => {
     const verifiedBy = findings.map(({ verifier, verdict }) => verificationOf(verifier, verdict));
     warnings.push(...findings[0].verdict.warnings);
     const answer = { status: "already-correct", verifiedBy, warnings, written: [], stats: stats() } as const;
-    return { ...(await conclude(answer, [{ checks: findings }], options, context)), stats: stats() };
+    return finish(answer, [{ checks: findings }], [[], []]);
   }
 
   warnings.push(...deadlockAdvice(failure.verdict, failure.model));
   let statesBefore: number | undefined;
-  await overtime.endingEarly(async () => {
+  await deadline.endingEarly(async () => {
     await search.run(failure);
     if (search.repairs.length === 0) return;
-    overtime.begin();
-    statesBefore = await countStates(models[0], search.repairs[0].states, () => problem.poll(search.progress));
+    deadline.begin();
+    statesBefore = await statesWithoutClaims(models[0], search.repairs[0].states, () => problem.poll(search.progress));
   });
   if (search.repairs.length === 0) {
     const { verdict, model } = failure;
     warnings.push(...fairnessAdvice(verdict, model), ...strengthAdvice(model), ...undecidedWarnings(search.progress));
   }
   const answer = answerOf(search, problem, { failure, statesBefore, warnings, stats: stats() }, options);
-  const save = () => rewriteInputs(...editedFiles(problem, search.repairs[0]), options.lib);
   return answer.status === "repaired"
-    ? { ...(await conclude(answer, search.repairs, options, context, save)), stats: stats() }
+    ? finish(answer, search.repairs, editedFiles(problem, search.repairs[0]))
     : answer;
 };
 
@@ -80,17 +85,14 @@ function undecidedWarnings({ postponed }: RepairProgress): Diagnostic[] {
 }
 
 async function problemOf(options: RepairOptions, context: Context, poll: (progress: RepairProgress) => void) {
-  const spec = loadSpec(options);
-  refuseSketch(resolveSpec(spec.modules, spec.config), holesBeside(options.spec));
+  const { spec } = loadModel(options);
   const { modules, generated, adapt } = await underAttack(spec, options, context);
-  const extra = options.skipExtraChecks ? [] : (options.extraChecks ?? []);
+  const extra = extraChecksOf(options);
   if (options.distributed && extra.length === 0) {
     const message = "Only the extra checks of a repair go to distributed TLC, and this run has none.";
     throw new InputError("bad-option", message, undefined, "Name the cfg of the large instance with --extra-check.");
   }
-  const configs = [spec.config, ...extra.map((input, i) => parseConfig(sourceOf(input, `Extra${i + 1}.cfg`)))].map(
-    adapt,
-  );
+  const configs = [spec.config, ...extra].map(adapt);
   const isUsers = (name: string) => !generated.includes(name) && !modules.shipped.has(name);
   const problem: Problem = {
     modules,
@@ -108,39 +110,4 @@ async function problemOf(options: RepairOptions, context: Context, poll: (progre
   };
   const models: Model[] = configs.map((config) => buildModel(resolveSpec(modules, config)));
   return { problem, models };
-}
-
-/** Shows the answer, writes the first spec, and has TLC confirm each. `rewrite` changes the input files. */
-async function conclude(
-  answer: RepairAnswer,
-  specs: readonly Pick<Certified, "checks">[],
-  options: RepairOptions,
-  context: Context,
-  rewrite: () => string[] = () => [],
-): Promise<RepairAnswer> {
-  const { out, write } = options;
-  context.emit({ kind: "answer", answer });
-  const findings = specs.map(({ checks }) =>
-    checks.map(
-      ({ verifier: { model, name }, verdict }): Finding => ({
-        model,
-        checker: name,
-        candidate: asWritten(model),
-        verdict,
-      }),
-    ),
-  );
-  const written = await context.guard(async () => {
-    return [...(out === undefined ? [] : await writeFolder(out, findings[0])), ...(write ? rewrite() : [])];
-  });
-  const confirmations: Verification[][] = [];
-  for (const own of findings) confirmations.push(options.confirm ? await confirm(own, options, context) : []);
-  const listed = answer.status === "repaired" ? answer.solutions : undefined;
-  const solutions = listed?.map((it, i) => ({ ...it, verifiedBy: [...it.verifiedBy, ...confirmations[i]] }));
-  return {
-    ...answer,
-    verifiedBy: [...answer.verifiedBy, ...confirmations[0]],
-    ...(solutions && { solutions }),
-    written,
-  };
 }

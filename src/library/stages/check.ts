@@ -5,26 +5,21 @@ import { asWritten, type Candidate, type Verdict, type Verifier } from "../../ch
 import { reportedTrace } from "../../faults/steps.js";
 import type { CheckAnswer, ClaimVerdict, Failed, Usage } from "../../results/results.js";
 import { distinct, LimitError } from "../../tla/diagnostic.js";
-import { buildModel, type Model } from "../../tla/model/model.js";
+import type { Model } from "../../tla/model/model.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import type { Expr } from "../../tla/semantics/ir.js";
-import { resolveSpec } from "../../tla/semantics/spec.js";
 import type { CheckOptions } from "../options.js";
-import { claimAdvice, fairnessAdvice, refuseSketch } from "./advice.js";
-import { confirm, type Finding } from "./confirm.js";
+import { claimAdvice, fairnessAdvice } from "./advice.js";
+import { checkAnswerOf, conclude, type Finding, findingOf } from "./conclude.js";
 import type { Job, JobContext } from "./context.js";
-import { holesBeside, loadSpec } from "./inputs.js";
-import { writeFolder, writeTrace } from "./outputs.js";
-import { predicateOf } from "./predicates.js";
+import { loadModel, predicateOf } from "./inputs.js";
+import { writeFolder } from "./outputs.js";
 import { preflight } from "./preflight.js";
-import { pollerOf, verificationOf, verifierFor } from "./verifiers.js";
+import { pollerOf, verifierFor } from "./verifiers.js";
 
 export const checkJob: Job<"check"> = async (options, context) => {
-  const { out, traceFile, reach: predicates = [] } = options;
-  const { modules, config } = loadSpec(options);
-  const spec = resolveSpec(modules, config);
-  refuseSketch(spec, holesBeside(options.spec));
-  const model = buildModel(spec);
+  const { out, reach: predicates = [] } = options;
+  const model = loadModel(options);
   const candidate = asWritten(model);
   const verifier = await verifierFor(model, options, context);
   const reach = predicates.map((text) => predicateOf(text, model));
@@ -37,13 +32,8 @@ export const checkJob: Job<"check"> = async (options, context) => {
   const run = { verifier, candidate, reach, options, context };
   const { answer, findings } = await (options.all ? checkAll(run) : checkFirst(run));
   model.evaluator.print = undefined;
-  if (answer.status !== "error") context.emit({ kind: "answer", answer });
-
-  const { trace } = answer;
-  if (traceFile !== undefined && trace) written.push(await context.guard(() => writeTrace(traceFile, trace)));
-  if (answer.status === "error") return answer;
-  const confirmations = options.confirm ? await confirm(findings, options, context) : [];
-  return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations], written, stats: context.usage() };
+  const result = await conclude(answer, [findings], options, context, async () => written);
+  return result.status === "error" ? result : { ...result, stats: context.usage() };
 };
 
 interface Run {
@@ -64,7 +54,7 @@ async function checkFirst({ verifier, candidate, reach, options, context }: Run)
   const verdict = await verifier.verify(candidate, { reach, poll: pollerOf(verifier, context) });
   return {
     answer: answerOf(verdict, verifier, options.reach ?? [], context.usage()),
-    findings: [{ model: verifier.model, candidate, checker: verifier.name, verdict }],
+    findings: [findingOf(verifier, verdict)],
   };
 }
 
@@ -113,35 +103,15 @@ function claimsOf({ rulings }: Judgement, model: Model): ClaimVerdict[] {
 
 function answerOf(verdict: Verdict, verifier: Verifier, reach: readonly string[], stats: Usage): CheckAnswer | Failed {
   const { model } = verifier;
-  if (verdict.status === "undecided") throw new LimitError("states", "The checker gave up before it had a verdict.");
-  if (verdict.status === "error") {
-    return {
-      status: "error",
-      cause: "input",
-      diagnostics: [verdict.diagnostic],
-      trace: reportedTrace(verdict.trace, model),
-    };
-  }
+  const plain = checkAnswerOf(verdict, verifier, stats);
+  if (plain.status === "error") return plain;
   const witnesses = witnessesOf(verdict, reach, model);
-  const evidence = {
-    ...(witnesses.length > 0 && { witnesses }),
-    distinctStates: verdict.distinctStates,
-    warnings: [...configWarnings(model), ...verdict.warnings, ...fairnessAdvice(verdict, model)],
-    verifiedBy: [verificationOf(verifier, verdict)],
-    written: [],
-    stats,
-  };
-  if (verdict.status === "violated") {
-    return {
-      status: "violated",
-      violation: verdict.violation,
-      trace: reportedTrace(verdict.trace, model),
-      ...evidence,
-    };
-  }
+  const warnings = [...configWarnings(model), ...verdict.warnings, ...fairnessAdvice(verdict, model)];
+  const answer = { ...plain, ...(witnesses.length > 0 && { witnesses }), warnings };
+  if (answer.status === "violated") return answer;
   const missed = witnesses.find(({ trace }) => trace === undefined);
-  if (missed) return { status: "violated", violation: { kind: "reach", name: missed.predicate }, ...evidence };
-  return { status: "ok", ...(witnesses.length > 0 && { trace: witnesses[0].trace }), ...evidence };
+  if (missed) return { ...answer, status: "violated", violation: { kind: "reach", name: missed.predicate } };
+  return { ...answer, ...(witnesses.length > 0 && { trace: witnesses[0].trace }) };
 }
 
 function witnessesOf({ witnesses }: Verdict, predicates: readonly string[], model: Model) {

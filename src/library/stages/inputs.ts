@@ -4,14 +4,19 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../tla/diagnostic.js";
 import { fileExists, onDisk } from "../../tla/files.js";
-import type { Model } from "../../tla/model/model.js";
+import { Level, requireLevel } from "../../tla/model/levels.js";
+import { buildModel, type Model } from "../../tla/model/model.js";
+import { resolveExpression } from "../../tla/semantics/expressions.js";
+import type { Expr } from "../../tla/semantics/ir.js";
 import { loadModules, type Modules } from "../../tla/semantics/modules.js";
+import { resolveSpec } from "../../tla/semantics/spec.js";
 import { MAX_SOURCE_LENGTH, readSource, type Source } from "../../tla/source.js";
 import type { Config } from "../../tla/syntax/config/config.js";
 import { parseConfig } from "../../tla/syntax/config/parse.js";
-import { sectionOf } from "../../tla/syntax/parse/sections.js";
-import type { Input, RunOptions } from "../options.js";
+import { parseExpression, sectionOf } from "../../tla/syntax/parse/parse.js";
+import type { Input, RunOptions, SearchOptions, SynthesisOptions } from "../options.js";
 import { PACKAGE_ROOT } from "../package-root.js";
+import { refuseSketch } from "./advice.js";
 
 /** `defaultFile` names a text that comes without a name. */
 export function sourceOf(input: Input, defaultFile: string): Source {
@@ -41,6 +46,24 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
   return { modules, config: parseConfig(config) };
 }
 
+/** Of a complete spec. A sketch is refused. */
+export function loadModel(options: RunOptions): Model {
+  const { modules, config } = loadSpec(options);
+  const spec = resolveSpec(modules, config);
+  refuseSketch(spec, holesBeside(options.spec));
+  return buildModel(spec);
+}
+
+export function holesFileOf({ holes, spec }: Pick<SynthesisOptions, "holes" | "spec">): Source | undefined {
+  const input = holes ?? holesBeside(spec);
+  return input === undefined ? undefined : sourceOf(input, "holes.json");
+}
+
+/** Those of the options, without those of holes.json. */
+export function extraChecksOf({ extraChecks = [], skipExtraChecks }: SearchOptions): Config[] {
+  return skipExtraChecks ? [] : extraChecks.map((input, i) => parseConfig(sourceOf(input, `Extra${i + 1}.cfg`)));
+}
+
 /** As with TLC, `Lock` stands for Lock.tla. */
 function withExtension(spec: Input): Input {
   if (typeof spec !== "string" || (fileExists(spec) && !isFolder(spec))) return spec;
@@ -52,7 +75,7 @@ function isFolder(path: string): boolean {
 }
 
 /** The holes.json beside a spec that is given as a path, if there is one. */
-export function holesBeside(spec: Input): string | undefined {
+function holesBeside(spec: Input): string | undefined {
   return typeof spec === "string" ? [join(dirname(spec), "holes.json")].find(fileExists) : undefined;
 }
 
@@ -62,4 +85,10 @@ export function filesOf(models: readonly Model[]): string[] {
     spec.config.source.file,
     ...[...spec.modules.byName.values()].map((module) => module.span.source.file),
   ]);
+}
+
+/** Reads the predicates of the option `reach`. */
+export function predicateOf(text: string, model: Model): Expr {
+  const node = parseExpression({ source: { file: "--reach", text }, start: 0, end: text.length });
+  return requireLevel(resolveExpression(node, model.spec.scope), Level.state, "The predicate to reach");
 }

@@ -13,7 +13,7 @@ import type { Source } from "../../tla/source.js";
 import { filesOf } from "./inputs.js";
 
 /** A complete spec under one cfg. */
-export interface Instance {
+export interface FilledModel {
   readonly model: Model;
   readonly candidate: Candidate;
 }
@@ -65,7 +65,7 @@ export function requireOwn(folder: string, files: ReadonlyMap<string, Buffer>, m
 }
 
 /** Writes a folder that stock TLC checks, with a cfg for each instance. Returns the paths. */
-export async function writeFolder(folder: string, instances: readonly Instance[]): Promise<string[]> {
+export async function writeFolder(folder: string, instances: readonly FilledModel[]): Promise<string[]> {
   const { checkOf, stage } = await import("../../check/tlc/stage.js");
   const checks = instances.map(({ model, candidate }) => checkOf(model, candidate.fillings));
   const { files } = stage(checks, instances[0].candidate.sources());

@@ -12,7 +12,7 @@ import type { Config } from "../../tla/syntax/config/config.js";
 import type { Rechecked, RecheckTask } from "../protocol.js";
 import { runInThread } from "../thread.js";
 import type { Job, JobContext } from "./context.js";
-import { predicateOf } from "./predicates.js";
+import { predicateOf } from "./inputs.js";
 
 export const recheckJob: Job<"recheck"> = async ({
   sources: [root, ...sources],

@@ -1,19 +1,22 @@
 /** Makes the outcome of a search into an answer. */
 
 import type { Accepted } from "../../cegis/events.js";
+import { type Core, shrinkingCores } from "../../cegis/explain/core.js";
+import { type Necessity, necessityOf } from "../../cegis/explain/necessity.js";
 import { totalSize } from "../../cegis/shortlist.js";
 import { asWritten } from "../../check/verifier.js";
 import { reportedTrace } from "../../faults/steps.js";
 import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import { counted } from "../../report/text.js";
-import type { Failed, Solution, Solved, Unrealizable } from "../../results/results.js";
+import type { Failed, GuardExplanation, Solution, Solved, Unrealizable } from "../../results/results.js";
+import type { Term } from "../../sketch/grammar/grammar.js";
 import type { Completion, Sketch } from "../../sketch/sketch.js";
 import { type Diagnostic, diagnostic, distinct } from "../../tla/diagnostic.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { strengthAdvice } from "../attack/advice.js";
 import { fairnessAdvice } from "../stages/advice.js";
 import { configNameOf, verificationOf } from "../stages/verifiers.js";
-import { holesOf, refutationsOf } from "./counterexamples.js";
+import { holesOf, refutationsOf, wrongnessOf } from "./counterexamples.js";
 import type { SketchSearch } from "./search.js";
 
 /** Writing an answer in parses the spec again, which takes as long as a small search. */
@@ -89,9 +92,9 @@ function idleWarnings({ idle }: Accepted, { holes }: Sketch): Diagnostic[] {
   });
 }
 
-function cutShort({ shortlist, overtime, exhausted, options }: SketchSearch): Diagnostic[] {
-  if (exhausted || shortlist.isFull || !(overtime.limit || shortlist.isOutOfPatience)) return [];
-  const reason = overtime.limit?.message.replace(/\.?$/, ".") ?? "It had gone on for long without a new one.";
+function cutShort({ shortlist, deadline, exhausted, options }: SketchSearch): Diagnostic[] {
+  if (exhausted || shortlist.isFull || !(deadline.limit || shortlist.isOutOfPatience)) return [];
+  const reason = deadline.limit?.message.replace(/\.?$/, ".") ?? "It had gone on for long without a new one.";
   const found = counted(shortlist.best.length, "completion");
   const sought =
     (options.solutions ?? 1) > 1 ? `ended with ${found}, and there may be more` : "for a better completion ended early";
@@ -144,4 +147,36 @@ function sketchWarnings(sketch: Sketch): Diagnostic[] {
 
 function keyOf(warning: Diagnostic): string {
   return JSON.stringify(warning);
+}
+
+/** A guard that there is no time left for is "unknown". */
+export async function explainGuards(search: SketchSearch, terms: readonly Term[]): Promise<GuardExplanation[]> {
+  const { sketch, reach, options, deadline } = search;
+  const guards = [...sketch.holes.keys()].filter((hole) => sketch.holes[hole].kind === "pre");
+  const poll = (instance: number, states: number) => search.poll({ instance, states });
+  const found: Necessity[] = [];
+  deadline.begin();
+  await deadline.endingEarly(async () => {
+    for (const hole of guards) found.push(await necessityOf(sketch, terms, hole, { reach, poll }));
+  });
+  return guards.map((index, i): GuardExplanation => {
+    const hole = sketch.holes[index].name;
+    const necessity = found[i] ?? { status: "unknown" };
+    if (necessity.status !== "needed") return { hole, status: necessity.status };
+    const { instance, candidate, verdict, lost = -1, shortest } = necessity;
+    const without = wrongnessOf(sketch.models[instance], candidate, verdict, options.reach?.[lost]);
+    return { hole, status: "needed", without, shortest };
+  });
+}
+
+export async function explainUnrealizable(
+  search: SketchSearch,
+): Promise<Pick<Unrealizable, "counterexamples" | "failures" | "core">> {
+  const { sketch, refutations, reduction, work, poll, options, deadline } = search;
+  let best: Core = { refutations, minimal: false };
+  deadline.begin();
+  await deadline.endingEarly(() => {
+    for (const core of shrinkingCores(sketch, refutations, { reduction, work, poll })) best = core;
+  });
+  return { ...refutationsOf(sketch, best.refutations, options.reach ?? []), core: { minimal: best.minimal } };
 }

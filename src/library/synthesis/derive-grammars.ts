@@ -3,15 +3,14 @@
 import { dirname, join } from "node:path";
 import { loadSketch } from "../../sketch/load.js";
 import type { Job } from "../stages/context.js";
-import { holesBeside, loadSpec, sourceOf } from "../stages/inputs.js";
+import { holesFileOf, loadSpec } from "../stages/inputs.js";
 import { rewriteInputs, writeOutput } from "../stages/outputs.js";
 
 const HOLES_FILE = { noun: "holes file", mark: /^$/ };
 
 export const deriveGrammarsJob: Job<"deriveGrammars"> = async (options, context) => {
   const { modules, config } = loadSpec(options);
-  const input = options.holes ?? holesBeside(options.spec);
-  const holes = input === undefined ? undefined : sourceOf(input, "holes.json");
+  const holes = holesFileOf(options);
   const sketch = loadSketch({ modules, config, holes, skipExtraChecks: true });
   const holesFile = sketch.holesFile();
   const file = holes?.file ?? join(dirname(modules.root.span.source.file), "holes.json");

@@ -13,10 +13,9 @@ import { InputError, LimitError } from "../../tla/diagnostic.js";
 import { hasAlternatives } from "../../tla/eval/analysis.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import type { SynthesisOptions } from "../options.js";
-import { NO_SEARCH, searchStats } from "../search-stats.js";
-import type { JobContext } from "../stages/context.js";
-import { Overtime } from "../stages/overtime.js";
-import { predicateOf } from "../stages/predicates.js";
+import { NO_SEARCH, searchStats } from "../resources.js";
+import { Deadline, type JobContext } from "../stages/context.js";
+import { predicateOf } from "../stages/inputs.js";
 import { passesAsWritten, recheck } from "../stages/recheck.js";
 import { configNameOf, verifierFor } from "../stages/verifiers.js";
 import { withChecksAhead } from "./ahead.js";
@@ -49,7 +48,7 @@ export class SketchSearch {
   readonly reduction: Reduction;
   readonly reach: readonly Expr[];
   readonly shortlist: Shortlist;
-  readonly overtime: Overtime;
+  readonly deadline: Deadline;
   /** With `explain`, all of them. */
   readonly refutations: Refutation[] = [];
   /** With `keepCounterexamples`, some of them. */
@@ -73,7 +72,7 @@ export class SketchSearch {
     this.reduction = options.reduction ?? "interpretation";
     this.reach = predicates.map((text) => predicateOf(text, sketch.models[0]));
     this.shortlist = new Shortlist(options.solutions ?? 1);
-    this.overtime = new Overtime(options, context);
+    this.deadline = new Deadline(options, context);
     this.configs = sketch.models.map(configNameOf);
   }
 
@@ -84,7 +83,7 @@ export class SketchSearch {
   readonly poll = ({ instance = 0, ...figures }: Partial<SearchProgress> = {}): void => {
     this.last = { ...this.last, ...figures, holes: this.sketch.holes.length, config: this.configs[instance] };
     this.context.poll(this.last);
-    this.overtime.poll();
+    this.deadline.poll();
   };
 
   /** `onFound` is called when there is a new best list, and the search goes on. */
@@ -99,7 +98,7 @@ export class SketchSearch {
       isRight,
       poll,
     });
-    await this.overtime.endingEarly(async () => {
+    await this.deadline.endingEarly(async () => {
       while (!shortlist.isFull && !shortlist.isOutOfPatience) {
         const { done, value: event } = await events.next();
         if (done) {
@@ -111,7 +110,7 @@ export class SketchSearch {
         if (event.kind === "refuted" && options.explain) this.refutations.push(event.refutation);
         if (event.kind === "refuted" && options.keepCounterexamples) addToSample(this.sample, event.refutation);
         if (!shortlist.see(event) || shortlist.isFull) continue;
-        this.overtime.begin();
+        this.deadline.begin();
         onFound();
       }
     });

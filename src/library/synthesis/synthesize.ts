@@ -2,21 +2,23 @@
 
 import type { Accepted } from "../../cegis/events.js";
 import { asWritten } from "../../check/verifier.js";
-import type { Failed, Solved, SynthesisAnswer, Unrealizable, Verification } from "../../results/results.js";
-import type { SynthesisOptions } from "../options.js";
-import { confirm, type Finding } from "../stages/confirm.js";
+import type { Failed, Solved, SynthesisAnswer, Unrealizable } from "../../results/results.js";
+import { loadSketch } from "../../sketch/load.js";
+import { underAttack } from "../attack/input.js";
+import { conclude, type Finding, save } from "../stages/conclude.js";
 import type { Job, JobContext } from "../stages/context.js";
-import { type Instance, rewriteInputs, writeFolder } from "../stages/outputs.js";
+import { extraChecksOf, holesFileOf, loadSpec } from "../stages/inputs.js";
 import { preflight, refuseShipped, requireFiles } from "../stages/preflight.js";
-import { completionOf, refutationOf, solutionOf } from "./answer.js";
-import { explainGuards, explainUnrealizable } from "./explain.js";
+import { completionOf, explainGuards, explainUnrealizable, refutationOf, solutionOf } from "./answer.js";
 import { SketchSearch, verifiersOf } from "./search.js";
-import { sketchOf } from "./sketch-input.js";
 
 type Context = JobContext<SynthesisAnswer>;
 
 export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
-  const sketch = await sketchOf(options, context);
+  const spec = loadSpec(options);
+  const { modules, adapt } = await underAttack(spec, options, context);
+  const inputs = { modules, adapt, holes: holesFileOf(options), extraChecks: extraChecksOf(options) };
+  const sketch = loadSketch({ ...spec, ...inputs, skipExtraChecks: options.skipExtraChecks });
   const search = new SketchSearch(sketch, await verifiersOf(sketch, options, context), options, context);
   if (options.write) {
     const sources = sketch.holes.map(({ span }) => span.source);
@@ -32,13 +34,11 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   const findings = best.map((completion) => findingsOf(completion, search));
   if (options.explain) emitProvisional();
   const guards = options.explain && { guards: await explainGuards(search, best[0].terms) };
-  const answer = { ...solutionOf(search), ...guards };
-  context.emit({ kind: "answer", answer });
-
-  const written = await context.guard(() => save(findings[0], options));
-  const confirmations: Verification[][] = [];
-  for (const own of findings) confirmations.push(options.confirm ? await confirm(own, options, context) : []);
-  return { ...confirmed(answer, confirmations), written, stats: search.stats };
+  const files = [asWritten(sketch.models[0]).sources(), findings[0][0].candidate.sources()] as const;
+  const result = await conclude<Solved>({ ...solutionOf(search), ...guards }, findings, options, context, () =>
+    save(findings[0], files, options),
+  );
+  return { ...result, stats: search.stats };
 };
 
 async function unrealizable(search: SketchSearch, context: Context): Promise<Unrealizable | Failed> {
@@ -58,16 +58,4 @@ function findingsOf(accepted: Accepted, { sketch, verifiers }: SketchSearch): Fi
     candidate: { fillings: sketch.candidate(accepted.terms, i).fillings, sources: () => sources },
     verdict: accepted.verdicts[i],
   }));
-}
-
-/** `confirmations` are by solution. */
-function confirmed(answer: Solved, confirmations: readonly Verification[][]): Solved {
-  const solutions = answer.solutions?.map((it, i) => ({ ...it, verifiedBy: [...it.verifiedBy, ...confirmations[i]] }));
-  return { ...answer, verifiedBy: [...answer.verifiedBy, ...confirmations[0]], ...(solutions && { solutions }) };
-}
-
-async function save(instances: readonly Instance[], { out, write, lib }: SynthesisOptions): Promise<string[]> {
-  const [{ model, candidate }] = instances;
-  const written = out === undefined ? [] : await writeFolder(out, instances);
-  return write ? [...written, ...rewriteInputs(asWritten(model).sources(), candidate.sources(), lib)] : written;
 }

@@ -6,6 +6,7 @@ import { Table } from "../../sketch/derive/table.js";
 import { keyOf, TermLister } from "../../sketch/derive/terms.js";
 import { Updates } from "../../sketch/derive/updates.js";
 import { Vocabularies, type Vocabulary } from "../../sketch/derive/vocabulary.js";
+import type { ResolvedText } from "../../sketch/holes/next-places.js";
 import { cached } from "../../tla/cached.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type { Expr } from "../../tla/syntax/ast.js";
@@ -13,9 +14,8 @@ import { named, op } from "../../tla/syntax/build.js";
 import { childrenOf, junctionSymbolOf, unwrap } from "../../tla/syntax/tree.js";
 import { ModelTypes } from "../../tla/types/model-types.js";
 import { BOOLEAN, NOTHING, type Type } from "../../tla/types/type.js";
-import type { Change } from "../change.js";
-import type { Place } from "../places.js";
-import { type ResolvedSpec, updatesOf } from "../places.js";
+import type { CandidateEdit } from "../change.js";
+import { type RepairPlace, variablesUpdatedAt } from "../places.js";
 import { type Mutation, mutationsOf, restatements } from "./operators.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
@@ -73,8 +73,8 @@ interface Spot {
 export class EditSpace {
   private readonly types: ModelTypes;
   private readonly vocabularies: Vocabularies;
-  private readonly spotsOf = cached((place: Place) => this.spots(place));
-  private readonly kept = cached((_: Place): Change[][] => []);
+  private readonly spotsOf = cached((place: RepairPlace) => this.spots(place));
+  private readonly kept = cached((_: RepairPlace): CandidateEdit[][] => []);
 
   private readonly sourceOf = cached((vocabulary: Vocabulary): TermSource => {
     const table = new Table((name) => vocabulary.isTaken(name), true);
@@ -88,20 +88,20 @@ export class EditSpace {
   });
   private readonly localities = new Map<Scope, Locality>();
 
-  constructor(private readonly spec: ResolvedSpec) {
+  constructor(private readonly spec: ResolvedText) {
     this.types = new ModelTypes(spec.model);
     this.vocabularies = new Vocabularies(spec.model, this.types);
   }
 
   /** The changes of exactly this cost. */
-  changes(place: Place, cost: number): Iterable<Change> {
+  changes(place: RepairPlace, cost: number): Iterable<CandidateEdit> {
     if (cost > MAX_KEPT_COST) return this.make(place, cost);
     const kept = this.kept(place);
     for (let own = kept.length; own <= cost; own++) kept.push(own < LEAST_COST ? [] : [...this.make(place, own)]);
     return kept[cost] ?? [];
   }
 
-  private *make(place: Place, cost: number): Generator<Change> {
+  private *make(place: RepairPlace, cost: number): Generator<CandidateEdit> {
     if (place.kind === "omitted" && cost === LEAST_COST) yield keeping(place);
     for (const spot of this.spotsOf(place)) {
       const { node, offered } = spot;
@@ -116,7 +116,7 @@ export class EditSpace {
   }
 
   private *replacements(
-    place: Place,
+    place: RepairPlace,
     { node, type, source, mutations, under, role }: Spot,
     cost: number,
   ): Generator<Expr> {
@@ -171,7 +171,7 @@ export class EditSpace {
     }
   }
 
-  private typeAt(node: Expr, { original, kind, variable, scope }: Place): Type {
+  private typeAt(node: Expr, { original, kind, variable, scope }: RepairPlace): Type {
     const meaning = node === original && variable !== undefined ? scope.lookup(variable) : undefined;
     if (meaning?.kind === "variable") return this.types.variable(meaning.variable.index);
     if (node === original && kind !== "value") return BOOLEAN;
@@ -179,17 +179,17 @@ export class EditSpace {
     return expr ? this.types.familyOf(this.types.of(expr)) : NOTHING;
   }
 
-  private sourceAt(place: Place, scope: Scope): TermSource {
+  private sourceAt(place: RepairPlace, scope: Scope): TermSource {
     const { model } = this.spec;
     const locality =
       this.localities.get(place.scope) ?? new Locality(model, this.types, { node: place.expr, scope: place.scope });
     this.localities.set(place.scope, locality);
     return this.sourceOf(
-      this.vocabularies.at({ node: place.expr, scope, updates: updatesOf([place], model) }, locality),
+      this.vocabularies.at({ node: place.expr, scope, updates: variablesUpdatedAt([place], model) }, locality),
     );
   }
 
-  private spots(place: Place): Spot[] {
+  private spots(place: RepairPlace): Spot[] {
     const { original, scope, kind, variable } = place;
     const typeOf = (node: Expr) => this.typeAt(node, place);
     const visit = (node: Expr, role?: Spot["role"], under?: string, peers = [node]): Spot[] => {
@@ -214,7 +214,7 @@ export class EditSpace {
 }
 
 /** The change that makes a forgotten variable UNCHANGED. */
-export function keeping(place: Place): Change {
+export function keeping(place: RepairPlace): CandidateEdit {
   return { place, node: place.original, by: place.original, cost: LEAST_COST };
 }
 

@@ -4,7 +4,7 @@ import type { State } from "../../check/verifier.js";
 import type { ActionNode } from "../../tla/actions/action-tree.js";
 import { inspect } from "../../tla/values/inspect.js";
 import type { Value } from "../../tla/values/value.js";
-import type { Place } from "../places.js";
+import type { RepairPlace } from "../places.js";
 import type { Move } from "../replay/move.js";
 
 /** How much of each kind one spec covers and another does not. Of moves, it is the sum of each disjunct's share. */
@@ -22,7 +22,7 @@ export class BehaviourCoverage {
   /** For each disjunct of the next-state action that changes a state, the variables that it changes. */
   private readonly updates = new Map<ActionNode, Set<number>>();
   /** The gaps that are reached. Each arm of an IF has one. */
-  private readonly branches = new Set<Place>();
+  private readonly branches = new Set<RepairPlace>();
   /** Each string, truth value and model value that a variable holds, with its fields. Model values in sets are left out. */
   private readonly values = new Set<string>();
   /** The arguments with which each disjunct changes a state. */
@@ -43,7 +43,7 @@ export class BehaviourCoverage {
     this.moves.set(node, (this.moves.get(node) ?? new Set<string>()).add(args.join()));
   }
 
-  addPlace(place: Place): void {
+  addPlace(place: RepairPlace): void {
     if (place.kind === "gap") this.branches.add(place);
   }
 

@@ -9,13 +9,18 @@
 import { plainNameOf } from "../../sketch/holes/place.js";
 import { keepsOmitted } from "../../sketch/holes/write.js";
 import { cached } from "../../tla/cached.js";
+import { close, conjunctsOf, openFully, whole } from "../../tla/model/closure.js";
+import { expressionsOf, SEARCH_ROLES } from "../../tla/model/formulas.js";
+import type { Model } from "../../tla/model/model.js";
+import { factsOf } from "../../tla/semantics/facts.js";
+import { type Definition, isConnective, reachableDefinitions } from "../../tla/semantics/ir.js";
 import { childrenOf, namesIn } from "../../tla/syntax/tree.js";
 import { TRUE } from "../../tla/values/value.js";
-import type { Change } from "../change.js";
+import type { CandidateEdit } from "../change.js";
 import type { RepairContext } from "../context.js";
 import { isOffByOne } from "../mutations/operators.js";
+import type { RepairPlace } from "../places.js";
 import type { Passing } from "../problem.js";
-import { unusedNameTest } from "./unused-names.js";
 
 /** For what the repaired spec does. */
 const PENALTY = {
@@ -55,7 +60,7 @@ const SURCHARGE = {
 const FEW_STATES = 0.3;
 
 export class Ranking {
-  private readonly readsUnusedName: (change: Change) => boolean;
+  private readonly readsUnusedName: (change: CandidateEdit) => boolean;
   /** Each known failure of the spec ends in a deadlock or by stuttering. */
   private readonly onlyStops: boolean;
   private readonly scoreOf = cached((candidate: Passing) => this.score(candidate));
@@ -102,7 +107,7 @@ export class Ranking {
     );
   }
 
-  private surcharge(change: Change, states: number): number {
+  private surcharge(change: CandidateEdit, states: number): number {
     const { goodStates } = this.context.sample;
     const { values, kept, restricts } = this.context.effectOf(change);
     const isTautology =
@@ -121,13 +126,41 @@ export class Ranking {
   }
 }
 
-function putsConstantForParameter({ place: { scope }, node, by }: Change): boolean {
+function putsConstantForParameter({ place: { scope }, node, by }: CandidateEdit): boolean {
   const kindOf = (name: string) => scope.lookup(name)?.kind;
   const varies = namesIn(by).some((name) => kindOf(name) === "local" || kindOf(name) === "variable");
   return node.kind === "name" && kindOf(node.name) === "local" && childrenOf(by).length === 0 && !varies;
 }
 
-function newVariablesIn({ place, by }: Change): Set<string> {
+function newVariablesIn({ place, by }: CandidateEdit): Set<string> {
   const known = [place.variable, ...namesIn(place.original)];
   return new Set(namesIn(by).filter((name) => !known.includes(name) && place.scope.lookup(name)?.kind === "variable"));
+}
+
+/** The definitions that the behaviours and the claims use. */
+export function usedDefinitions(model: Model): Set<Definition> {
+  return reachableDefinitions(expressionsOf(model, SEARCH_ROLES));
+}
+
+/** Tells whether a change reads such a variable or operator, or a parameter that its definition does not use. */
+export function unusedNameTest(model: Model, places: readonly RepairPlace[]): (change: CandidateEdit) => boolean {
+  const reads = (place: RepairPlace) => namesIn(place.original).filter((name) => name !== place.variable);
+  const claims = [...model.invariants, ...model.actionProperties, ...model.temporalProperties];
+  // A conjunct such as `x \in Nat` only gives x a type, and does not count as reading it.
+  const claimed = claims
+    .flatMap(({ expr }) => conjunctsOf(whole(expr)))
+    .filter((part) => !(["in", "subseteq"] as const).some((op) => isConnective(openFully(part).expr, op)))
+    .reduce((bits, part) => bits | factsOf(close(part)).reads, 0n);
+  const read = new Set(places.flatMap(reads));
+  const unread = model.variables.filter(
+    ({ name, index }) => !read.has(name) && ((claimed >> BigInt(index)) & 1n) === 0n,
+  );
+  const used = usedDefinitions(model);
+  const isUnused = (name: string, { action, locals, scope }: RepairPlace) => {
+    const meaning = scope.lookup(name);
+    if (meaning?.kind === "definition") return meaning.definition.params.length > 0 && !used.has(meaning.definition);
+    if (!locals.includes(name)) return unread.some((variable) => variable.name === name);
+    return !places.some((other) => other.action === action && reads(other).includes(name));
+  };
+  return ({ place, by }) => namesIn(by).some((name) => name !== place.variable && isUnused(name, place));
 }

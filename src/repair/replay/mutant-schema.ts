@@ -24,14 +24,14 @@ import type * as ast from "../../tla/syntax/ast.js";
 import type { Config } from "../../tla/syntax/config/config.js";
 import { EvaluationError, fail } from "../../tla/values/error.js";
 import { FAILED, UNSET, type Value } from "../../tla/values/value.js";
-import type { Change } from "../change.js";
-import type { Place } from "../places.js";
+import type { CandidateEdit } from "../change.js";
+import type { RepairPlace } from "../places.js";
 import { WORK } from "../problem.js";
 import { Move } from "./move.js";
 
 /** A place in one instance of its module. */
 export interface Occurrence {
-  readonly place: Place;
+  readonly place: RepairPlace;
   readonly scope: Scope;
   /** The locals whose values the hole is given. */
   readonly params: readonly Local[];
@@ -40,7 +40,7 @@ export interface Occurrence {
 }
 
 /** All that one evaluation of a place could read. */
-export interface Evaluation {
+export interface PlaceEvaluation {
   readonly occurrence: Occurrence;
   readonly args: readonly Value[];
   readonly current: Int32Array;
@@ -74,13 +74,13 @@ export class MutantSchema {
   readonly counts = { compilations: 0, replays: 0, actions: 0, values: 0 };
   private readonly next: Move;
   private readonly occurrences: Occurrence[] = [];
-  private readonly occurrencesOf = cached((_: Place): Occurrence[] => []);
-  private readonly fillings = new WeakMap<Change, Compiled<Value>[]>();
+  private readonly occurrencesOf = cached((_: RepairPlace): Occurrence[] => []);
+  private readonly fillings = new WeakMap<CandidateEdit, Compiled<Value>[]>();
   private readonly checks: Record<"claims" | "constraints", Compiled<boolean>[]>;
-  private applied: readonly Change[] = [];
+  private applied: readonly CandidateEdit[] = [];
   private observer?: Observer;
 
-  constructor(modules: Modules, config: Config, places: readonly Place[]) {
+  constructor(modules: Modules, config: Config, places: readonly RepairPlace[]) {
     const model = buildModel(resolveFilled(modules, config, places, (place, scope) => this.holeAt(place, scope)));
     const { evaluator } = model;
     this.model = model;
@@ -104,7 +104,7 @@ export class MutantSchema {
   }
 
   /** From here on the spec has these changes and no others. */
-  apply(changes: readonly Change[]): void {
+  apply(changes: readonly CandidateEdit[]): void {
     for (const { place } of this.applied) for (const it of this.occurrencesOf(place)) it.changed = undefined;
     this.applied = changes;
     for (const change of changes) {
@@ -124,7 +124,7 @@ export class MutantSchema {
   }
 
   /** The value that a place would have had with the changes that are applied, or FAILED. */
-  valueAt({ occurrence, args, current, next }: Evaluation): Value {
+  valueAt({ occurrence, args, current, next }: PlaceEvaluation): Value {
     const { evaluator } = this.model;
     this.counts.values++;
     evaluator.current.set(current);
@@ -196,7 +196,7 @@ export class MutantSchema {
     return occurrence.original(args);
   }
 
-  private holeAt(place: Place, scope: Scope): Expr {
+  private holeAt(place: RepairPlace, scope: Scope): Expr {
     const params = place.locals.flatMap((name) => {
       const meaning = scope.lookup(name);
       return meaning?.kind === "local" ? [meaning.local] : [];
@@ -208,7 +208,7 @@ export class MutantSchema {
   }
 
   /** A replay often ends before it gets to the second change of a pair. */
-  private compileOnUse(occurrence: Occurrence, change: Change): Compiled<Value> {
+  private compileOnUse(occurrence: Occurrence, change: CandidateEdit): Compiled<Value> {
     let run: Compiled<Value> | undefined;
     return (args) => {
       run ??= this.compile(occurrence, contentOf(change));

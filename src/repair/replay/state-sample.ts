@@ -1,11 +1,14 @@
 /** Explores a spec past its first violation, for more ways in which it fails and for what it does right. */
 import { dynamicsOf, sameState } from "../../check/dynamics/dynamics.js";
 import type { State } from "../../check/verifier.js";
+import { cached } from "../../tla/cached.js";
 import { Random } from "../../tla/values/random.js";
-import type { Place } from "../places.js";
+import { TRUE, type Value } from "../../tla/values/value.js";
+import type { CandidateEdit } from "../change.js";
+import type { RepairPlace } from "../places.js";
 import { BehaviourCoverage } from "../ranking/behaviour-coverage.js";
 import type { Move } from "./move.js";
-import { type Evaluation, isFailure, type MutantSchema, type Occurrence } from "./mutant-schema.js";
+import { isFailure, type MutantSchema, type Occurrence, type PlaceEvaluation } from "./mutant-schema.js";
 import { TraceReplay } from "./trace-replay.js";
 
 /**
@@ -33,13 +36,13 @@ export class StateSample {
   /** Paths to good states. */
   readonly successes: TraceReplay[] = [];
   /** For each place, a uniform choice of its evaluations in good states. */
-  readonly evaluations = new Map<Place, Evaluation[]>();
+  readonly evaluations = new Map<RepairPlace, PlaceEvaluation[]>();
   readonly coverage = new BehaviourCoverage();
   /** The number of good states, or Infinity if they were not all explored. */
   goodStates = Infinity;
   private readonly hasAllInitial: boolean;
   private readonly random = new Random(1);
-  private readonly timesEvaluated = new Map<Place, number>();
+  private readonly timesEvaluated = new Map<RepairPlace, number>();
   private readonly known = new Set<string>();
   private readonly kindsOfFailure = new Set<string>();
   private readonly visits: Visit[] = [];
@@ -143,7 +146,7 @@ export class StateSample {
   }
 
   /** Reservoir sampling. */
-  private record(occurrence: Occurrence, args: Evaluation["args"]): void {
+  private record(occurrence: Occurrence, args: PlaceEvaluation["args"]): void {
     const { place } = occurrence;
     this.coverage.addPlace(place);
     const count = this.timesEvaluated.get(place) ?? 0;
@@ -167,4 +170,48 @@ export class StateSample {
       ending,
     );
   }
+}
+
+/** What a change does to the values of its place in the state sample. It orders the search, and proves nothing. */
+export interface Effect {
+  /** One for each sampled evaluation of the place. */
+  readonly values: readonly Value[];
+  /** The share of them that are the same as without the change. */
+  readonly kept: number;
+  /** The place is a guard, and holds only where the old one does. */
+  readonly restricts: boolean;
+}
+
+export function effectsIn(schema: MutantSchema, { evaluations }: StateSample): (change: CandidateEdit) => Effect {
+  const valuesAt = (place: RepairPlace, changes: readonly CandidateEdit[]) => {
+    schema.apply(changes);
+    return (evaluations.get(place) ?? []).map((evaluation) => schema.valueAt(evaluation));
+  };
+  const originals = cached((place: RepairPlace) => valuesAt(place, []));
+  return cached((change: CandidateEdit) => {
+    const { place } = change;
+    const [before, values] = [originals(place), valuesAt(place, [change])];
+    const kept = values.filter((value, i) => value === before[i]).length / Math.max(values.length, 1);
+    const isGuard = place.kind === "gap" || place.kind === "guard";
+    return { values, kept, restricts: isGuard && values.length > 0 && implies(values, before) };
+  });
+}
+
+/** Whether the guard was true somewhere in the sample, and the new one is true nowhere. */
+export function disables({ restricts, values, kept }: Effect): boolean {
+  return restricts && kept < 1 && !values.includes(TRUE);
+}
+
+/** Of two guards in one place: whether the first is true only where the second is. */
+export function isStricter(effect: Effect, other: Effect): boolean {
+  return effect.restricts && other.restricts && implies(effect.values, other.values);
+}
+
+/** Observational equivalence of two changes in one place. */
+export function isEquivalent(a: Effect, b: Effect): boolean {
+  return a.values.length > 0 && a.values.every((value, i) => value === b.values[i]);
+}
+
+function implies(a: readonly Value[], b: readonly Value[]): boolean {
+  return a.every((value, i) => value !== TRUE || b[i] === TRUE);
 }

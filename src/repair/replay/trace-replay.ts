@@ -5,10 +5,11 @@
 import { sameState } from "../../check/dynamics/dynamics.js";
 import type { State, Trace } from "../../check/verifier.js";
 import { violatedProperty } from "../../tla/model/lasso.js";
-import type { Change } from "../change.js";
-import type { Place } from "../places.js";
+import type { CandidateEdit } from "../change.js";
+import type { RepairPlace } from "../places.js";
+import type { EditRefutation, Problem } from "../problem.js";
 import type { Move } from "./move.js";
-import { type MutantSchema, onFailure } from "./mutant-schema.js";
+import { MutantSchema, onFailure } from "./mutant-schema.js";
 
 /** What to check at the end: the last step, the last state, or the behaviour that repeats from an index. */
 export type Ending = "step" | "state" | { readonly loop: number };
@@ -26,7 +27,7 @@ export class TraceReplay {
   ) {}
 
   /** From a counterexample of the spec with `changes`. There is none if a VIEW hid one of its steps. */
-  static of(schema: MutantSchema, changes: readonly Change[], { steps, loop }: Trace): TraceReplay | undefined {
+  static of(schema: MutantSchema, changes: readonly CandidateEdit[], { steps, loop }: Trace): TraceReplay | undefined {
     schema.apply(changes);
     const states = [...steps, ...(loop?.back ? [loop.back] : [])].map(({ state }) => state);
     const moves = states.slice(1).map((to, i) => schema.moveBetween(states[i], to));
@@ -36,16 +37,16 @@ export class TraceReplay {
   }
 
   /** Whether the spec with these changes goes wrong. An expression without a value counts as that. */
-  refutes(changes: readonly Change[]): boolean {
+  refutes(changes: readonly CandidateEdit[]): boolean {
     this.schema.counts.replays++;
     this.schema.apply(changes);
     return onFailure(true, () => this.play());
   }
 
   /** The places that a replay evaluates, latest first. A further change anywhere else makes no difference to it. */
-  placesEvaluated(changes: readonly Change[]): Place[] {
-    const places = new Set<Place>();
-    const moveToEnd = ({ place }: { place: Place }) => {
+  placesEvaluated(changes: readonly CandidateEdit[]): RepairPlace[] {
+    const places = new Set<RepairPlace>();
+    const moveToEnd = ({ place }: { place: RepairPlace }) => {
       places.delete(place);
       places.add(place);
     };
@@ -103,5 +104,47 @@ export class TraceReplay {
 
   private violatesLiveness(path: readonly State[], start: number): boolean {
     return violatedProperty(this.schema.model, this.schema.lasso(path, start)) !== undefined;
+  }
+}
+
+/** A candidate that is admitted replays them all, so beyond this many the least recently useful are dropped. */
+const MAX_COUNTEREXAMPLES = 200;
+
+export class CounterexampleCache {
+  /** The one that last refuted a candidate comes first, as the next candidate is much like that one. */
+  readonly counterexamples: TraceReplay[] = [];
+  private readonly schemas = new Map<number, MutantSchema>();
+
+  constructor(
+    private readonly problem: Pick<Problem, "modules" | "configs">,
+    private readonly places: readonly RepairPlace[],
+  ) {}
+
+  get work(): number {
+    let work = 0;
+    for (const schema of this.schemas.values()) work += schema.work;
+    return work;
+  }
+
+  schemaOf(instance: number): MutantSchema {
+    const { modules, configs } = this.problem;
+    const schema = this.schemas.get(instance) ?? new MutantSchema(modules, configs[instance], this.places);
+    this.schemas.set(instance, schema);
+    return schema;
+  }
+
+  learn({ changes, instance, verdict }: EditRefutation): TraceReplay | undefined {
+    const replay = TraceReplay.of(this.schemaOf(instance), changes, verdict.trace);
+    if (replay) this.counterexamples.unshift(replay);
+    this.counterexamples.splice(MAX_COUNTEREXAMPLES);
+    return replay;
+  }
+
+  /** Whether no counterexample refutes the spec with these changes. */
+  admits(changes: readonly CandidateEdit[]): boolean {
+    const { counterexamples } = this;
+    const at = counterexamples.findIndex((it) => it.refutes(changes));
+    if (at > 0) counterexamples.unshift(...counterexamples.splice(at, 1));
+    return at < 0;
   }
 }

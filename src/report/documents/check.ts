@@ -17,7 +17,7 @@ import {
   verdict,
 } from "../document.js";
 import { counted } from "../text.js";
-import { alarm, effort, lengthOf, verified, violationText } from "./evidence.js";
+import { alarm, effort, stepCount, verified, violationText } from "./evidence.js";
 
 type Attacker = NonNullable<AttackAnswer["attacker"]>;
 
@@ -43,7 +43,7 @@ export function checkDocument(answer: CheckAnswer): Blocks {
     section(
       "Counterexample",
       [lines(verdict("bad", violationText(violation)), noted(violation.detail, "note")), traced(trace)],
-      trace && `It has ${lengthOf(trace)}.`,
+      trace && `It has ${stepCount(trace)}.`,
     ),
     missed.map(({ predicate }) => line(alarm(violationText({ kind: "reach", name: predicate })))),
     section("Other violations", others),
@@ -55,7 +55,7 @@ export function checkDocument(answer: CheckAnswer): Blocks {
 function claimsTable({ claims, warnings }: CheckAnswer): Blocks {
   if (claims === undefined) return undefined;
   const rows = claims.map(({ kind, name, holds, trace }): Inline[] => {
-    const length = trace && trace.loop === undefined ? ` in ${lengthOf(trace)}` : "";
+    const length = trace && trace.loop === undefined ? ` in ${stepCount(trace)}` : "";
     return [
       name === undefined ? "no deadlock" : `${kind.padEnd(9)} ${name}`,
       holds ? { badge: "holds", tone: "good" } : alarm(`violated${length}`),
@@ -71,7 +71,7 @@ function claimsTable({ claims, warnings }: CheckAnswer): Blocks {
 }
 
 function witnessSection({ predicate, trace }: Witness): Blocks {
-  return trace && section("Witness", [line({ code: predicate }, ` is reached in ${lengthOf(trace)}.`), traced(trace)]);
+  return trace && section("Witness", [line({ code: predicate }, ` is reached in ${stepCount(trace)}.`), traced(trace)]);
 }
 
 export function attackDocument(answer: AttackAnswer): Blocks {

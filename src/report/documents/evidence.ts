@@ -41,7 +41,7 @@ export function alarm(text: string): Inline {
   return { badge: text, tone: "bad" };
 }
 
-export function lengthOf({ states, loop }: ItfTrace): string {
+export function stepCount({ states, loop }: ItfTrace): string {
   return counted(Math.max(0, states.length - 1), "step") + (loop === undefined ? "" : " and a loop");
 }
 

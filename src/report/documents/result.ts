@@ -1,9 +1,8 @@
 /** The document of each kind of result. */
 
 import type { AttackAnswer } from "../../results/attack.js";
-import type { GrammarAnswer } from "../../results/grammar.js";
 import type { RepairAnswer } from "../../results/repair.js";
-import type { Failed, Limited, SearchStats, SynthesisAnswer, Usage } from "../../results/results.js";
+import type { Failed, GrammarAnswer, Limited, SearchStats, SynthesisAnswer, Usage } from "../../results/results.js";
 import { type Blocks, line, lines, noted, onPage, section, traced, verdict } from "../document.js";
 import { counted } from "../text.js";
 import { attackDocument, checkDocument } from "./check.js";

@@ -4,11 +4,9 @@ import { createHash } from "node:crypto";
 import { quote } from "shell-quote";
 import type { SearchStats } from "../../results/results.js";
 import { distinct } from "../../tla/diagnostic.js";
-import type { BenchResult } from "../bench.js";
-import { benchDocument } from "../bench.js";
+import { type BenchResult, benchDocument } from "../bench.js";
 import { type Block, type Blocks, blocksOf, line, noted, section } from "../document.js";
-import type { Result, ToolFacts } from "../documents/result.js";
-import { documentOf } from "../documents/result.js";
+import { documentOf, type Result, type ToolFacts } from "../documents/result.js";
 import { grouped } from "../text.js";
 import { benchPlot } from "./bench.js";
 import { blocksView, inlineView } from "./blocks.js";
@@ -16,7 +14,7 @@ import { html, Markup } from "./markup.js";
 
 export type Reportable = Result | BenchResult | ToolFacts;
 
-export interface Run {
+export interface Invocation {
   readonly command: string;
   /** The spec that the command worked on. */
   readonly subject?: string;
@@ -31,7 +29,11 @@ export interface Assets {
   readonly script: string;
 }
 
-export function reportPage(result: Reportable, { command, subject, args, version }: Run, assets: Assets): string {
+export function reportPage(
+  result: Reportable,
+  { command, subject, args, version }: Invocation,
+  assets: Assets,
+): string {
   const document = "problems" in result ? benchDocument(result) : [documentOf(result, command), notesOf(result)];
   const header = verdictIn(document) as Block & { kind: "verdict" };
   const { tone, summary } = header;

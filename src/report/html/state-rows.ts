@@ -1,7 +1,7 @@
 /** The states of a trace as table rows, with what changed marked. States share most rows, so each is written once. */
 import type { Change } from "../../results/results.js";
 import { type Content, html, type Markup } from "./markup.js";
-import { partsOf, replaced } from "./value-text.js";
+import { replaced, textPartsOf } from "./value-text.js";
 
 /** The characters that one variable's values may take over a whole trace, and those that any value may take. */
 const TRACE_ROOM = 1_000_000;
@@ -65,15 +65,15 @@ export class StateRows {
 
 /** A function or record takes a row for each entry, and any other value one row. */
 function entriesOf(name: string, value: string): Map<string, string> {
-  const parts = /^[[(]/.test(value) ? partsOf(value) : [];
+  const parts = /^[[(]/.test(value) ? textPartsOf(value) : [];
   return new Map(parts.length === 0 ? [[name, value]] : parts.map(({ selector, text }) => [name + selector, text]));
 }
 
 /** Marks the parts that are new or differ, or the whole value if it has none such or only lost some. */
 function marked(value: string, before: string | undefined): Content {
   if (value === before) return value;
-  const parts = before?.[0] === value[0] ? partsOf(value) : [];
-  const old = new Map(partsOf(before ?? "").map(({ selector, text }) => [selector, text]));
+  const parts = before?.[0] === value[0] ? textPartsOf(value) : [];
+  const old = new Map(textPartsOf(before ?? "").map(({ selector, text }) => [selector, text]));
   const kept = parts.every(({ selector, text }) => old.get(selector) === text);
   if (kept || parts.length < old.size) return html`<mark>${value}</mark>`;
   let end = 0;

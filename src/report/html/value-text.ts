@@ -3,7 +3,7 @@
  * reader should see: ITF's values know no ALIAS, and do not tell a model value from a string.
  */
 
-export interface Part {
+export interface TextPart {
   /** What selects it, as in a change's path: `.field` or `[key]`. For an element of a set, its own text. */
   readonly selector: string;
   readonly text: string;
@@ -13,10 +13,10 @@ export interface Part {
 const TOKEN = /"(?:[^"\\]|\\.)*"|(<<|[{[(])|(>>|[}\])])|(, | @@ )|( :> | \|-> )/g;
 
 /** None for a scalar, or for a set that is not listed. */
-export function partsOf(value: string): Part[] {
+export function textPartsOf(value: string): TextPart[] {
   const [opener] = /^(<<|[{[(])/.exec(value) ?? [];
   if (opener === undefined) return [];
-  const parts: Part[] = [];
+  const parts: TextPart[] = [];
   let depth = 0;
   let start = opener.length;
   let key: string | undefined;
@@ -43,7 +43,7 @@ function selectorOf(opener: string, key: string | undefined, index: number, text
 /** The value with `text` in the place that `selectors` lead to, such as `[n1].term`. */
 export function replaced(value: string, selectors: string, text: string): string {
   if (selectors === "") return text;
-  const part = partsOf(value).find(
+  const part = textPartsOf(value).find(
     ({ selector }) => selectors.startsWith(selector) && /^($|[.[])/.test(selectors.slice(selector.length)),
   );
   // The text of a very large value is cut short.

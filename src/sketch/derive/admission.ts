@@ -5,8 +5,7 @@ import { isLazy } from "../../tla/eval/analysis.js";
 import type { Model } from "../../tla/model/model.js";
 import { unviewedVariables } from "../../tla/model/view.js";
 import { canUnfold, type Facts, factsOf, isStateless, join } from "../../tla/semantics/facts.js";
-import type { Expr, ExprOf, Local } from "../../tla/semantics/ir.js";
-import { reachableNodes, reference } from "../../tla/semantics/ir.js";
+import { type Expr, type ExprOf, type Local, reachableNodes, reference } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { span } from "../../tla/syntax/build.js";
@@ -27,7 +26,7 @@ export interface Admitted {
 }
 
 /** Where an expression is wanted. `updates` has the variables whose new values it has a part in, as bits by index. */
-export type Position = Pick<Site, "scope" | "allowed"> & { readonly node: Expr; readonly updates: bigint };
+export type Opening = Pick<Site, "scope" | "allowed"> & { readonly node: Expr; readonly updates: bigint };
 
 /** What all the positions in a model have in common. */
 export interface Setting {
@@ -49,7 +48,7 @@ export class Admission {
   private readonly fit: Set<Expr>;
 
   constructor(
-    private readonly site: Position,
+    private readonly site: Opening,
     private readonly setting: Setting,
     private readonly locality: Locality,
   ) {

@@ -24,7 +24,7 @@ const MAX_INSTANCES = 12;
 const LARGE_FRAGMENT = 14;
 const POSITIVE: Readonly<Record<string, string>> = { "#": "=", "\\notin": "\\in" };
 
-export interface Block extends Admitted {
+export interface BuildingBlock extends Admitted {
   /** 0 for a name or a read, and more for what is put together. */
   readonly cost: number;
   /** For a variable or a part of one, what an EXCEPT would change. */
@@ -41,20 +41,20 @@ export interface Stock {
   readonly bound: string;
 }
 
-export class Blocks {
+export class BuildingBlocks {
   /** Plain ones first. */
-  readonly all: Block[] = [];
+  readonly all: BuildingBlock[] = [];
   /** By text. Nothing for what was refused. */
-  private readonly tried: Map<string, Block | undefined>;
+  private readonly tried: Map<string, BuildingBlock | undefined>;
   /** The locals and their parts, which stand in for the parameters of other actions. */
-  private readonly arguments: Block[];
-  private readonly names: Block[];
+  private readonly arguments: BuildingBlock[];
+  private readonly names: BuildingBlock[];
 
   /** With `outer`, `scope` is under the grammar's binder, and these are the blocks that use its name. */
   constructor(
     private readonly stock: Stock,
     private readonly scope: Scope,
-    private readonly outer?: Blocks,
+    private readonly outer?: BuildingBlocks,
   ) {
     this.tried = new Map(outer?.tried);
     const locals = outer ? [stock.bound] : stock.admission.locals.map(({ name }) => name);
@@ -65,7 +65,7 @@ export class Blocks {
       .reverse()
       .filter((name) => /^\w+$/.test(name) && !stock.ignored.has(name));
     this.names = outer?.names ?? definitions.flatMap((name) => this.addName(name) ?? []);
-    const isKey = ({ type, place }: Block) => !type.map && (place !== undefined || !type.integer);
+    const isKey = ({ type, place }: BuildingBlock) => !type.map && (place !== undefined || !type.integer);
     const keys = [...this.arguments, ...this.names.filter(isKey)];
     for (const block of [...this.arguments, ...this.names]) this.addParts(block, keys, 0);
     const operands = [...this.all, ...(outer?.all ?? [])].filter(
@@ -78,7 +78,7 @@ export class Blocks {
   }
 
   /** Gives the block, also if it was there before. */
-  private add(expr: ast.Expr, cost: number): Block | undefined {
+  private add(expr: ast.Expr, cost: number): BuildingBlock | undefined {
     const text = printExpression(expr);
     const isEquation = expr.kind === "operator" && expr.symbol === "=";
     const mirror = isEquation ? printExpression(op("=", ...expr.operands.toReversed())) : text;
@@ -91,7 +91,7 @@ export class Blocks {
     return block;
   }
 
-  private placeOf(expr: ast.Expr): Block["place"] {
+  private placeOf(expr: ast.Expr): BuildingBlock["place"] {
     const meaning = expr.kind === "name" ? this.scope.lookup(expr.name) : undefined;
     if (meaning?.kind === "variable") return { variable: meaning.variable, path: [] };
     if (expr.kind !== "field" && expr.kind !== "apply") return undefined;
@@ -104,7 +104,7 @@ export class Blocks {
     return [...facts.locals].some(({ name }) => name === this.stock.bound);
   }
 
-  private addName(name: string): Block | undefined {
+  private addName(name: string): BuildingBlock | undefined {
     const meaning = this.scope.lookup(name);
     if (meaning?.kind === "variable") return this.add(named(name), 0);
     if (meaning?.kind !== "definition" || meaning.definition.params.length > 0) return undefined;
@@ -115,7 +115,7 @@ export class Blocks {
   }
 
   /** Its fields, its items, and its values at the keys. Under a binder, the outer parts are passed through. */
-  private addParts(block: Block | undefined, keys: readonly Block[], depth: number): void {
+  private addParts(block: BuildingBlock | undefined, keys: readonly BuildingBlock[], depth: number): void {
     if (block === undefined || depth === MAX_PATH || this.all.length > MAX_READS) return;
     const { expr, type, cost } = block;
     const descend = (part: ast.Expr, extra: number) => this.addParts(this.add(part, cost + extra), keys, depth + 1);
@@ -138,7 +138,7 @@ export class Blocks {
     }
   }
 
-  private addCalls(name: string, operands: readonly Block[]): void {
+  private addCalls(name: string, operands: readonly BuildingBlock[]): void {
     const meaning = this.scope.lookup(name);
     if (meaning?.kind !== "definition" || !this.isApplicable(meaning.definition)) return;
     const { definition } = meaning;
@@ -170,7 +170,7 @@ export class Blocks {
   }
 
   /** That a parameter or a message is in a set is the commonest guard of all. */
-  private addMemberships(members: readonly Block[]): void {
+  private addMemberships(members: readonly BuildingBlock[]): void {
     for (const { expr, type, place, cost } of [...this.all, ...(this.outer?.all ?? [])]) {
       const { element } = type;
       if (element === undefined || place === undefined || cost > 0) continue;
@@ -180,7 +180,7 @@ export class Blocks {
   }
 
   /** What is refused for some arguments mostly is for all of their types, so those are not tried again. */
-  private addSome(tuples: readonly Block[][], cost: number, build: (args: ast.Expr[]) => ast.Expr): void {
+  private addSome(tuples: readonly BuildingBlock[][], cost: number, build: (args: ast.Expr[]) => ast.Expr): void {
     const limit = this.all.length + MAX_INSTANCES;
     const refused = new Set<string>();
     for (const tuple of tuples) {
@@ -192,13 +192,13 @@ export class Blocks {
   }
 }
 
-function fitting(blocks: readonly Block[], type: Type): Block[] {
+function fitting(blocks: readonly BuildingBlock[], type: Type): BuildingBlock[] {
   return blocks.filter((block) => meets(block.type, type));
 }
 
 /** Ways to pick a different block from each list, those of the earliest blocks first. */
-function choices(lists: readonly (readonly Block[])[]): Block[][] {
-  let tuples: { chosen: Block[]; rank: number }[] = [{ chosen: [], rank: 0 }];
+function choices(lists: readonly (readonly BuildingBlock[])[]): BuildingBlock[][] {
+  let tuples: { chosen: BuildingBlock[]; rank: number }[] = [{ chosen: [], rank: 0 }];
   for (const list of lists) {
     tuples = tuples
       .flatMap(({ chosen, rank }) =>
@@ -217,7 +217,7 @@ function costOf(expr: ast.Expr, size: number): number {
   return 1 + Number(isJunction) + Number(size > LARGE_FRAGMENT);
 }
 
-function isMessage({ expr, cost }: Block): boolean {
+function isMessage({ expr, cost }: BuildingBlock): boolean {
   return cost === 1 && (expr.kind === "tuple" || expr.kind === "record");
 }
 

@@ -3,7 +3,7 @@ import { isStateless } from "../../tla/semantics/facts.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { binding, named, op } from "../../tla/syntax/build.js";
 import { BOOLEAN, INTEGER, isMixed, meets, NOTHING, type Type } from "../../tla/types/type.js";
-import type { Block } from "./blocks.js";
+import type { BuildingBlock } from "./blocks.js";
 import type { Add, Table } from "./table.js";
 import { Values } from "./values.js";
 import { suits, type Vocabulary, widest } from "./vocabulary.js";
@@ -78,9 +78,9 @@ export class Conditions {
     });
   }
 
-  private addFacts(add: Add, blocks: readonly Block[], name: string): void {
+  private addFacts(add: Add, blocks: readonly BuildingBlock[], name: string): void {
     // Among equals the first is the answer, so those about the action's parameters go first, and negations last.
-    const isGeneral = ({ facts }: Block) => Number(facts.locals.size === 0);
+    const isGeneral = ({ facts }: BuildingBlock) => Number(facts.locals.size === 0);
     const facts = blocks
       .filter((it) => meets(it.type, BOOLEAN) && varies(it))
       .sort((a, b) => isGeneral(a) - isGeneral(b));
@@ -95,7 +95,7 @@ export class Conditions {
   }
 
   /** Compares values of the types that the blocks have. `subject` may be on either side. */
-  private addComparisons(add: Add, blocks: readonly Block[], subject: Operand, other: Operand): void {
+  private addComparisons(add: Add, blocks: readonly BuildingBlock[], subject: Operand, other: Operand): void {
     const types = widest(blocks.filter((block) => block.cost === 0 && varies(block)).map(({ type }) => type));
     const compare = (symbols: readonly string[], left: Type, right: Type) => {
       for (const symbol of symbols) {
@@ -116,6 +116,6 @@ export class Conditions {
   }
 }
 
-function varies({ facts }: Block): boolean {
+function varies({ facts }: BuildingBlock): boolean {
   return !isStateless(facts) || facts.locals.size > 0;
 }

@@ -5,13 +5,23 @@ import { buildModel } from "../../tla/model/model.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { ModelTypes } from "../../tla/types/model-types.js";
+import {
+  INTEGER,
+  isStringAtom,
+  mapType,
+  NOTHING,
+  sequenceType,
+  setType,
+  type Type,
+  typeOf,
+  union,
+} from "../../tla/types/type.js";
 import type { Rules } from "../grammar/rules.js";
 import { Placement } from "../holes/placement.js";
-import type { CutSpec } from "../holes/sites.js";
+import type { CutSpec, Site } from "../holes/sites.js";
 import type { HoleRequest, RuledRequest } from "../holes-file/holes-file.js";
 import { Conditions } from "./conditions.js";
-import { guessType } from "./guess.js";
-import { Locality } from "./locality.js";
+import { Locality, localsOf } from "./locality.js";
 import { Table } from "./table.js";
 import { Updates } from "./updates.js";
 import { Vocabularies, type Vocabulary } from "./vocabulary.js";
@@ -21,7 +31,7 @@ const LABEL_COUNTING = 3;
 const UNBOUNDED_COUNTING = 2;
 
 /** `cut` must be a resolution of its own, since what is learnt here about its holes holds only while they read nothing. */
-export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec): RuledRequest[] {
+export function withDerivedRules(requests: readonly HoleRequest[], cut: CutSpec): RuledRequest[] {
   const { spec, sites, constants } = cut;
   const model = buildModel(spec, { holes: constants });
   const placement = new Placement(
@@ -68,4 +78,22 @@ export function deriveGrammars(requests: readonly HoleRequest[], cut: CutSpec): 
 function nothingFits({ name, span }: HoleRequest): InputError {
   const message = `Nothing that the hole ${name} may read has the type that its place needs.`;
   return new InputError("empty-grammar", message, span, "Give it more arguments, or a grammar in holes.json.");
+}
+
+/** What is unknown, or only ever a Nil, is taken to hold the action's parameters, or else integers. */
+export function guessType(known: Type, { scope }: Site, types: ModelTypes): Type {
+  const locals = localsOf(scope)
+    .map((local) => types.locals.get(local) ?? NOTHING)
+    .filter((type) => type !== NOTHING);
+  const modelValues = locals.flatMap(({ atoms }) => atoms).filter((atom) => !isStringAtom(atom));
+  const guess = union(locals[0] ?? INTEGER, typeOf({ atoms: modelValues }));
+  const complete = (type: Type): Type => {
+    const { element, item, map, atoms } = type;
+    if (element) return union(type, setType(complete(element)));
+    if (item) return union(type, sequenceType(complete(item)));
+    if (map) return union(type, mapType(map.key, complete(map.value)));
+    const isNil = atoms.length === 1 && !isStringAtom(atoms[0]) && type === typeOf({ atoms });
+    return type === NOTHING || (isNil && locals.length > 0) ? union(type, guess) : type;
+  };
+  return complete(known);
 }

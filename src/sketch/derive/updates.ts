@@ -6,7 +6,7 @@ import type * as ast from "../../tla/syntax/ast.js";
 import { binding, conditional, except, fieldStep, named, number, op, select, set } from "../../tla/syntax/build.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { INTEGER, NOTHING, setType, type Type } from "../../tla/types/type.js";
-import type { Block } from "./blocks.js";
+import type { BuildingBlock } from "./blocks.js";
 import type { Conditions } from "./conditions.js";
 import type { Add, Table } from "./table.js";
 import { isLiteral } from "./values.js";
@@ -17,7 +17,7 @@ const MAX_PARTS = 24;
 const MAX_PAIRED = 6;
 
 interface Part {
-  readonly block: Block;
+  readonly block: BuildingBlock;
   readonly path: readonly ast.PathStep[];
   readonly weight: number;
 }
@@ -62,7 +62,7 @@ export class Updates {
     });
   }
 
-  private addUpdates(add: Add, old: Block, variable: Variable, type: Type): void {
+  private addUpdates(add: Add, old: BuildingBlock, variable: Variable, type: Type): void {
     const { vocabulary } = this;
     const { values } = this.conditions;
     add(old.expr);
@@ -137,7 +137,7 @@ export class Updates {
     add(except(old, ...paired.map(clause)));
   }
 
-  private change({ expr, type, place }: Block): ast.Expr {
+  private change({ expr, type, place }: BuildingBlock): ast.Expr {
     const name = `New${this.vocabulary.describe(type)}`;
     return this.table.slot(place, name, (add) => {
       add(this.conditions.values.of(type));

@@ -3,7 +3,7 @@ import type * as ast from "../../tla/syntax/ast.js";
 import { except, named, number, op, record, set, string, tuple } from "../../tla/syntax/build.js";
 import { childrenOf } from "../../tla/syntax/tree.js";
 import { INTEGER, isMixed, NOTHING, type Row, type Type } from "../../tla/types/type.js";
-import type { Block } from "./blocks.js";
+import type { BuildingBlock } from "./blocks.js";
 import type { Add, Table } from "./table.js";
 import { suits, type Vocabulary, widest } from "./vocabulary.js";
 
@@ -16,7 +16,7 @@ export class Values {
     readonly counting: number,
   ) {}
 
-  weightOf(block: Block): number {
+  weightOf(block: BuildingBlock): number {
     return block.cost + (counts(block.expr) ? this.counting : 0);
   }
 

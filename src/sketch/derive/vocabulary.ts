@@ -3,9 +3,8 @@
 import { expressionsOf } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";
 import { unviewedVariables } from "../../tla/model/view.js";
-import { bodyFacts, isStateless } from "../../tla/semantics/facts.js";
-import type { Variable } from "../../tla/semantics/ir.js";
-import { reachableNodes } from "../../tla/semantics/ir.js";
+import { bodyFacts, factsOf, isStateless } from "../../tla/semantics/facts.js";
+import { reachableNodes, type Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { freshName } from "../../tla/syntax/binders.js";
@@ -13,13 +12,10 @@ import { namesIn } from "../../tla/syntax/tree.js";
 import type { ModelTypes } from "../../tla/types/model-types.js";
 import { includes, isMixed, isStringAtom, meets, NOTHING, type Type, union, valuesOf } from "../../tla/types/type.js";
 import { Arguments } from "../holes/arguments.js";
-import type { Position, Setting } from "./admission.js";
-import { Admission } from "./admission.js";
-import { type Block, Blocks, type Stock } from "./blocks.js";
+import { Admission, type Opening, type Setting } from "./admission.js";
+import { type BuildingBlock, BuildingBlocks, type Stock } from "./blocks.js";
 import { fragmentsOf } from "./fragments.js";
 import type { Locality } from "./locality.js";
-import type { Words } from "./words.js";
-import { wordsOf } from "./words.js";
 
 /** What it adds to read another node; to do so under a quantifier, which costs already; and where the action does too. */
 const REMOTE_WEIGHT = 3;
@@ -45,7 +41,7 @@ export class Vocabularies {
     this.words = wordsOf(model, types);
   }
 
-  at(position: Position, locality: Locality): Vocabulary {
+  at(position: Opening, locality: Locality): Vocabulary {
     const { scope, allowed, updates } = position;
     const isUsual = !allowed && (updates & unviewedVariables(this.setting.model)) === 0n;
     const known = isUsual && this.byScope.get(scope);
@@ -60,11 +56,11 @@ export class Vocabularies {
 }
 
 export class Vocabulary {
-  readonly blocks: readonly Block[];
+  readonly blocks: readonly BuildingBlock[];
   /** The name that the grammar's binders use. */
   readonly bound: string;
-  private readonly outer: Blocks;
-  private readonly inner = new Map<Type, readonly Block[]>();
+  private readonly outer: BuildingBlocks;
+  private readonly inner = new Map<Type, readonly BuildingBlock[]>();
   private readonly descriptions = new Map<Type, string>();
 
   constructor(
@@ -74,27 +70,28 @@ export class Vocabulary {
     private readonly words: Words,
   ) {
     this.bound = stock.bound;
-    this.outer = new Blocks(stock, scope);
+    this.outer = new BuildingBlocks(stock, scope);
     this.blocks = this.outer.all;
   }
 
   /** The blocks that use the bound name, where it has this type. */
-  under(type: Type): readonly Block[] {
+  under(type: Type): readonly BuildingBlock[] {
     const blocks =
-      this.inner.get(type) ?? new Blocks(this.stock, this.stock.admission.under(this.bound, type), this.outer).all;
+      this.inner.get(type) ??
+      new BuildingBlocks(this.stock, this.stock.admission.under(this.bound, type), this.outer).all;
     this.inner.set(type, blocks);
     return blocks;
   }
 
   /** What a block adds to the size for reading other nodes. */
-  distance({ accesses, facts }: Block, updated?: Variable): number {
+  distance({ accesses, facts }: BuildingBlock, updated?: Variable): number {
     if (this.locality.remote(accesses, updated).length === 0) return 0;
     const isBound = [...facts.locals].some(({ name }) => name === this.bound);
     return this.locality.isShared ? SHARED_WEIGHT : isBound ? QUANTIFIED_WEIGHT : REMOTE_WEIGHT;
   }
 
   /** What it adds to change a variable at these keys. Another node's set or queue is where messages are sent. */
-  writeDistance({ accesses }: Block): number {
+  writeDistance({ accesses }: BuildingBlock): number {
     const { types } = this.stock;
     const weights = this.locality.elsewhere(accesses).map(({ index }) => {
       const { element, item } = valuesOf(types.variable(index));
@@ -181,7 +178,7 @@ export class Vocabulary {
 }
 
 /** Whether the block can stand where this type is needed. */
-export function suits({ type }: Block, needed: Type): boolean {
+export function suits({ type }: BuildingBlock, needed: Type): boolean {
   return (
     includes(needed, type) ||
     (meets(type, needed) && !isMixed(union(type, needed))) ||
@@ -195,4 +192,33 @@ export function widest(types: readonly Type[]): Type[] {
   const covers = (whole: Type, part: Type) =>
     whole !== part && includes(whole, part) && !isMixed(whole) && whole.integer === part.integer;
   return distinct.filter((type) => !distinct.some((other) => covers(other, type)));
+}
+
+/** What a spec says of literals: which strings an answer may spell out, and which integers are only labels. */
+const COUNTING = new Set("+ - * \\div % < <= > >=".split(" "));
+
+export interface Words {
+  /** The identifiers and strings of the modules. */
+  readonly written: ReadonlySet<string>;
+  /** The members of the constant sets. An answer that names one would hold for one instance only. */
+  readonly members: ReadonlySet<string>;
+  /** The variables whose integers are never added or ordered, as those of a program counter. */
+  readonly labels: ReadonlySet<Variable>;
+}
+
+export function wordsOf(model: Model, types: ModelTypes): Words {
+  const { spec, variables } = model;
+  const constants = spec.constants.filter(({ params }) => params.length === 0);
+  const counted = [...reachableNodes(types.formulas)]
+    .flatMap((node) => (node.kind === "builtin" && COUNTING.has(node.name) ? [factsOf(node)] : []))
+    .reduce((bits, { reads, primedReads }) => bits | reads | primedReads, 0n);
+  const isLabel = ({ index }: Variable) => {
+    const type = types.variable(index);
+    return (type.integer || valuesOf(type).integer) && ((counted >> BigInt(index)) & 1n) === 0n;
+  };
+  return {
+    written: new Set([...spec.modules.byName.values()].flatMap(({ identifiers }) => identifiers)),
+    members: new Set(constants.flatMap(({ body }) => (types.of(body).element ?? NOTHING).atoms)),
+    labels: new Set(variables.filter(isLabel)),
+  };
 }

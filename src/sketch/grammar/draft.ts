@@ -7,9 +7,9 @@ import { FALSE } from "../../tla/values/value.js";
 import type { Placement } from "../holes/placement.js";
 import type { CutSpec, Site } from "../holes/sites.js";
 import type { RuledRequest } from "../holes-file/holes-file.js";
-import { type Resolved, resolveProductions } from "./resolve.js";
+import { type ResolvedProduction, resolveProductions } from "./resolve.js";
 import type { Rules } from "./rules.js";
-import { type Alternative, specialise, type Variant } from "./specialise.js";
+import { specialise, type Variant, type VariantProduction } from "./specialise.js";
 
 export interface Draft {
   /** The holes that share it. */
@@ -26,7 +26,7 @@ export interface DraftInstance {
   readonly inputs: readonly Local[];
   /** What the hole passes for the inputs: FALSE for one that only another model reads. */
   readonly args: readonly Expr[];
-  readonly productions: ReadonlyMap<Alternative, Resolved>;
+  readonly productions: ReadonlyMap<VariantProduction, ResolvedProduction>;
 }
 
 /** `scopes` are by model and hole, and `width` is the number of state variables. */
@@ -72,7 +72,7 @@ function draft(rules: Rules, scopes: readonly Scope[], names: readonly string[],
   return { variants, variables: stateIndices(reads, width), instances };
 }
 
-function inputsOf({ facts, bound }: Resolved): Local[] {
+function inputsOf({ facts, bound }: ResolvedProduction): Local[] {
   return [...facts.locals].filter((local) => !bound.includes(local));
 }
 
@@ -93,7 +93,11 @@ export function checkReads({ holes, instances }: Draft, at: number, cut: CutSpec
   for (const hole of holes) checkArguments(cut.sites[hole], productions.values(), cut);
 }
 
-function checkArguments({ allowed, written }: Site, productions: Iterable<Resolved>, { spec }: CutSpec): void {
+function checkArguments(
+  { allowed, written }: Site,
+  productions: Iterable<ResolvedProduction>,
+  { spec }: CutSpec,
+): void {
   if (allowed === undefined || written.kind !== "name") return;
   const { reads, locals } = join(allowed.map(factsOf));
   for (const production of productions) {

@@ -6,8 +6,8 @@ import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
 import type { Value } from "../../tla/values/value.js";
 import type { Draft } from "./draft.js";
 import type { Grammar, NonTerminal, Production } from "./grammar.js";
-import type { Resolved } from "./resolve.js";
-import type { Alternative, Variant } from "./specialise.js";
+import type { ResolvedProduction } from "./resolve.js";
+import type { Variant, VariantProduction } from "./specialise.js";
 import type { Typing } from "./typing.js";
 
 /** `typings` and `models` are by instance. What the grammar claims holds in all of them. */
@@ -36,7 +36,7 @@ export function buildGrammar(draft: Draft, typings: readonly Typing[], models: r
 
 const BRACKETS: Readonly<Record<string, string>> = { apply: "[]", set: "{}", tuple: "<<>>" };
 
-function operatorOf({ template, slots }: Alternative, { instances }: Draft): string | undefined {
+function operatorOf({ template, slots }: VariantProduction, { instances }: Draft): string | undefined {
   const operands = childrenOf(template);
   const onSlots = operands.length > 0 && operands.every((operand, i) => unwrap(operand) === slots[i]?.node);
   if (!onSlots) return undefined;
@@ -56,12 +56,12 @@ interface Program {
 }
 
 /** This is the learner's inner loop, so it compiles on first use and copies only what the production reads. */
-function evaluatorOf(alternative: Alternative, draft: Draft, models: readonly Model[]): Production["evaluate"] {
+function evaluatorOf(alternative: VariantProduction, draft: Draft, models: readonly Model[]): Production["evaluate"] {
   const { variables } = draft;
   const programs: Program[] = [];
   const compile = (instance: number): Program => {
     const { inputs, productions } = draft.instances[instance];
-    const { expr, facts, bound } = productions.get(alternative) as Resolved;
+    const { expr, facts, bound } = productions.get(alternative) as ResolvedProduction;
     const read = inputs.filter((input) => facts.locals.has(input));
     programs[instance] = {
       run: models[instance].evaluator.compile(expr, { params: [...read, ...bound], fallible: true }),

@@ -9,10 +9,10 @@ import { type Interceptor, Scope } from "../../tla/semantics/scope.js";
 import { unknownName } from "../../tla/semantics/unknown-name.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { ALTERNATIVES_HINT } from "./rules.js";
-import type { Alternative, Variant } from "./specialise.js";
+import type { Variant, VariantProduction } from "./specialise.js";
 
 /** A production in one model. Each slot is a `hole` whose arguments are the bound names of its non-terminal. */
-export interface Resolved {
+export interface ResolvedProduction {
   readonly expr: Expr;
   readonly facts: Facts;
   /** For the bound names of its own non-terminal. */
@@ -42,8 +42,8 @@ export function resolveProductions(
   variants: readonly Variant[],
   scope: Scope,
   holes: readonly string[],
-): Map<Alternative, Resolved> {
-  const resolved = new Map<Alternative, Resolved>();
+): Map<VariantProduction, ResolvedProduction> {
+  const resolved = new Map<VariantProduction, ResolvedProduction>();
   const seen = new Set<Expr>();
   const heads = variants.map(({ name }) => name);
   for (const alternative of variants.flatMap(({ alternatives }) => alternatives)) {
@@ -80,7 +80,7 @@ function unknownInGrammar(name: ast.Name, heads: readonly string[], scope: Scope
 }
 
 function slotInterceptor(
-  { slots, free, operands }: Alternative,
+  { slots, free, operands }: VariantProduction,
   bound: readonly Local[],
   made: Set<Expr>,
 ): Interceptor {

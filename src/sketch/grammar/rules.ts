@@ -7,7 +7,7 @@ import { TlaLexer } from "../../tla/syntax/generated/TlaLexer.js";
 import { parseExpression, parseTokens } from "../../tla/syntax/parse/parse.js";
 import { type Token, tokenize } from "../../tla/syntax/parse/tokens.js";
 import { namesIn } from "../../tla/syntax/tree.js";
-import type { Json, Text } from "../holes-file/json.js";
+import type { JsonNode, Text } from "../holes-file/json.js";
 
 export interface Rule extends ast.Name {
   readonly productions: readonly ast.Expr[];
@@ -82,7 +82,7 @@ function relocated(part: unknown, written: Text): unknown {
   return copy;
 }
 
-export function inlineRules({ members, span }: Json, reader: ExpressionReader): Rules {
+export function inlineRules({ members, span }: JsonNode, reader: ExpressionReader): Rules {
   if (members.size === 0) throw noRules(span);
   const rules = [...members.values()].map(({ key, members }) => {
     const { text: name, span } = key as Text;
@@ -127,7 +127,7 @@ function startFirst(rules: readonly Rule[]): readonly Rule[] {
 }
 
 /** `weights` has a number for some of the non-terminals. */
-export function weighted(rules: Rules, weights: Json, values: Readonly<Record<string, number>>): Rules {
+export function weighted(rules: Rules, weights: JsonNode, values: Readonly<Record<string, number>>): Rules {
   const list = () => {
     const plain = rules.list();
     for (const { key } of weights.members.values()) {

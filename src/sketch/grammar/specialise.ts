@@ -17,10 +17,10 @@ export interface Variant {
   readonly name: string;
   readonly bound: readonly string[];
   readonly weight?: number;
-  alternatives: Alternative[];
+  alternatives: VariantProduction[];
 }
 
-export interface Alternative extends Written {
+export interface VariantProduction extends Written {
   readonly head: Variant;
   /** By slot. */
   readonly operands: readonly Variant[];
@@ -113,7 +113,7 @@ function readableNames(written: ReadonlyMap<string, readonly Written[]>, bindabl
 
 function dropUnproductive(variants: readonly Variant[]): void {
   const productive = new Set<Variant>();
-  const derives = ({ operands }: Alternative) => operands.every((operand) => productive.has(operand));
+  const derives = ({ operands }: VariantProduction) => operands.every((operand) => productive.has(operand));
   for (let before = -1; before < productive.size; ) {
     before = productive.size;
     for (const variant of variants.toReversed()) if (variant.alternatives.some(derives)) productive.add(variant);

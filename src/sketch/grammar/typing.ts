@@ -4,15 +4,14 @@ import { InputError } from "../../tla/diagnostic.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { textOf } from "../../tla/source.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import type { Known } from "../../tla/types/model-types.js";
-import { type Assessment, joinKnown, type ModelTypes, UNSEEN } from "../../tla/types/model-types.js";
+import { type Assessment, joinKnown, type Known, type ModelTypes, UNSEEN } from "../../tla/types/model-types.js";
 import { contradicts } from "../../tla/types/notation.js";
 import { clashes, isOnly, type Kind, kindsOf, NOTHING, partsOf, type Type, union } from "../../tla/types/type.js";
 import type { Placement } from "../holes/placement.js";
 import type { HoleRequest } from "../holes-file/holes-file.js";
 import type { Draft, DraftInstance } from "./draft.js";
-import type { Resolved } from "./resolve.js";
-import type { Alternative, Variant } from "./specialise.js";
+import type { ResolvedProduction } from "./resolve.js";
+import type { Variant, VariantProduction } from "./specialise.js";
 
 /** By draft. */
 export function typeGrammars(
@@ -43,8 +42,8 @@ export function typeGrammars(
 export class Typing {
   private readonly results = new Map<Variant, Type>();
   private readonly bound = new Map<Variant, readonly Known[]>();
-  private readonly assessments = new Map<Alternative, Assessment>();
-  private readonly users = new Map<Variant, Alternative[]>();
+  private readonly assessments = new Map<VariantProduction, Assessment>();
+  private readonly users = new Map<Variant, VariantProduction[]>();
   private inputs: readonly Known[] = [];
   /** The types of the variables and inputs that the assessments rest on. */
   private basis?: readonly Type[];
@@ -67,7 +66,7 @@ export class Typing {
     return this.types.isSound && this.typeOf(variant) !== NOTHING && isOnly(this.typeOf(variant), kind);
   }
 
-  isTotal(alternative: Alternative): boolean {
+  isTotal(alternative: VariantProduction): boolean {
     return this.assessments.get(alternative)?.total === true;
   }
 
@@ -92,11 +91,11 @@ export class Typing {
   }
 
   /** Returns the productions that the outcome bears on. */
-  private reassess(alternative: Alternative): Alternative[] {
+  private reassess(alternative: VariantProduction): VariantProduction[] {
     const { head, operands } = alternative;
     const assessment = this.assessWith(alternative, this.operandTypes(alternative));
     this.assessments.set(alternative, assessment);
-    const affected: Alternative[] = [];
+    const affected: VariantProduction[] = [];
     const type = union(this.typeOf(head), assessment.type);
     if (type !== this.typeOf(head)) affected.push(...(this.users.get(head) ?? []));
     this.results.set(head, type);
@@ -113,19 +112,19 @@ export class Typing {
     return this.bound.get(variant) ?? variant.bound.map(() => UNSEEN);
   }
 
-  private operandTypes({ operands }: Alternative): Type[] {
+  private operandTypes({ operands }: VariantProduction): Type[] {
     return operands.map((operand) => this.typeOf(operand));
   }
 
-  private assessWith(alternative: Alternative, operands: readonly Type[]): Assessment {
-    const { expr, facts, bound } = this.instance.productions.get(alternative) as Resolved;
+  private assessWith(alternative: VariantProduction, operands: readonly Type[]): Assessment {
+    const { expr, facts, bound } = this.instance.productions.get(alternative) as ResolvedProduction;
     const known = [...this.inputs, ...this.boundOf(alternative.head)];
     const locals = [...this.instance.inputs, ...bound].map((local, i) => [local, known[i]] as const);
     return this.types.assess(expr, new Map(locals.filter(([local]) => facts.locals.has(local))), operands);
   }
 
   /** The production as it is, and with each production of an operand that mixes types, which is then the `culprit`. */
-  private casesOf(alternative: Alternative): { culprit: Alternative; assessment: Assessment }[] {
+  private casesOf(alternative: VariantProduction): { culprit: VariantProduction; assessment: Assessment }[] {
     const operands = this.operandTypes(alternative);
     const cases = [{ culprit: alternative, assessment: this.assessments.get(alternative) as Assessment }];
     operands.forEach((operand, slot) => {
@@ -184,9 +183,9 @@ function isUnion(type: Type): boolean {
 }
 
 /** The productions of a non-terminal, with those of the non-terminals that it stands for in place of its units. */
-function sourcesOf(start: Variant): Alternative[] {
+function sourcesOf(start: Variant): VariantProduction[] {
   const variants = new Set([start]);
-  const sources: Alternative[] = [];
+  const sources: VariantProduction[] = [];
   for (const { alternatives } of variants) {
     for (const alternative of alternatives) {
       if (alternative.slots[0]?.node === alternative.template) variants.add(alternative.operands[0]);
@@ -196,7 +195,7 @@ function sourcesOf(start: Variant): Alternative[] {
   return sources;
 }
 
-function quote(alternative: Alternative, culprit: Alternative): string {
+function quote(alternative: VariantProduction, culprit: VariantProduction): string {
   const text = `\`${printExpression(alternative.template)}\``;
   return culprit === alternative ? text : `${text} with \`${printExpression(culprit.template)}\` in it`;
 }

@@ -7,11 +7,10 @@ import { readSource, type Source, type Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { closestName } from "../../tla/syntax/spelling.js";
-import type { Notation } from "../../tla/types/notation.js";
-import { parseType } from "../../tla/types/notation.js";
+import { type Notation, parseType } from "../../tla/types/notation.js";
 import { ExpressionReader, inlineRules, parseGrammarFile, type Rules, weighted } from "../grammar/rules.js";
 import type { Place } from "../holes/place.js";
-import { Json, type Text } from "./json.js";
+import { JsonNode, type Text } from "./json.js";
 import { type HolesJson, holesSchema, KEYS, MAX_WEIGHT } from "./schema.js";
 
 export interface At {
@@ -47,14 +46,14 @@ export function readHolesFile(source: Source): HolesFile {
       "A shell empties a file that output is redirected to. Restore or remove it, and use scythe grammar --write.";
     throw new InputError("bad-holes-file", `${source.file} is empty.`, source.file, hint);
   }
-  const { root, value } = Json.parse(source);
+  const { root, value } = JsonNode.parse(source);
   const { error, data: json } = holesSchema.safeParse(value);
   if (error) throw explain(error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0], root);
 
   const read = ({ text, span }: Text) => readSource(isAbsolute(text) ? text : join(dirname(source.file), text), span);
   const reader = new ExpressionReader();
   const files = new Map<string, Rules>();
-  const rulesOf = (grammar: Json): Rules => {
+  const rulesOf = (grammar: JsonNode): Rules => {
     if (!grammar.isString) return inlineRules(grammar, reader);
     const path = grammar.text;
     const rules = files.get(path.text) ?? parseGrammarFile(read(path));
@@ -96,7 +95,7 @@ function nameOf({ text, span }: Text): ast.Name {
   return { name: text, span };
 }
 
-function readAt({ members }: Json, reader: ExpressionReader): At {
+function readAt({ members }: JsonNode, reader: ExpressionReader): At {
   const [action, guard, update] = ["action", "guard", "update"].map((key) => members.get(key)?.text);
   if (guard && update) {
     throw new InputError("bad-holes-file", "`at` has both a guard and an update.", update.span, "Make two holes.");
@@ -110,7 +109,7 @@ function readAt({ members }: Json, reader: ExpressionReader): At {
 const EXPECTED: Readonly<Record<string, string>> = { string: "a string", array: "a list" };
 const EXAMPLE = 'A file looks like {"holes": {"Name": {"grammar": {"E": ["0", "E + 1"]}}}}.';
 
-function explain(issue: z.core.$ZodIssue, root: Json): InputError {
+function explain(issue: z.core.$ZodIssue, root: JsonNode): InputError {
   let json = root;
   for (const key of issue.path) {
     const member = json.members.get(key);

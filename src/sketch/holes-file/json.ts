@@ -2,7 +2,7 @@
 import { type MemberNode, parse, type StringNode, type ValueNode } from "@humanwhocodes/momoa";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Source, Span } from "../../tla/source.js";
-import { checkNesting } from "../../tla/syntax/parse/nesting.js";
+import { checkNesting } from "../../tla/syntax/parse/brackets.js";
 
 /** The value of a JSON string. */
 export interface Text {
@@ -12,10 +12,10 @@ export interface Text {
   spanOf(start: number, end: number): Span;
 }
 
-export class Json {
+export class JsonNode {
   readonly span: Span;
   /** Of an object by key, or of an array by index. */
-  readonly members = new Map<PropertyKey, Json>();
+  readonly members = new Map<PropertyKey, JsonNode>();
 
   private constructor(
     source: Source,
@@ -27,16 +27,16 @@ export class Json {
     this.span = { source, start: node.loc.start.offset, end: node.loc.end.offset };
     checkNesting(depth, this.span);
     if (node.type === "Array") {
-      for (const [i, { value }] of node.elements.entries()) this.members.set(i, new Json(source, value, depth + 1));
+      for (const [i, { value }] of node.elements.entries()) this.members.set(i, new JsonNode(source, value, depth + 1));
     }
     if (node.type === "Object") for (const member of node.members) this.add(member, depth + 1);
   }
 
   /** The tree, and the plain value. */
-  static parse(source: Source): { root: Json; value: unknown } {
+  static parse(source: Source): { root: JsonNode; value: unknown } {
     const text = source.text.replace(/^\uFEFF/, " ");
     try {
-      return { root: new Json(source, parse(text).body, 0), value: JSON.parse(text) };
+      return { root: new JsonNode(source, parse(text).body, 0), value: JSON.parse(text) };
     } catch (error) {
       if (error instanceof InputError) throw error;
       const { message, offset = 0 } = error as Error & { offset?: number };
@@ -63,7 +63,7 @@ export class Json {
     }
     // A schema does not look at this key.
     if (key.text === "__proto__") throw new InputError("unknown-key", "This key is reserved.", key.span, "Rename it.");
-    this.members.set(key.text, new Json(this.span.source, value, depth, key));
+    this.members.set(key.text, new JsonNode(this.span.source, value, depth, key));
   }
 }
 

@@ -1,17 +1,22 @@
 /** The next-state action as the user wrote it, taken apart into the places that an edit may change. */
+
 import { type Alternative, alternativesOf } from "../../tla/actions/alternatives.js";
 import { cached } from "../../tla/cached.js";
 import { InputError } from "../../tla/diagnostic.js";
-import type { Model } from "../../tla/model/model.js";
+import { expressionsOf } from "../../tla/model/formulas.js";
+import { buildModel, type Model } from "../../tla/model/model.js";
 import { bodyFacts, factsOf, has, IMPURE } from "../../tla/semantics/facts.js";
 import { type Definition, type Expr, nodesOf, reachableNodes, reference } from "../../tla/semantics/ir.js";
+import type { Modules } from "../../tla/semantics/modules.js";
 import type { ModuleContext, Scope } from "../../tla/semantics/scope.js";
+import { resolveSpec } from "../../tla/semantics/spec.js";
 import type { Span } from "../../tla/source.js";
 import type * as ast from "../../tla/syntax/ast.js";
+import type { Config } from "../../tla/syntax/config/config.js";
 import { closestName } from "../../tla/syntax/spelling.js";
 import { junctionSymbolOf, childrenOf as partsOf, unitsOf, unwrap } from "../../tla/syntax/tree.js";
 import { Arguments } from "./arguments.js";
-import { type Conjunct, encloses, namesListed, type Place, primedNameOf, subscriptOf } from "./place.js";
+import { encloses, type ListItem, namesListed, type Place, primedNameOf, subscriptOf } from "./place.js";
 
 /** One resolution of a node. A module has one for each instance of it. */
 export interface Resolved {
@@ -21,11 +26,34 @@ export interface Resolved {
 }
 
 /** A model, with the way from its text to its expressions and back. */
-export interface ResolvedText {
+export class ResolvedText {
   readonly model: Model;
-  resolved(node: ast.Expr, context: ModuleContext): Resolved | undefined;
+  readonly args: Arguments;
+  private readonly byNode = new Map<ast.Expr, Resolved[]>();
+  private readonly byExpr = new Map<Expr, Resolved>();
+
+  constructor(modules: Modules, config: Config) {
+    let isLoading = true;
+    const spec = resolveSpec(modules, config, (node, scope, proceed) => {
+      const resolved = { node, scope, expr: proceed() };
+      if (isLoading) this.byNode.set(node, [...(this.byNode.get(node) ?? []), resolved]);
+      if (isLoading) this.byExpr.set(resolved.expr, resolved);
+      return resolved.expr;
+    });
+    isLoading = false;
+    this.model = buildModel(spec);
+    this.args = new Arguments(expressionsOf(this.model, ["next"]));
+  }
+
+  /** A node has one resolution for each instance of its module. */
+  resolved(node: ast.Expr, context: ModuleContext): Resolved | undefined {
+    return this.byNode.get(node)?.find(({ scope }) => scope.module === context);
+  }
+
   /** The outermost node that means `expr`, if the text has one. */
-  writtenAs(expr: Expr): Resolved | undefined;
+  writtenAs(expr: Expr): Resolved | undefined {
+    return this.byExpr.get(expr);
+  }
 }
 
 export interface NextPlace extends Place, Resolved {
@@ -47,7 +75,7 @@ export interface Editable {
 export function placesOfNext(text: ResolvedText, editable: Editable): NextPlace[] {
   const next = text.model.behaviours?.next;
   if (next === undefined) return [];
-  const finder = new Finder(text, editable, new Arguments([next]));
+  const finder = new Finder(text, editable, text.args);
   finder.enterBody(next, true);
   const unknown = editable.actions?.find((name) => !finder.met.has(name));
   if (unknown === undefined) return finder.places;
@@ -101,7 +129,7 @@ class Finder {
   }
 
   /** It is `alone` if no conjunction around it has room for a guard. */
-  private action(at: Resolved, alone: boolean, within?: Conjunct): void {
+  private action(at: Resolved, alone: boolean, within?: ListItem): void {
     const { node } = at;
     const step = (part: ast.Expr) => this.action(this.part(part, at), true);
     const value = (part: ast.Expr, variable?: string) => this.expression(this.part(part, at), "value", { variable });
@@ -163,7 +191,7 @@ class Finder {
   }
 
   /** A subscript has places only if it lists nothing but variables. */
-  private unchanged(at: Resolved, operand: ast.Expr, within?: Conjunct): void {
+  private unchanged(at: Resolved, operand: ast.Expr, within?: ListItem): void {
     const subscript = subscriptOf(operand, (name) => {
       const meaning = at.scope.lookup(name);
       return meaning?.kind === "definition" ? meaning.written?.body : undefined;
@@ -214,7 +242,7 @@ class Finder {
   }
 }
 
-function conjunctsOf(list: ast.Expr): Conjunct[] {
+function conjunctsOf(list: ast.Expr): ListItem[] {
   return partsOf(list).flatMap((item) => {
     const inner = item.kind === "parentheses" ? unwrap(item) : item;
     return junctionSymbolOf(inner) === "/\\" ? conjunctsOf(inner) : [{ list, item }];

@@ -26,14 +26,14 @@ export interface Place {
   readonly kind: "guard" | "value" | "gap" | "kept" | "omitted";
   readonly node: ast.Expr;
   /** The conjunction that `node` is an item of. With it, an edit keeps to the layout of a bulleted list. */
-  readonly within?: Conjunct;
+  readonly within?: ListItem;
   /** The variable that it gives a value to. `kept` and `omitted` have one. */
   readonly variable?: string;
   /** Of `kept`: the operand of the UNCHANGED. */
   readonly subscript?: Subscript;
 }
 
-export interface Conjunct {
+export interface ListItem {
   readonly list: ast.Expr;
   /** With its parentheses. */
   readonly item: ast.Expr;

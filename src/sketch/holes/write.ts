@@ -3,7 +3,7 @@ import type { Modules } from "../../tla/semantics/modules.js";
 import type { Source } from "../../tla/source.js";
 import type { Expr, Signature } from "../../tla/syntax/ast.js";
 import { named, op, tuple } from "../../tla/syntax/build.js";
-import { type Edit, editModule } from "../../tla/syntax/edit/edit.js";
+import { editModule, type TextEdit } from "../../tla/syntax/edit/edit.js";
 import { childrenOf, junctionSymbolOf, replaceNode } from "../../tla/syntax/tree.js";
 import { type Place, plainNameOf, stillUnchanged } from "./place.js";
 
@@ -51,7 +51,7 @@ export function filledSources(
     const gapsFirst = own.toSorted((a, b) => Number(b.place.kind === "gap") - Number(a.place.kind === "gap"));
     const edits = (keepsLayout: boolean) => [
       ...gapsFirst.flatMap((filling) => editsOf(filling, own, keepsLayout)),
-      ...names.map((name): Edit => ({ kind: "undeclare", name })),
+      ...names.map((name): TextEdit => ({ kind: "undeclare", name })),
     ];
     try {
       return editModule(module, edits(true));
@@ -63,7 +63,7 @@ export function filledSources(
 }
 
 /** Without `keepsLayout`, whole expressions are printed anew. */
-function editsOf(filling: Filling, all: readonly Filling[], keepsLayout: boolean): Edit[] {
+function editsOf(filling: Filling, all: readonly Filling[], keepsLayout: boolean): TextEdit[] {
   const { place, node = place.node, by } = filling;
   const { within } = place;
   const bullet = keepsLayout && within?.list.kind === "junction" ? within.item : undefined;
@@ -82,7 +82,7 @@ function editsOf(filling: Filling, all: readonly Filling[], keepsLayout: boolean
 }
 
 /** Adds a forgotten variable to an UNCHANGED of its conjunction, if that conjunction has no other edit. */
-function joinedToUnchanged(filling: Filling, all: readonly Filling[]): Edit | undefined {
+function joinedToUnchanged(filling: Filling, all: readonly Filling[]): TextEdit | undefined {
   const list = filling.place.within?.list;
   if (!list || all.some((other) => other !== filling && other.place.within?.list === list)) return undefined;
   const unchanged = childrenOf(list).find((item) => item.kind === "operator" && item.symbol === "UNCHANGED");
@@ -92,7 +92,7 @@ function joinedToUnchanged(filling: Filling, all: readonly Filling[]): Edit | un
 }
 
 /** An edit that leaves the parts alone that `by` shares with `node`, as from `a < b` to `a <= b`. */
-function editInside(node: Expr, by: Expr): Edit | undefined {
+function editInside(node: Expr, by: Expr): TextEdit | undefined {
   const [old, now] = [childrenOf(node), childrenOf(by)];
   const removed = old.filter((child) => !now.includes(child) && child !== by);
   const added = now.filter((child) => !old.includes(child));
@@ -110,10 +110,10 @@ function editInside(node: Expr, by: Expr): Edit | undefined {
 }
 
 /** Takes variables out of one UNCHANGED, and gives them updates. */
-function releases(fillings: readonly Filling[], bullet: Expr | undefined): Edit[] {
+function releases(fillings: readonly Filling[], bullet: Expr | undefined): TextEdit[] {
   const { node } = fillings[0].place;
   const conjuncts = [...fillings.map(conjunctOf), ...stillUnchanged(fillings.map(({ place }) => place))];
   if (bullet === undefined) return [{ kind: "replace", node, by: conjuncts.reduce((a, b) => op("/\\", a, b)) }];
-  const last: Edit = { kind: "replace", node, by: conjuncts[conjuncts.length - 1] };
-  return [...conjuncts.slice(0, -1).map((item): Edit => ({ kind: "insert", node: bullet, item })), last];
+  const last: TextEdit = { kind: "replace", node, by: conjuncts[conjuncts.length - 1] };
+  return [...conjuncts.slice(0, -1).map((item): TextEdit => ({ kind: "insert", node: bullet, item })), last];
 }

@@ -1,7 +1,7 @@
 /** An action as a tree of its disjunctions and `\E`, seen through definitions. */
 
 import { type Compiled, type CompiledAction, type Evaluator, orFailed } from "../eval/evaluator.js";
-import { close, open, type Part, valuesBound } from "../model/closure.js";
+import { close, open, openBinding, type Part, valuesBound } from "../model/closure.js";
 import { factsOf, IMPURE, isStateless } from "../semantics/facts.js";
 import { type Binder, type Expr, isConnective, type Local, reference } from "../semantics/ir.js";
 import type { Span } from "../source.js";
@@ -53,13 +53,9 @@ export class ActionNode {
     if (isConnective(expr, "or")) {
       this.children = expr.args.map((arg) => new ActionNode({ expr: arg, around }, evaluator, params, this.naming));
     } else if (expr.kind === "binding" && expr.op === "exists") {
-      this.binders = expr.binders.map((binder) => ({ ...binder, domain: close({ expr: binder.domain, around }) }));
-      const bound = expr.binders.flatMap((binder) => binder.locals);
-      const fresh = bound.map((local) => ({ ...local }));
-      const body = {
-        expr: expr.body,
-        around: [...around, ...bound.map((local, i) => ({ local, value: reference(fresh[i]) }))],
-      };
+      const { binders, body } = openBinding(expr, around);
+      this.binders = binders;
+      const fresh = binders.flatMap((binder) => binder.locals);
       const args = [...this.naming.args, ...fresh.map((local) => ({ name: local.name, expr: reference(local) }))];
       this.children = [new ActionNode(body, evaluator, [...params, ...fresh], { ...this.naming, args })];
     }
@@ -68,12 +64,7 @@ export class ActionNode {
   /** The disjuncts at the bottom of the node, each within the `\E` between the two. */
   leaves(): { naming: Naming; expr: Expr }[] {
     if (this.children.length === 0) return [this];
-    const fresh = this.children[0].params.slice(this.params.length);
-    const bound = this.binders.flatMap((binder) => binder.locals);
-    const binders = this.binders.map((binder) => ({
-      ...binder,
-      locals: binder.locals.map((local) => fresh[bound.indexOf(local)]),
-    }));
+    const { binders } = this;
     const within = (body: Expr): Expr =>
       binders.length === 0 ? body : { kind: "binding", op: "exists", binders, body, span: body.span };
     return this.children.flatMap((child) => child.leaves()).map(({ naming, expr }) => ({ naming, expr: within(expr) }));

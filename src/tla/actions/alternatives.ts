@@ -1,9 +1,11 @@
 /** Splits the next-state action into the ways in which it can take a step, wherever in it they part. */
+
 import { cached } from "../cached.js";
-import { close, open, type Part, whole } from "../model/closure.js";
+import { close, open, openBinding, type Part, whole } from "../model/closure.js";
 import type { Model } from "../model/model.js";
 import { factsOf } from "../semantics/facts.js";
-import { connective, type Definition, type Expr, type ExprOf, isConnective, reference } from "../semantics/ir.js";
+import { connective, type Definition, type Expr, type ExprOf, isConnective } from "../semantics/ir.js";
+import { keepsVariable } from "./conjuncts.js";
 
 /** The most definitions that are opened, and the most alternatives that one conjunction is multiplied into. */
 const MAX_OPENED = 2000;
@@ -33,7 +35,10 @@ function split(part: Part, budget: { left: number }): Alternative[] {
     const named = expr.kind === "call" ? [expr.definition] : [];
     return split(inner, budget).map((way) => ({ ...way, definitions: [...named, ...way.definitions] }));
   }
-  if (expr.kind === "binding" && expr.op === "exists") return underExists(expr, part, budget);
+  if (expr.kind === "binding" && expr.op === "exists") {
+    const { binders, body } = openBinding(expr, around);
+    return split(body, budget).map((way) => ({ ...way, action: { ...expr, binders, body: way.action } }));
+  }
   const splitAll = (args: readonly Expr[]) => args.map((arg) => split({ expr: arg, around }, budget));
   if (expr.kind === "connective") {
     if (expr.op === "or") return splitAll(expr.args).flat();
@@ -41,23 +46,7 @@ function split(part: Part, budget: { left: number }): Alternative[] {
     if (expr.op === "if" || expr.op === "case")
       return armsOf(expr).flatMap((conjuncts) => product(splitAll(conjuncts), expr));
   }
-  return [{ action, definitions: [], stutters: keepsVariable(expr) }];
-}
-
-/** With fresh names, as the same definition may be open twice. */
-function underExists(expr: ExprOf<"binding">, { around }: Part, budget: { left: number }): Alternative[] {
-  const binders = expr.binders.map(({ locals, tuple, domain }) => ({
-    locals: locals.map((local) => ({ ...local })),
-    tuple,
-    domain: close({ expr: domain, around }),
-  }));
-  const renaming = expr.binders.flatMap(({ locals }, i) =>
-    locals.map((local, j) => ({ local, value: reference(binders[i].locals[j]) })),
-  );
-  return split({ expr: expr.body, around: [...around, ...renaming] }, budget).map((way) => ({
-    ...way,
-    action: { ...expr, binders, body: way.action },
-  }));
+  return [{ action, definitions: [], stutters: keepsVariable(part) }];
 }
 
 /** The conjuncts of each arm of an IF or a CASE, of which the first whose condition holds is taken. */
@@ -86,12 +75,4 @@ function product(conjuncts: readonly Alternative[][], { span }: Expr): Alternati
     return rows.flatMap((row) => choices.map((way) => [...row, way]));
   };
   return conjuncts.reduce(extend, [[]]).map((row) => joined("and", row));
-}
-
-/** `x' = x`. */
-function keepsVariable(expr: Expr): boolean {
-  if (!isConnective(expr, "equal")) return false;
-  const [left, right] = expr.args;
-  const primed = isConnective(left, "prime") ? left.args[0] : undefined;
-  return primed?.kind === "variable" && right.kind === "variable" && primed.variable === right.variable;
 }

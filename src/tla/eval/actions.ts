@@ -25,7 +25,7 @@ import {
   slotOf,
 } from "./assignments.js";
 import { callFunction, inputsOf, pass, unfold, unfoldFully } from "./calls.js";
-import { type Atom, literal } from "./code.js";
+import { literal, type SimpleCode } from "./code.js";
 import {
   bindingOf,
   type Context,
@@ -55,7 +55,7 @@ const LARGE_ACTION = 500;
 /** In an action that is called, any variable may have been assigned. */
 const ANYTHING_ASSIGNED: Assigned = { surely: 0n, maybe: -1n };
 
-export function enabled({ args, free = [] }: ExprOf<"connective">, cx: Context): Atom {
+export function enabled({ args, free = [] }: ExprOf<"connective">, cx: Context): SimpleCode {
   const { code } = cx;
   const callback = code.fresh();
   const search = code.closure([callback], () => {
@@ -211,7 +211,7 @@ export class ActionCompiler {
   }
 
   /** The test of `<<A>>_v`. For ENABLED, a variable that `A` leaves free can change. */
-  private changes(subscript: Expr, outer: Context): Atom {
+  private changes(subscript: Expr, outer: Context): SimpleCode {
     if (this.mode !== "enabling") return `(!${unchanged(subscript, outer)})`;
     const differs = ([part, cx]: [Expr, Context]) => {
       const variable = this.variableIn(part);
@@ -224,7 +224,7 @@ export class ActionCompiler {
   /** `\A` as a conjunction: the rest of the action after one element is the body for the next. */
   private everyElement(
     expr: ExprOf<"binding">,
-    domains: readonly Atom[],
+    domains: readonly SimpleCode[],
     depth: number,
     cx: Context,
     assigned: Assigned,
@@ -283,7 +283,7 @@ export class ActionCompiler {
   }
 
   /** The body of a function that runs an action and calls `onwards` with each solution. */
-  private procedure(action: Expr, cx: Context, onwards: Atom): Atom {
+  private procedure(action: Expr, cx: Context, onwards: SimpleCode): SimpleCode {
     const rest = briefly(() => cx.code.line(`if (${onwards}()) return true;`));
     this.action(action, cx, ANYTHING_ASSIGNED, rest);
     return "false";

@@ -2,7 +2,7 @@
 import type { Expr, Variable } from "../semantics/ir.js";
 import { equal } from "../values/order.js";
 import { FIRST_REFERENCE, UNSET } from "../values/value.js";
-import { type Atom, literal } from "./code.js";
+import { literal, type SimpleCode } from "./code.js";
 import { type Context, dependenceOf, invoke, nextReads } from "./context.js";
 import { readTooSoon } from "./expressions.js";
 
@@ -47,7 +47,7 @@ export function slotOf(variable: Variable, { code, machine }: Context): string {
 
 export function assign(
   variable: Variable,
-  atom: Atom,
+  atom: SimpleCode,
   { span }: Expr,
   cx: Context,
   assigned: Assigned,
@@ -80,7 +80,7 @@ export function inSequence<Part>(
   from(0)(assigned);
 }
 
-export function continuation({ code }: Context, fill: () => void, name?: string): Atom {
+export function continuation({ code }: Context, fill: () => void, name?: string): SimpleCode {
   const body = () => {
     fill();
     return "false";

@@ -1,12 +1,12 @@
 /** Compiles the operators of the table in stdlib/, by their implementations in modules/. */
 import type { Expr, ExprOf } from "../semantics/ir.js";
 import type * as community from "../stdlib/community.js";
-import type { Effect, Entry, ModuleTable } from "../stdlib/operator.js";
+import type { Entry, Impurity, ModuleTable } from "../stdlib/operator.js";
 import type * as standard from "../stdlib/standard.js";
 import { operatorOf } from "../stdlib/table.js";
 import type { Value } from "../values/value.js";
 import { operatorClosure } from "./calls.js";
-import { type Atom, literal } from "./code.js";
+import { literal, type SimpleCode } from "./code.js";
 import { type Context, invoke } from "./context.js";
 import { booleanOf, refuse, unsupported, value } from "./expressions.js";
 import type { Machine } from "./machine.js";
@@ -24,14 +24,14 @@ export type Call = ExprOf<"builtin">;
 export type OperatorValue = (...operands: Value[]) => Value;
 
 /** An operator that writes its own code: `emit` for its value, or `test` for a JavaScript condition. */
-type Inline = { emit(call: Call, cx: Context): Atom } | { test(call: Call, cx: Context): Atom };
+type Inline = { emit(call: Call, cx: Context): SimpleCode } | { test(call: Call, cx: Context): SimpleCode };
 
 type Arguments<Operands extends readonly string[]> = {
   -readonly [I in keyof Operands]: Operands[I] extends `${string}=>${string}` ? OperatorValue : Value;
 };
 
 /** A function of the operands' values, or a constant. Only an operator with an effect is handed the machine. */
-type Plain<Of extends Entry> = [Extract<Of["traits"][number], Effect>] extends [never]
+type Plain<Of extends Entry> = [Extract<Of["traits"][number], Impurity>] extends [never]
   ? Of["operands"] extends readonly []
     ? Value
     : (...operands: Arguments<Of["operands"]>) => Value
@@ -70,7 +70,7 @@ type Implementation = Value | ((...operands: never[]) => Value) | Inline | "unsu
 
 const IMPLEMENTATIONS: Readonly<Record<string, Implementation>> = Object.assign({}, ...Object.values(MODULES));
 
-export function builtinValue(call: Call, cx: Context): Atom {
+export function builtinValue(call: Call, cx: Context): SimpleCode {
   const { name, args, span } = call;
   const implementation = IMPLEMENTATIONS[name];
   if (implementation === "unsupported") return refuse(unsupported(`the operator ${name}`, call), cx);
@@ -83,7 +83,7 @@ export function builtinValue(call: Call, cx: Context): Atom {
 }
 
 /** The JavaScript condition for an operator that has one, such as `<`. */
-export function builtinCondition(call: Call, cx: Context): Atom | undefined {
+export function builtinCondition(call: Call, cx: Context): SimpleCode | undefined {
   const implementation = IMPLEMENTATIONS[call.name];
   return typeof implementation === "object" && "test" in implementation ? implementation.test(call, cx) : undefined;
 }

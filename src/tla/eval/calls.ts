@@ -3,7 +3,7 @@ import { InputError } from "../diagnostic.js";
 import { bodyFacts, canUnfold, capturesOf, isFixed, isRecursive, shiftsItsArguments } from "../semantics/facts.js";
 import type { Definition, Expr, ExprOf, Local } from "../semantics/ir.js";
 import { bodyNeeds, hasAlternatives, sizeOf } from "./analysis.js";
-import { type Atom, Code } from "./code.js";
+import { Code, type SimpleCode } from "./code.js";
 import { type Binding, bindingOf, type Context, withValues } from "./context.js";
 import { booleanOf, value } from "./expressions.js";
 import { ANYTHING, applyOperator, bindAll, force, isShifted, needsName, suspend, thunkOf, type Use } from "./locals.js";
@@ -65,7 +65,7 @@ export function shouldInline(call: ExprOf<"call">, cx: Context): boolean {
   );
 }
 
-export function callValue(call: ExprOf<"call">, cx: Context, asGuard = false): Atom {
+export function callValue(call: ExprOf<"call">, cx: Context, asGuard = false): SimpleCode {
   const { definition } = call;
   const { body } = definition;
   const guard = asGuard && hasAlternatives(body);
@@ -88,7 +88,7 @@ export function pass(
   inputs: readonly [Local, Binding][],
   cx: Context,
   ready: (local: Local, binding: Binding) => boolean,
-): [Local, Binding & { atom: Atom }][] {
+): [Local, Binding & { atom: SimpleCode }][] {
   return inputs.map(([local, binding]) => {
     const primes =
       binding.kind === "name" && (isShifted(local, binding, definition.body) || shiftsItsArguments(binding.expr));
@@ -105,7 +105,7 @@ export function pass(
 }
 
 /** An operator argument as a JavaScript function of values. */
-export function operatorClosure(operator: Expr, cx: Context): Atom {
+export function operatorClosure(operator: Expr, cx: Context): SimpleCode {
   const { definition, span } = operator as ExprOf<"operator">;
   const params = definition.params.map((param) => ({ ...param }));
   const atoms = params.map(() => cx.code.fresh());
@@ -118,11 +118,11 @@ export function operatorClosure(operator: Expr, cx: Context): Atom {
 export function callFunction(
   definition: Definition,
   purpose: string,
-  inputs: readonly [Local, Binding & { atom: Atom }][],
-  extra: readonly Atom[],
+  inputs: readonly [Local, Binding & { atom: SimpleCode }][],
+  extra: readonly SimpleCode[],
   cx: Context,
-  write: (cx: Context, extra: readonly Atom[]) => Atom,
-): Atom {
+  write: (cx: Context, extra: readonly SimpleCode[]) => SimpleCode,
+): SimpleCode {
   const { machine } = cx;
   const variants = machine.functions.get(definition) ?? new Map<string, { run?: unknown }>();
   machine.functions.set(definition, variants);

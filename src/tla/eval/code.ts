@@ -4,7 +4,7 @@
  */
 
 /** A JavaScript expression without effects, which may be repeated. */
-export type Atom = string;
+export type SimpleCode = string;
 
 /** A place in the function that can still be written to after later code has been. */
 export type Section = (string | Section)[];
@@ -20,7 +20,7 @@ export class Code {
   }
 
   /** The name by which the function knows an object or another function. */
-  use(imported: unknown): Atom {
+  use(imported: unknown): SimpleCode {
     const name = this.imports.get(imported) ?? `$${this.imports.size}`;
     this.imports.set(imported, name);
     return name;
@@ -30,7 +30,7 @@ export class Code {
     this.section.push(text);
   }
 
-  constant(expression: string): Atom {
+  constant(expression: string): SimpleCode {
     const name = this.fresh();
     this.line(`const ${name} = ${expression};`);
     return name;
@@ -49,7 +49,7 @@ export class Code {
   }
 
   /** A local function, whose body returns what `fill` does. */
-  closure(params: readonly string[], fill: (self: string) => string, name = this.fresh()): Atom {
+  closure(params: readonly string[], fill: (self: string) => string, name = this.fresh()): SimpleCode {
     this.line(`const ${name} = (${params}) => {`);
     this.line(`return ${fill(name)};`);
     this.line("};");
@@ -81,10 +81,10 @@ export class Code {
 }
 
 /** The number that an atom is, if it is known at compile time. */
-export function literalOf(atom: Atom): number | undefined {
+export function literalOf(atom: SimpleCode): number | undefined {
   return /^\(?-?\d+\)?$/.test(atom) ? Number(atom.replace(/[()]/g, "")) : undefined;
 }
 
-export function literal(value: number): Atom {
+export function literal(value: number): SimpleCode {
   return value < 0 ? `(${value})` : `${value}`;
 }

@@ -2,16 +2,16 @@
 import { type Facts, Flag, factsOf } from "../semantics/facts.js";
 import type { Definition, Expr, Local } from "../semantics/ir.js";
 import type { Span } from "../source.js";
-import type { Atom, Code, Section } from "./code.js";
+import type { Code, Section, SimpleCode } from "./code.js";
 import type { Machine } from "./machine.js";
 
 /** TLA+ passes arguments by name. The other kinds are cheaper, and are used where the difference cannot show. */
 export type Binding =
-  | { readonly kind: "value"; readonly atom: Atom }
+  | { readonly kind: "value"; readonly atom: SimpleCode }
   /** A value that may be FAILED, which is an error once it is used. */
-  | { readonly kind: "fallible"; readonly atom: Atom }
+  | { readonly kind: "fallible"; readonly atom: SimpleCode }
   /** A JavaScript function: of no arguments for a value that may never be needed, else an operator. */
-  | { readonly kind: "closure"; readonly atom: Atom }
+  | { readonly kind: "closure"; readonly atom: SimpleCode }
   | NameBinding;
 
 export interface NameBinding {
@@ -21,9 +21,9 @@ export interface NameBinding {
   /** Where the binding was made. Code that its uses share is declared there. */
   readonly home?: { readonly frame: Frame; readonly section: Section };
   /** Lets the uses in the home frame share one evaluation. */
-  readonly cache?: { variable?: string; thunk?: Atom; copies: number };
+  readonly cache?: { variable?: string; thunk?: SimpleCode; copies: number };
   /** The function that runs it as an action, once it is used too often to be written out. */
-  action?: Atom;
+  action?: SimpleCode;
   dependence?: Dependence;
 }
 
@@ -41,16 +41,16 @@ export interface Context {
   readonly env: Env;
   readonly frame: Frame;
   /** What tells one run of this code from another. An expression that depends on less is worth remembering. */
-  readonly varying: readonly Atom[];
+  readonly varying: readonly SimpleCode[];
   /** Within a recursive function: the Map of the items that it has computed. */
-  readonly recursion?: { readonly definition: Definition; readonly frame: Frame; readonly items: Atom };
+  readonly recursion?: { readonly definition: Definition; readonly frame: Frame; readonly items: SimpleCode };
 }
 
 export function withBindings(cx: Context, bindings: Iterable<readonly [Local, Binding]>): Context {
   return { ...cx, env: new Map([...cx.env, ...bindings]) };
 }
 
-export function withValues(cx: Context, locals: readonly Local[], atoms: readonly Atom[]): Context {
+export function withValues(cx: Context, locals: readonly Local[], atoms: readonly SimpleCode[]): Context {
   return withBindings(
     cx,
     locals.map((local, i) => [local, { kind: "value", atom: atoms[i] }]),
@@ -74,12 +74,12 @@ export function mark({ machine, code }: Context, span: Span): void {
 }
 
 /** Evaluates an operation that can fail. */
-export function checked(cx: Context, span: Span, operation: string): Atom {
+export function checked(cx: Context, span: Span, operation: string): SimpleCode {
   mark(cx, span);
   return cx.code.constant(operation);
 }
 
-export function invoke(cx: Context, span: Span, operation: unknown, ...args: Atom[]): Atom {
+export function invoke(cx: Context, span: Span, operation: unknown, ...args: SimpleCode[]): SimpleCode {
   return checked(cx, span, `${cx.code.use(operation)}(${args})`);
 }
 
@@ -87,7 +87,7 @@ export function invoke(cx: Context, span: Span, operation: unknown, ...args: Ato
 export interface Dependence extends Pick<Facts, "reads" | "primedReads" | "flags"> {
   readonly holes: boolean;
   /** The values of the locals that it comes down to. */
-  readonly atoms: readonly Atom[];
+  readonly atoms: readonly SimpleCode[];
   /** It uses a closure, which may depend on anything. */
   readonly opaque: boolean;
 }
@@ -97,7 +97,7 @@ export function dependenceOf(expr: Expr, env: Env): Dependence {
   let { reads, primedReads, flags } = facts;
   let holes = facts.holes.size > 0;
   let opaque = false;
-  const atoms = new Set<Atom>();
+  const atoms = new Set<SimpleCode>();
   for (const local of facts.locals) {
     const binding = bindingOf(local, env);
     if (binding.kind !== "name") {

@@ -6,7 +6,7 @@ import { checkSetSize, orderedSet, setOf } from "../values/sets.js";
 import { FAILED, FALSE, FIRST_REFERENCE, TRUE } from "../values/value.js";
 import { builtinValue } from "./builtins.js";
 import { callValue, shouldInline, unfold } from "./calls.js";
-import { type Atom, literal } from "./code.js";
+import { literal, type SimpleCode } from "./code.js";
 import { type Context, invoke, primed } from "./context.js";
 import { exceptValue, functionValue } from "./functions.js";
 import { localValue, undefinedOperand } from "./locals.js";
@@ -15,16 +15,16 @@ import { READ_TOO_SOON } from "./machine.js";
 import { memoKeys, remembered } from "./memo.js";
 import { predicate, unrememberedPredicate } from "./predicates.js";
 
-export function value(expr: Expr, cx: Context): Atom {
+export function value(expr: Expr, cx: Context): SimpleCode {
   const keys = memoKeys(expr, cx);
   return keys ? remembered(keys, cx, (inner) => unrememberedValue(expr, inner)) : unrememberedValue(expr, cx);
 }
 
-export function booleanOf(condition: Atom, { code }: Context): Atom {
+export function booleanOf(condition: SimpleCode, { code }: Context): SimpleCode {
   return code.constant(`${condition} ? ${literal(TRUE)} : ${literal(FALSE)}`);
 }
 
-export function unrememberedValue(expr: Expr, cx: Context): Atom {
+export function unrememberedValue(expr: Expr, cx: Context): SimpleCode {
   switch (expr.kind) {
     case "literal":
       return literal(expr.value);
@@ -66,7 +66,7 @@ export function unsupported(construct: string, { span }: Expr): InputError {
 }
 
 /** Code that refuses the input, if it is ever reached. */
-export function refuse(error: InputError, { code }: Context): Atom {
+export function refuse(error: InputError, { code }: Context): SimpleCode {
   code.line(`throw ${code.use(error)};`);
   return "0";
 }
@@ -76,7 +76,7 @@ export function enterPrime(expr: Expr, cx: Context): Context {
   return primed(cx);
 }
 
-function variableValue({ variable, span }: ExprOf<"variable" | "substituted">, cx: Context): Atom {
+function variableValue({ variable, span }: ExprOf<"variable" | "substituted">, cx: Context): SimpleCode {
   const { code, machine } = cx;
   const atom = code.constant(
     `${code.use(cx.frame.primed ? machine.slots.next : machine.slots.current)}[${variable.index}]`,
@@ -90,7 +90,7 @@ export function readTooSoon({ name }: Variable): never {
   return fail(() => `The variable ${name} is read here before it is given its value.`, READ_TOO_SOON);
 }
 
-function substitutedValue(expr: ExprOf<"substituted">, cx: Context): Atom {
+function substitutedValue(expr: ExprOf<"substituted">, cx: Context): SimpleCode {
   if (!cx.frame.primed) return value(expr.value, cx);
   const { code, machine } = cx;
   const result = code.variable(0);
@@ -121,13 +121,17 @@ function noArm(): never {
 }
 
 /** The result of `compile` for the arm of an IF or CASE that applies. */
-export function choice(expr: ExprOf<"connective">, cx: Context, compile: (arm: Expr, cx: Context) => Atom): Atom {
+export function choice(
+  expr: ExprOf<"connective">,
+  cx: Context,
+  compile: (arm: Expr, cx: Context) => SimpleCode,
+): SimpleCode {
   const result = cx.code.variable(0);
   branches(expr, cx, (arm) => cx.code.line(`${result} = ${compile(arm, cx)};`));
   return result;
 }
 
-function bindingValue(expr: ExprOf<"binding">, cx: Context): Atom {
+function bindingValue(expr: ExprOf<"binding">, cx: Context): SimpleCode {
   const { code } = cx;
   const { op, binders, body, span } = expr;
   if (op === "forall" || op === "exists") return booleanOf(unrememberedPredicate(expr, cx, false), cx);
@@ -144,7 +148,7 @@ function bindingValue(expr: ExprOf<"binding">, cx: Context): Atom {
     return chosen;
   }
   const items = code.constant("[]");
-  const add = (item: Atom) => `${code.use(checkSetSize)}(${items}.push(${item}));`;
+  const add = (item: SimpleCode) => `${code.use(checkSetSize)}(${items}.push(${item}));`;
   forEach(binders, cx, (inner, element) => {
     code.line(op === "map" ? add(value(body, inner)) : `if (${predicate(body, inner)}) ${add(element)}`);
   });
@@ -156,7 +160,7 @@ function nothingToChoose(): never {
 }
 
 /** The arguments of a hole as an array. One that has no value is FAILED, since the hole may not need it. */
-export function holeArguments({ args }: ExprOf<"hole">, cx: Context): Atom {
+export function holeArguments({ args }: ExprOf<"hole">, cx: Context): SimpleCode {
   const { code } = cx;
   const atoms = args.map((arg) => {
     const result = code.variable(literal(FAILED));
@@ -172,7 +176,7 @@ function allowFailedArgument(error: unknown): void {
   if (!(error instanceof EvaluationError) || error.code === READ_TOO_SOON) throw error;
 }
 
-export function holeValue(hole: ExprOf<"hole">, cx: Context, asGuard: boolean): Atom {
+export function holeValue(hole: ExprOf<"hole">, cx: Context, asGuard: boolean): SimpleCode {
   const { code } = cx;
   if (cx.frame.primed) return refuse(unsupported("a hole under a prime", hole), cx);
   const args = holeArguments(hole, cx);

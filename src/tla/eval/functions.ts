@@ -13,7 +13,7 @@ import { product } from "../values/sets.js";
 import type { Value } from "../values/value.js";
 import { isLazy } from "./analysis.js";
 import { callFunction, inputsOf, isReady, pass, unfoldFully } from "./calls.js";
-import { type Atom, literalOf } from "./code.js";
+import { literalOf, type SimpleCode } from "./code.js";
 import { type Context, dependenceOf, invoke, withBindings, withValues } from "./context.js";
 import { choice, value } from "./expressions.js";
 import { bindElement, itemOf, overSet } from "./loops.js";
@@ -22,12 +22,12 @@ import { keysOf, remembered, worthRemembering } from "./memo.js";
 import { equality } from "./predicates.js";
 
 /** Binds the names of `[x \in S, y \in T |-> ...]` to the parts of a key. */
-function bindKey({ binders }: ExprOf<"binding">, key: Atom, cx: Context): Context {
+function bindKey({ binders }: ExprOf<"binding">, key: SimpleCode, cx: Context): Context {
   if (binders.length === 1) return bindElement(binders[0], key, cx);
   return binders.reduce((inner, binder, i) => bindElement(binder, itemOf(cx, key, i), inner), cx);
 }
 
-export function functionValue(expr: ExprOf<"binding">, cx: Context): Atom {
+export function functionValue(expr: ExprOf<"binding">, cx: Context): SimpleCode {
   const { binders, body, span } = expr;
   const sets = binders.map((binder) => value(binder.domain, cx));
   const domain = sets.length === 1 ? sets[0] : invoke(cx, span, product, invoke(cx, span, tupleOf, `[${sets}]`));
@@ -37,9 +37,9 @@ export function functionValue(expr: ExprOf<"binding">, cx: Context): Atom {
   return invoke(cx, span, functionOn, domain, items);
 }
 
-export function exceptValue(expr: ExprOf<"except">, cx: Context): Atom {
+export function exceptValue(expr: ExprOf<"except">, cx: Context): SimpleCode {
   const { code } = cx;
-  const change = (target: Atom, depth: number): Atom => {
+  const change = (target: SimpleCode, depth: number): SimpleCode => {
     if (depth === expr.path.length) return value(expr.value, withValues(cx, [expr.old], [target]));
     const offset = invoke(cx, expr.span, locateItem, target, value(expr.path[depth], cx));
     const result = code.variable(target);
@@ -84,14 +84,14 @@ function isPointwise(target: Expr, cx: Context): boolean {
   return isFormula(form.kind === "call" ? form.definition.body : form) || isLazy(target, cx.env);
 }
 
-export function application({ args: [target, index], span }: ExprOf<"builtin">, cx: Context): Atom {
+export function application({ args: [target, index], span }: ExprOf<"builtin">, cx: Context): SimpleCode {
   if (!isPointwise(target, cx)) return invoke(cx, span, apply, value(target, cx), value(index, cx));
   return select(target, [value(index, cx)], span, cx);
 }
 
 /** `expr[keys[0]][keys[1]]`, and so on. */
-function select(expr: Expr, keys: readonly Atom[], span: Span, outer: Context): Atom {
-  const applied = (fn: Atom, rest: readonly Atom[]) =>
+function select(expr: Expr, keys: readonly SimpleCode[], span: Span, outer: Context): SimpleCode {
+  const applied = (fn: SimpleCode, rest: readonly SimpleCode[]) =>
     rest.reduce((inner, key) => invoke(outer, span, apply, inner, key), fn);
   if (keys.length === 0 || !(isPointwise(expr, outer) || isConnective(expr, "if")))
     return applied(value(expr, outer), keys);
@@ -109,7 +109,12 @@ function select(expr: Expr, keys: readonly Atom[], span: Span, outer: Context): 
   return field ? select(field, rest, span, cx) : applied(value(form, cx), keys);
 }
 
-function itemOfFormula(form: ExprOf<"binding">, [key, ...rest]: readonly Atom[], span: Span, cx: Context): Atom {
+function itemOfFormula(
+  form: ExprOf<"binding">,
+  [key, ...rest]: readonly SimpleCode[],
+  span: Span,
+  cx: Context,
+): SimpleCode {
   const { binders } = form;
   if (binders.length > 1) invoke(cx, span, checkTuple, key, `${binders.length}`);
   binders.forEach(({ domain }, i) => {
@@ -123,7 +128,7 @@ function outsideDomain(key: Value): never {
   return fail(() => `${brief(key)} is not in the domain of the function.`);
 }
 
-function itemOfExcept(form: ExprOf<"except">, keys: readonly Atom[], span: Span, cx: Context): Atom {
+function itemOfExcept(form: ExprOf<"except">, keys: readonly SimpleCode[], span: Span, cx: Context): SimpleCode {
   const { code } = cx;
   const result = code.variable(0);
   code.block(`if (${equality(keys[0], value(form.path[0], cx), form, cx)})`, () => {
@@ -137,7 +142,7 @@ function itemOfExcept(form: ExprOf<"except">, keys: readonly Atom[], span: Span,
   return result;
 }
 
-function itemOfRecursion(call: ExprOf<"call">, keys: readonly Atom[], cx: Context): Atom {
+function itemOfRecursion(call: ExprOf<"call">, keys: readonly SimpleCode[], cx: Context): SimpleCode {
   const { definition } = call;
   const body = definition.body as ExprOf<"binding">;
   const inputs = pass(call, inputsOf(call, cx, "value"), cx, (local, binding) =>
@@ -174,7 +179,7 @@ export function writtenDomain(fn: Expr, outer: Context): [Expr, Context] | undef
   return [domains.length === 1 ? domains[0] : { kind: "builtin", name: "\\X", args: domains, span: fn.span }, cx];
 }
 
-export function domainValue({ args: [fn], span }: ExprOf<"builtin">, cx: Context): Atom {
+export function domainValue({ args: [fn], span }: ExprOf<"builtin">, cx: Context): SimpleCode {
   const written = writtenDomain(fn, cx);
   return written ? value(...written) : invoke(cx, span, domainOf, value(fn, cx));
 }

@@ -4,7 +4,7 @@ import type { Expr, ExprOf, Local } from "../semantics/ir.js";
 import { fail } from "../values/error.js";
 import { FAILED, UNSET } from "../values/value.js";
 import { isLazy, needs, sizeOf } from "./analysis.js";
-import { type Atom, literal } from "./code.js";
+import { literal, type SimpleCode } from "./code.js";
 import {
   type Binding,
   bindingOf,
@@ -65,7 +65,7 @@ export function bindAll(params: readonly Local[], args: readonly Expr[], body: E
   );
 }
 
-export function localValue({ local, args, span }: ExprOf<"local">, cx: Context): Atom {
+export function localValue({ local, args, span }: ExprOf<"local">, cx: Context): SimpleCode {
   const binding = bindingOf(local, cx.env);
   if (binding.kind === "closure" && local.arity > 0) {
     return cx.code.constant(`${binding.atom}(${args.map((arg) => value(arg, cx))})`);
@@ -93,7 +93,7 @@ export function undefinedOperand(): never {
   return fail(() => "This has no value here.");
 }
 
-export function force(binding: Binding, cx: Context): Atom {
+export function force(binding: Binding, cx: Context): SimpleCode {
   const { code } = cx;
   switch (binding.kind) {
     case "value":
@@ -116,7 +116,7 @@ export function force(binding: Binding, cx: Context): Atom {
 }
 
 /** A function that gives the value behind a binding. */
-export function thunkOf(binding: NameBinding, cx: Context): Atom {
+export function thunkOf(binding: NameBinding, cx: Context): SimpleCode {
   const { code } = cx;
   const cache = cacheFor(binding, cx);
   const compute = () => value(binding.expr, { ...cx, env: binding.env, varying: [ANYTHING] });
@@ -137,7 +137,7 @@ function cacheFor(binding: NameBinding, cx: Context): NameBinding["cache"] {
   return cache;
 }
 
-function fillCache(variable: string, { code }: Context, compute: () => Atom): Atom {
+function fillCache(variable: string, { code }: Context, compute: () => SimpleCode): SimpleCode {
   code.block(`if (${variable} === ${literal(UNSET)})`, () => code.line(`${variable} = ${compute()};`));
   return variable;
 }

@@ -6,19 +6,19 @@ import { heap, OFFSET_MASK } from "../values/heap.js";
 import { numberOf } from "../values/scalars.js";
 import { sizeToList } from "../values/symbolic.js";
 import { MIN_PLAIN_INTEGER } from "../values/value.js";
-import { type Atom, literal } from "./code.js";
+import { literal, type SimpleCode } from "./code.js";
 import { type Context, invoke, withValues } from "./context.js";
 import { value } from "./expressions.js";
 
 /** Emits a loop, given the code for one element. */
-type Loop = (cx: Context, body: (element: Atom, cx: Context) => void) => void;
+type Loop = (cx: Context, body: (element: SimpleCode, cx: Context) => void) => void;
 
-export function itemOf({ code }: Context, compound: Atom, index: Atom | number): Atom {
+export function itemOf({ code }: Context, compound: SimpleCode, index: SimpleCode | number): SimpleCode {
   return code.constant(`${code.use(heap)}[(${compound} & ${OFFSET_MASK}) + 1 + ${index}]`);
 }
 
 /** A loop over the first `length` items of a compound value. */
-export function overItems(compound: Atom, length: Atom): Loop {
+export function overItems(compound: SimpleCode, length: SimpleCode): Loop {
   return (cx, body) => {
     const index = cx.code.fresh();
     cx.code.block(`for (let ${index} = 0; ${index} < ${length}; ${index}++)`, () => {
@@ -28,7 +28,7 @@ export function overItems(compound: Atom, length: Atom): Loop {
   };
 }
 
-export function overSet(set: Atom, domain: Expr, cx: Context): Loop {
+export function overSet(set: SimpleCode, domain: Expr, cx: Context): Loop {
   return overItems(set, invoke(cx, domain.span, sizeToList, set));
 }
 
@@ -50,7 +50,7 @@ function tooLow(): never {
 }
 
 /** The context in which a binder's names stand for an element, or for its components. */
-export function bindElement({ locals, tuple, domain }: Binder, element: Atom, cx: Context): Context {
+export function bindElement({ locals, tuple, domain }: Binder, element: SimpleCode, cx: Context): Context {
   if (!tuple) return withValues(cx, locals, [element]);
   invoke(cx, domain.span, checkTuple, element, `${locals.length}`);
   const components = locals.map((_, i) => itemOf(cx, element, i));
@@ -59,7 +59,11 @@ export function bindElement({ locals, tuple, domain }: Binder, element: Atom, cx
 }
 
 /** Loops over all combinations. As in TLC, the first binder varies fastest; `body` gets its element. */
-export function forEach(binders: readonly Binder[], cx: Context, body: (cx: Context, element: Atom) => void): void {
+export function forEach(
+  binders: readonly Binder[],
+  cx: Context,
+  body: (cx: Context, element: SimpleCode) => void,
+): void {
   const loops = binders.map((binder) => overDomain(binder.domain, cx));
   const nest = (depth: number, outer: Context): void =>
     loops[depth](outer, (element, inner) => {

@@ -18,7 +18,7 @@ import {
 import { FALSE, MIN_PLAIN_INTEGER, TRUE } from "../values/value.js";
 import { isLazy, sizeOf } from "./analysis.js";
 import { unfold } from "./calls.js";
-import { type Atom, literal } from "./code.js";
+import { literal, type SimpleCode } from "./code.js";
 import { type Context, checked, invoke } from "./context.js";
 import { booleanOf, choice, value } from "./expressions.js";
 import { fieldsOf, writtenDomain } from "./functions.js";
@@ -29,7 +29,7 @@ import { equality, firstWitness, junction, predicate } from "./predicates.js";
 /** Up to this many elements, `x \in {a, b}` is a chain of comparisons. */
 const MAX_CHAIN = 6;
 
-export function member(element: Atom, set: Expr, cx: Context, span: Span = set.span): Atom {
+export function member(element: SimpleCode, set: Expr, cx: Context, span: Span = set.span): SimpleCode {
   const structural = set.kind === "builtin" ? builtinMember(element, set, cx, span) : undefined;
   if (structural !== undefined) return structural;
   if (isLazy(set, cx.env) || isInterval(set)) {
@@ -52,12 +52,12 @@ function isInterval(set: Expr): boolean {
   return form.kind === "builtin" && form.name === "..";
 }
 
-function builtinMember(element: Atom, set: ExprOf<"builtin">, cx: Context, span: Span): Atom | undefined {
+function builtinMember(element: SimpleCode, set: ExprOf<"builtin">, cx: Context, span: Span): SimpleCode | undefined {
   const { name, args } = set;
   const [a, b] = args;
   const inside = (operand: Expr) => () => member(element, operand, cx, span);
-  const test = (operation: unknown, ...rest: Atom[]) => invoke(cx, span, operation, element, ...rest);
-  const all = (...parts: (() => Atom)[]) => junction(false, cx, parts);
+  const test = (operation: unknown, ...rest: SimpleCode[]) => invoke(cx, span, operation, element, ...rest);
+  const all = (...parts: (() => SimpleCode)[]) => junction(false, cx, parts);
   switch (name) {
     case "Nat":
       return checked(cx, span, `${element} >= 0 || (${cx.code.use(fitsInteger)}(${element}) && false)`);
@@ -132,18 +132,18 @@ function builtinMember(element: Atom, set: ExprOf<"builtin">, cx: Context, span:
   }
 }
 
-export function subset(part: Atom, whole: Expr, cx: Context, span: Span): Atom {
+export function subset(part: SimpleCode, whole: Expr, cx: Context, span: Span): SimpleCode {
   if (!isLazy(whole, cx.env) && !isInterval(whole)) return invoke(cx, span, isSubset, part, value(whole, cx));
   return everyItem(part, invoke(cx, span, sizeToList, part), whole, cx, span);
 }
 
-function everyItem(compound: Atom, length: Atom, set: Expr, cx: Context, span: Span): Atom {
+function everyItem(compound: SimpleCode, length: SimpleCode, set: Expr, cx: Context, span: Span): SimpleCode {
   const eachItem = overItems(compound, length);
   return firstWitness(false, cx, (test) => eachItem(cx, (item, inner) => test(partMember(item, set, inner, span))));
 }
 
 /** Membership of a part of a value. The parts of a new value are mostly old, so the answer is remembered. */
-function partMember(part: Atom, set: Expr, cx: Context, span: Span): Atom {
+function partMember(part: SimpleCode, set: Expr, cx: Context, span: Span): SimpleCode {
   const keys = isLazy(set, cx.env) && sizeOf(set) > 2 ? keysOf(set, cx)?.concat(part) : undefined;
   if (keys === undefined || !worthRemembering(keys, cx)) return member(part, set, cx, span);
   return `(${remembered(keys, cx, (inner) => booleanOf(member(part, set, inner, span), inner))} === ${literal(TRUE)})`;

@@ -6,7 +6,7 @@ import { IMPURE, indicesOf } from "../semantics/facts.js";
 import type { Expr } from "../semantics/ir.js";
 import { FIRST_REFERENCE, UNSET } from "../values/value.js";
 import { costOf, LOOKUP_COST } from "./analysis.js";
-import { type Atom, literal, literalOf } from "./code.js";
+import { literal, literalOf, type SimpleCode } from "./code.js";
 import { type Context, dependenceOf, nextReads } from "./context.js";
 
 const MAX_KEYS = 8;
@@ -77,7 +77,7 @@ export class MemoTable {
 }
 
 /** What the value of an expression is a function of, unless it is not one. */
-export function keysOf(expr: Expr, cx: Context): Atom[] | undefined {
+export function keysOf(expr: Expr, cx: Context): SimpleCode[] | undefined {
   const dependence = dependenceOf(expr, cx.env);
   if (dependence.holes || dependence.opaque || (dependence.flags & IMPURE) !== 0) return undefined;
   const read = (state: Int32Array, bits: bigint) => indicesOf(bits).map((index) => `${cx.code.use(state)}[${index}]`);
@@ -89,19 +89,19 @@ export function keysOf(expr: Expr, cx: Context): Atom[] | undefined {
 }
 
 /** The keys on which to remember an expression, if that is likely to pay. */
-export function memoKeys(expr: Expr, cx: Context): Atom[] | undefined {
+export function memoKeys(expr: Expr, cx: Context): SimpleCode[] | undefined {
   const cost = costOf(expr);
   if (cost <= LOOKUP_COST + 1) return undefined;
   const keys = keysOf(expr, cx);
   return keys !== undefined && cost > LOOKUP_COST + keys.length && worthRemembering(keys, cx) ? keys : undefined;
 }
 
-export function worthRemembering(keys: readonly Atom[], cx: Context): boolean {
+export function worthRemembering(keys: readonly SimpleCode[], cx: Context): boolean {
   return cx.machine.remembers && keys.length <= MAX_KEYS && cx.varying.some((atom) => !keys.includes(atom));
 }
 
 /** Emits a look-up of `keys`, with the code of `compute` for a miss. An evaluation that fails is not remembered. */
-export function remembered(keys: readonly Atom[], cx: Context, compute: (cx: Context) => Atom): Atom {
+export function remembered(keys: readonly SimpleCode[], cx: Context, compute: (cx: Context) => SimpleCode): SimpleCode {
   const { code } = cx;
   const inner = { ...cx, varying: keys };
   if (keys.length === 0) {

@@ -8,7 +8,7 @@ import { FALSE, FIRST_STRING, MIN_PLAIN_INTEGER, TRUE } from "../values/value.js
 import { enabled } from "./actions.js";
 import { builtinCondition } from "./builtins.js";
 import { callValue, shouldInline, unfold, unfoldFully } from "./calls.js";
-import { type Atom, literal, literalOf } from "./code.js";
+import { literal, literalOf, type SimpleCode } from "./code.js";
 import { type Context, checked, invoke } from "./context.js";
 import {
   booleanOf,
@@ -28,14 +28,14 @@ import { memoKeys, remembered } from "./memo.js";
  * `asGuard` is for a conjunct of an action. There TLC takes each disjunct, and each witness of `\E`, for a way to go
  * on, so it evaluates them all and meets their errors, until every variable is assigned.
  */
-export function predicate(expr: Expr, cx: Context, asGuard = false): Atom {
+export function predicate(expr: Expr, cx: Context, asGuard = false): SimpleCode {
   const keys = memoKeys(expr, cx);
   if (keys === undefined) return unrememberedPredicate(expr, cx, asGuard);
   const result = remembered(keys, cx, (inner) => booleanOf(unrememberedPredicate(expr, inner, asGuard), inner));
   return `(${result} === ${literal(TRUE)})`;
 }
 
-export function unrememberedPredicate(expr: Expr, cx: Context, asGuard: boolean): Atom {
+export function unrememberedPredicate(expr: Expr, cx: Context, asGuard: boolean): SimpleCode {
   switch (expr.kind) {
     case "connective":
       return connective(expr, cx, asGuard);
@@ -56,17 +56,17 @@ export function unrememberedPredicate(expr: Expr, cx: Context, asGuard: boolean)
   return truth(unrememberedValue(expr, cx), expr, cx);
 }
 
-function truth(atom: Atom, { span }: Expr, cx: Context): Atom {
+function truth(atom: SimpleCode, { span }: Expr, cx: Context): SimpleCode {
   const holds = `(${atom} === ${literal(TRUE)})`;
   cx.code.block(`if (!${holds} && ${atom} !== ${literal(FALSE)})`, () => invoke(cx, span, truthOf, atom));
   return holds;
 }
 
 /** Emits code that hands each of its conditions to `test`. */
-type Tests = (test: (condition: Atom) => void) => void;
+type Tests = (test: (condition: SimpleCode) => void) => void;
 
 /** Emits tests of which the first that comes out as `decisive` ends the evaluation and gives the result. */
-function shortCircuit(decisive: boolean, { code, machine }: Context, tests: Tests, exhaustive = false): Atom {
+function shortCircuit(decisive: boolean, { code, machine }: Context, tests: Tests, exhaustive = false): SimpleCode {
   const result = code.variable(!decisive);
   const done = code.fresh();
   const leave = exhaustive ? `if (${code.use(machine)}.allAssigned()) break ${done};` : `break ${done};`;
@@ -77,7 +77,7 @@ function shortCircuit(decisive: boolean, { code, machine }: Context, tests: Test
 }
 
 /** `shortCircuit` over elements whose order a permutation of model values can change; see `looksPastWitnesses`. */
-export function firstWitness(decisive: boolean, cx: Context, tests: Tests, exhaustive = false): Atom {
+export function firstWitness(decisive: boolean, cx: Context, tests: Tests, exhaustive = false): SimpleCode {
   const { code } = cx;
   const machine = code.use(cx.machine);
   const result = code.variable(!decisive);
@@ -98,21 +98,26 @@ export function isCounted(binders: readonly Binder[]): boolean {
   return binders.every(({ domain }) => domain.kind === "builtin" && domain.name === "..");
 }
 
-function quantifier({ op, binders, body }: ExprOf<"binding">, cx: Context, asGuard: boolean): Atom {
+function quantifier({ op, binders, body }: ExprOf<"binding">, cx: Context, asGuard: boolean): SimpleCode {
   const some = op === "exists";
   const tests: Tests = (test) => forEach(binders, cx, (at) => test(predicate(body, at, asGuard)));
   return (isCounted(binders) ? shortCircuit : firstWitness)(some, cx, tests, some && asGuard);
 }
 
 /** The conjunction (`decisive` false) or the disjunction of conditions, each compiled where it is needed. */
-export function junction(decisive: boolean, cx: Context, parts: readonly (() => Atom)[], exhaustive = false): Atom {
+export function junction(
+  decisive: boolean,
+  cx: Context,
+  parts: readonly (() => SimpleCode)[],
+  exhaustive = false,
+): SimpleCode {
   const tests: Tests = (test) => {
     for (const part of parts) test(part());
   };
   return shortCircuit(decisive, cx, tests, exhaustive);
 }
 
-function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): Atom {
+function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): SimpleCode {
   const { op, args } = expr;
   const [a, b] = args;
   switch (op) {
@@ -154,7 +159,7 @@ function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): 
 }
 
 /** `a = b`. Different codes are different values; what remains is to fail if the two cannot be compared. */
-export function equality(a: Atom, b: Atom, { span }: Expr, cx: Context): Atom {
+export function equality(a: SimpleCode, b: SimpleCode, { span }: Expr, cx: Context): SimpleCode {
   const [known, other] = literalOf(a) === undefined ? [literalOf(b), a] : [literalOf(a), b];
   if (known !== undefined && isModelValue(known) && typeTagOf(known) === undefined) return `(${a} === ${b})`;
   const low = literal(MIN_PLAIN_INTEGER);
@@ -172,7 +177,7 @@ export function componentsOf(subscript: Expr, cx: Context): [Expr, Context][] {
   return isTuple ? form.args.flatMap((arg) => componentsOf(arg, inner)) : [[form, inner]];
 }
 
-export function unchanged(subscript: Expr, cx: Context): Atom {
+export function unchanged(subscript: Expr, cx: Context): SimpleCode {
   const same = ([part, inner]: [Expr, Context]) =>
     `(${value(part, enterPrime(part, inner))} === ${value(part, inner)})`;
   const parts = componentsOf(subscript, cx).map((component) => () => same(component));

@@ -1,6 +1,8 @@
 /** Taking a formula apart across its definitions, while each part keeps what its names mean. */
+
 import { canUnfold, factsOf } from "../semantics/facts.js";
-import { type Binder, type Expr, isConnective, type Local } from "../semantics/ir.js";
+import type { ExprOf } from "../semantics/ir.js";
+import { type Binder, type Expr, isConnective, type Local, reference } from "../semantics/ir.js";
 import { checkTuple } from "../values/functions.js";
 import { itemsOf } from "../values/heap.js";
 import type { Value } from "../values/value.js";
@@ -43,6 +45,19 @@ export function open({ expr, around }: Part): Part | undefined {
 export function openFully(part: Part): Part {
   const inner = open(part);
   return inner === undefined ? part : openFully(inner);
+}
+
+/** The binders of a binding with closed domains and fresh locals, as one definition may be open twice, and its body over those. */
+export function openBinding(expr: ExprOf<"binding">, around: Surroundings): { binders: Binder[]; body: Part } {
+  const binders = expr.binders.map(({ locals, tuple, domain }) => ({
+    locals: locals.map((local) => ({ ...local })),
+    tuple,
+    domain: close({ expr: domain, around }),
+  }));
+  const renaming = expr.binders.flatMap(({ locals }, i) =>
+    locals.map((local, j) => ({ local, value: reference(binders[i].locals[j]) })),
+  );
+  return { binders, body: { expr: expr.body, around: [...around, ...renaming] } };
 }
 
 /** The conjuncts of a part, looking into definitions for as long as `goOn` says. */

@@ -14,7 +14,7 @@ import { closestName } from "../syntax/spelling.js";
 import { FALSE } from "../values/value.js";
 import { close, conjunctsOf, openFully, type Part, whole } from "./closure.js";
 import { Level, requireLevel } from "./levels.js";
-import { instancesOf, valueIfConstant } from "./temporal.js";
+import { expansionsOf, valueIfConstant } from "./temporal.js";
 import { strayNames } from "./warnings.js";
 
 /** A formula, or a conjunct of one, under the name that the cfg has for it. */
@@ -151,7 +151,7 @@ function sortProperty(name: string, property: Part, claims: Claims, evaluator: E
     } else if (always && !isTemporal(always)) {
       claims.invariants.push({ name, expr: requireLevel(close(always), Level.state, `What follows [] in ${name}`) });
     } else if (isUniversal(part)) {
-      for (const instance of instancesOf(openFully(part), evaluator)) sortProperty(name, instance, claims, evaluator);
+      for (const instance of expansionsOf(openFully(part), evaluator)) sortProperty(name, instance, claims, evaluator);
     } else {
       claims.temporalProperties.push({ name, expr: close(part) });
     }

@@ -77,7 +77,7 @@ export function flatten(kind: "and" | "or", formula: Temporal): Temporal[] {
 }
 
 /** The body of a quantifier, once for each choice of its names. The domains must be constant. */
-export function instancesOf({ expr, around }: Part, evaluator: Evaluator): Part[] {
+export function expansionsOf({ expr, around }: Part, evaluator: Evaluator): Part[] {
   const { binders, body, span } = expr as ExprOf<"binding">;
   let choices: Surroundings[] = [around];
   for (const binder of binders) {
@@ -112,7 +112,7 @@ export function temporalFormula(part: Part, evaluator: Evaluator): Temporal {
   const opened = openFully(part);
   const { expr, around } = opened;
   if (expr.kind === "binding" && (expr.op === "forall" || expr.op === "exists")) {
-    const operands = instancesOf(opened, evaluator).map((instance) => temporalFormula(instance, evaluator));
+    const operands = expansionsOf(opened, evaluator).map((instance) => temporalFormula(instance, evaluator));
     return junction(expr.op === "forall" ? "and" : "or", operands);
   }
   const formula = expr.kind === "connective" ? connectiveFormula(expr, around, evaluator) : undefined;

@@ -1,9 +1,8 @@
 /** Gives each CONSTANT and VARIABLE its meaning: a new one, or what an INSTANCE substitutes for it. */
 import type * as ast from "../syntax/ast.js";
-import type { Block } from "./block.js";
 import { placeholder } from "./definitions.js";
 import type { Definition, Expr, Variable } from "./ir.js";
-import type { Meaning, ModuleContext } from "./scope.js";
+import type { DeclarationBlock, Meaning, ModuleContext } from "./scope.js";
 
 /** The root with what it extends, or an instantiated module with what that extends. */
 export interface Instantiation {
@@ -23,7 +22,7 @@ export class Declarations {
   readonly substituted: Variable[] = [];
   readonly constants: Definition[] = [];
 
-  declare(kind: string, names: readonly ast.Signature[], block: Block, within: Instantiation): void {
+  declare(kind: string, names: readonly ast.Signature[], block: DeclarationBlock, within: Instantiation): void {
     for (const signature of names) {
       const { name, span } = signature;
       block.scope().requireFresh(signature);

@@ -5,11 +5,10 @@ import type { Span } from "../source.js";
 import type { Operator } from "../stdlib/operator.js";
 import { OVERRIDES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
-import type { Block } from "./block.js";
 import { resolveBinding, resolveExpression } from "./expressions.js";
 import type { Definition, Expr } from "./ir.js";
 import { argumentFor, newLocal, placeholderParams } from "./names.js";
-import type { Meaning, ModuleContext } from "./scope.js";
+import type { DeclarationBlock, Meaning, ModuleContext } from "./scope.js";
 
 type DefiningUnit = Extract<ast.Unit, { kind: "definition" | "functionDefinition" }>;
 
@@ -17,13 +16,13 @@ export function placeholder({ name, arity, span }: ast.Signature): Definition {
   return { name, params: placeholderParams(arity, span), body: { kind: "unassigned", name, span }, span };
 }
 
-export function requireDefined(block: Block): void {
+export function requireDefined(block: DeclarationBlock): void {
   for (const { name, span } of block.announced.values()) {
     throw new InputError("unknown-name", `${name} is declared RECURSIVE but never defined.`, span);
   }
 }
 
-export function defineOperator(unit: DefiningUnit, block: Block): void {
+export function defineOperator(unit: DefiningUnit, block: DeclarationBlock): void {
   const { name, span } = unit.name;
   const written = unit.kind === "definition" ? unit.params : [];
   const announced = block.announced.get(name);
@@ -47,7 +46,7 @@ export function defineOperator(unit: DefiningUnit, block: Block): void {
   block.announced.delete(name);
 }
 
-export function announce(names: readonly ast.Signature[], block: Block): void {
+export function announce(names: readonly ast.Signature[], block: DeclarationBlock): void {
   for (const signature of names) {
     block.scope().requireFresh(signature);
     const definition = placeholder(signature);
@@ -61,7 +60,7 @@ export function defineBuiltins(
   module: string,
   operators: Readonly<Record<string, Operator>>,
   overridden: ReadonlySet<string>,
-  block: Block,
+  block: DeclarationBlock,
 ): void {
   const span: Span = { source: { file: `${module}.tla`, text: "" }, start: 0, end: 0 };
   for (const [symbol, { params: arities }] of Object.entries(operators)) {

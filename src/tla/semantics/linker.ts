@@ -5,14 +5,22 @@
 import { InputError } from "../diagnostic.js";
 import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
-import { type Block, importAll, moduleBlock } from "./block.js";
 import { Declarations, type Instantiation, instantiationBy } from "./declarations.js";
 import { announce, applyOverrides, defineBuiltins, defineOperator, requireDefined } from "./definitions.js";
 import { resolveExpression } from "./expressions.js";
 import type { Definition, Expr, Local, Variable } from "./ir.js";
 import type { Modules } from "./modules.js";
 import { newLocal, resolveArgument, signatureOf } from "./names.js";
-import { type Entry, type Interceptor, type Meaning, type ModuleContext, Scope } from "./scope.js";
+import {
+  type DeclarationBlock,
+  type Interceptor,
+  importAll,
+  type Meaning,
+  type ModuleContext,
+  moduleBlock,
+  Scope,
+  type ScopeEntry,
+} from "./scope.js";
 
 /** The most times that modules are resolved, since nested instances multiply. */
 const MAX_INSTANTIATIONS = 20_000;
@@ -138,7 +146,7 @@ export class Linker {
    * TLC reads a user's own Sequences.tla, and still puts its Java code for `Len` and the other operators that it knows
    * under that module's name. Copies of the standard modules rely on that: their definitions are placeholders.
    */
-  private defineNatively(module: ast.Module, unit: ast.Unit, block: Block): boolean {
+  private defineNatively(module: ast.Module, unit: ast.Unit, block: DeclarationBlock): boolean {
     const { name } = module.name;
     if (unit.kind !== "definition" || !STANDARD_MODULES.has(name) || WITHOUT_JAVA_CODE.has(name)) return false;
     const entry = this.standardModule(name)?.entries.get(unit.name.name);
@@ -150,10 +158,10 @@ export class Linker {
   private resolveLet(units: readonly ast.Unit[], outside: Scope): ReturnType<ModuleContext["resolveLet"]> {
     let scope = outside;
     const values: { local: Local; value: Expr }[] = [];
-    const add = (name: string, entry: Entry) => {
+    const add = (name: string, entry: ScopeEntry) => {
       scope = scope.with(name, entry);
     };
-    const block: Block = { scope: () => scope, add, announced: new Map() };
+    const block: DeclarationBlock = { scope: () => scope, add, announced: new Map() };
     for (const unit of units) {
       // A local is evaluated at most once. Between RECURSIVE and its definition it could depend on itself.
       if (unit.kind === "definition" && unit.params.length === 0 && block.announced.size === 0) {
@@ -171,7 +179,7 @@ export class Linker {
   /** Like TLC, this keeps the assumptions of the root and of what it extends, and not those of instances. */
   private state(
     unit: Extract<ast.Unit, { kind: "assumption" | "theorem" }>,
-    block: Block,
+    block: DeclarationBlock,
     within: Instantiation,
   ): void {
     const scope = block.scope();
@@ -190,13 +198,13 @@ export class Linker {
     block.add(name.name, { meaning, span: name.span });
   }
 
-  private define(unit: ast.Unit, block: Block): void {
+  private define(unit: ast.Unit, block: DeclarationBlock): void {
     if (unit.kind === "definition" || unit.kind === "functionDefinition") defineOperator(unit, block);
     if (unit.kind === "instance") this.instantiate(unit, block);
     if (unit.kind === "recursive") announce(unit.names, block);
   }
 
-  private instantiate(unit: Extract<ast.Unit, { kind: "instance" }>, block: Block): void {
+  private instantiate(unit: Extract<ast.Unit, { kind: "instance" }>, block: DeclarationBlock): void {
     const { module, substitutions } = unit.instance;
     const params = unit.params.map((param) => newLocal(param, param.arity));
     const scope = block.scope().withLocals(params);
@@ -231,7 +239,7 @@ export class Linker {
   }
 
   /** In TLC, what an instance exports and what the module itself uses under that name are overridden separately. */
-  private exported(name: string, entry: Entry): Entry {
+  private exported(name: string, entry: ScopeEntry): ScopeEntry {
     const { meaning, span } = entry;
     if (meaning.kind !== "definition" || span === undefined || !this.overridden.has(name)) return entry;
     const copy = { ...meaning.definition };

@@ -6,8 +6,7 @@ import { fileExists } from "../files.js";
 import { readSource, type Source } from "../source.js";
 import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
-import { parseModule } from "../syntax/parse/parse.js";
-import { sectionOf } from "../syntax/parse/sections.js";
+import { parseModule, sectionOf } from "../syntax/parse/parse.js";
 import { expressionsIn, nodesOf, unitsOf } from "../syntax/tree.js";
 
 export interface Modules {

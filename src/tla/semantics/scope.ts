@@ -11,9 +11,9 @@ export type Meaning =
   | { readonly kind: "definition"; readonly definition: Definition; written?: { body: ast.Expr; scope: Scope } }
   /** An operator of a standard module that the cfg does not override. */
   | { readonly kind: "builtin"; readonly definition: Definition }
-  | { readonly kind: "instance"; readonly params: readonly Local[]; readonly members: ReadonlyMap<string, Entry> };
+  | { readonly kind: "instance"; readonly params: readonly Local[]; readonly members: ReadonlyMap<string, ScopeEntry> };
 
-export interface Entry {
+export interface ScopeEntry {
   readonly meaning: Meaning;
   /** Where the name was introduced; nowhere for a standard operator. */
   readonly span?: Span;
@@ -30,7 +30,7 @@ export type Interceptor = (node: ast.Expr, scope: Scope, proceed: () => Expr) =>
 /** What the expressions of one module share. */
 export interface ModuleContext {
   /** In the order of their introduction. */
-  readonly entries: Map<string, Entry & { readonly position: number }>;
+  readonly entries: Map<string, ScopeEntry & { readonly position: number }>;
   /** The scope around a nested module. */
   readonly outer?: Scope;
   readonly intercept?: Interceptor;
@@ -44,7 +44,7 @@ export interface ModuleContext {
 
 interface Link {
   readonly name: string;
-  readonly entry: Entry;
+  readonly entry: ScopeEntry;
   readonly next?: Link;
 }
 
@@ -55,7 +55,7 @@ export class Scope {
     private readonly innermost?: Link,
   ) {}
 
-  find(name: string): Entry | undefined {
+  find(name: string): ScopeEntry | undefined {
     for (let link = this.innermost; link !== undefined; link = link.next) if (link.name === name) return link.entry;
     const entry = this.module.entries.get(name);
     return entry !== undefined && entry.position < this.visible ? entry : this.module.outer?.find(name);
@@ -73,7 +73,7 @@ export class Scope {
     return [...names, ...own, ...(this.module.outer?.names() ?? [])];
   }
 
-  with(name: string, entry: Entry): Scope {
+  with(name: string, entry: ScopeEntry): Scope {
     return new Scope(this.module, this.visible, { name, entry, next: this.innermost });
   }
 
@@ -97,4 +97,26 @@ export class Scope {
       "Rename one of them.",
     );
   }
+}
+
+/** Where the units of a module or a LET put their names. */
+export interface DeclarationBlock {
+  scope(): Scope;
+  add(name: string, entry: ScopeEntry): void;
+  /** Announced by RECURSIVE and not yet defined. */
+  readonly announced: Map<string, Definition>;
+}
+
+export function moduleBlock(context: ModuleContext): DeclarationBlock {
+  const add = (name: string, entry: ScopeEntry) => {
+    const earlier = context.entries.get(name);
+    if (earlier === undefined) context.entries.set(name, { ...entry, position: context.entries.size });
+    else if (earlier.local && !entry.local) context.entries.set(name, { ...earlier, local: false });
+  };
+  return { scope: () => new Scope(context), add, announced: new Map() };
+}
+
+/** A name that arrives twice keeps its first meaning, as in SANY. */
+export function importAll(from: ModuleContext, block: DeclarationBlock, wanted: (entry: ScopeEntry) => boolean): void {
+  for (const [name, entry] of from.entries) if (wanted(entry)) block.add(name, entry);
 }

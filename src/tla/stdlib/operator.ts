@@ -12,10 +12,10 @@ export type Trait =
   | "lazySet"
   /** It takes an operand by name: to leave it unevaluated, to catch its failure, or to see how it is written. */
   | "nonStrict"
-  | Effect;
+  | Impurity;
 
 /** Why an operator is not pure. A `volatile` one reads or writes the checker's own data, the clock or a file. */
-export type Effect = "volatile" | "prints" | "random";
+export type Impurity = "volatile" | "prints" | "random";
 
 export interface Entry<Operands extends readonly string[] = readonly string[], Claimed extends Trait = Trait> {
   readonly operands: Operands;
@@ -37,7 +37,7 @@ export function op<const Operands extends readonly string[], Claimed extends Tra
 }
 
 /** An entry for a construct with any number of operands, or whose type depends on the text of one. */
-export function construct(...traits: Exclude<Trait, Effect>[]): Entry<readonly string[], Exclude<Trait, Effect>> {
+export function construct(...traits: Exclude<Trait, Impurity>[]): Entry<readonly string[], Exclude<Trait, Impurity>> {
   return { operands: [], traits };
 }
 
@@ -55,7 +55,7 @@ export interface Operator {
   readonly params: readonly number[];
   /** Such as `(Seq(a), a) => Seq(a)`, or `Set(Int)` without operands. Absent for a `construct`. */
   readonly type?: string;
-  readonly effect?: Effect;
+  readonly effect?: Impurity;
   readonly pure: boolean;
   readonly total: boolean;
   readonly symmetric: boolean;
@@ -64,7 +64,7 @@ export interface Operator {
   readonly strict: boolean;
 }
 
-export function describe(name: string, { operands, result, traits }: Entry, module?: string): Operator {
+export function operatorFrom(name: string, { operands, result, traits }: Entry, module?: string): Operator {
   const effect = traits.find((trait) => trait === "volatile" || trait === "prints" || trait === "random");
   return {
     name,

@@ -1,7 +1,7 @@
 /** The one table of operators. Name resolution, the evaluator, types, symmetry proofs and grammars all read it. */
 
 import * as community from "./community.js";
-import { describe, type ModuleTable, type Operator } from "./operator.js";
+import { type ModuleTable, type Operator, operatorFrom } from "./operator.js";
 import * as standard from "./standard.js";
 
 export interface StandardModule {
@@ -13,7 +13,7 @@ export interface StandardModule {
 }
 
 function moduleOf({ extends: bases = [], variables, operators }: ModuleTable, module?: string): StandardModule {
-  const described = Object.entries(operators).map(([name, entry]) => [name, describe(name, entry, module)]);
+  const described = Object.entries(operators).map(([name, entry]) => [name, operatorFrom(name, entry, module)]);
   return { extends: bases, variables, operators: Object.fromEntries(described) };
 }
 

@@ -2,7 +2,7 @@
 
 export type Fixity = "prefix" | "infix" | "postfix";
 
-export interface Operator {
+export interface OperatorSymbol {
   /** The canonical spelling, which is ASCII. */
   readonly symbol: string;
   readonly synonyms: readonly string[];
@@ -50,9 +50,9 @@ const ROWS: readonly [form: Fixity | "left", low: number, high: number, operator
 ];
 
 /** By canonical spelling. */
-export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
+export const SYMBOLS: ReadonlyMap<string, OperatorSymbol> = new Map(
   ROWS.flatMap(([form, low, high, operators]) =>
-    operators.map((spellings): [string, Operator] => {
+    operators.map((spellings): [string, OperatorSymbol] => {
       const [symbol, ...synonyms] = spellings.split(" ");
       const leftAssociative = form === "left";
       return [symbol, { symbol, synonyms, fixity: leftAssociative ? "infix" : form, low, high, leftAssociative }];
@@ -60,14 +60,14 @@ export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
   ),
 );
 
-export function operatorOf(symbol: string): Operator {
-  const operator = OPERATORS.get(symbol);
+export function symbolOf(symbol: string): OperatorSymbol {
+  const operator = SYMBOLS.get(symbol);
   if (!operator) throw new Error(`${symbol} is not the canonical spelling of an operator`);
   return operator;
 }
 
 /** Which of two operators takes the operand that stands between them. Neither does if they conflict. */
-export function tighterOf(left: Operator, right: Operator): "left" | "right" | undefined {
+export function tighterOf(left: OperatorSymbol, right: OperatorSymbol): "left" | "right" | undefined {
   if (left.low > right.high || (left === right && left.leftAssociative)) return "left";
   return left.high < right.low ? "right" : undefined;
 }

@@ -1,13 +1,13 @@
 /** Where an expression needs parentheses, for our parser and for SANY. */
 import type { Expr } from "./ast.js";
-import { type Operator, operatorOf, tighterOf } from "./operators.js";
+import { type OperatorSymbol, symbolOf, tighterOf } from "./operators.js";
 import { childrenOf, unwrap } from "./tree.js";
 
 /** What stands next to an expression and could take a part of it. */
 export interface Position {
-  readonly left?: Operator;
+  readonly left?: OperatorSymbol;
   /** An operator, a `.field` or `[index]`, or the next arm of a CASE. */
-  readonly right?: Operator | "suffix" | "arm";
+  readonly right?: OperatorSymbol | "suffix" | "arm";
   /** After an opening bracket, where `x \in S` would be read as a binder. */
   readonly binder?: "set" | "map" | "other";
   readonly subscript?: boolean;
@@ -31,7 +31,7 @@ export function needsParentheses(expr: Expr, position: Position): boolean {
   const followed = position.right !== undefined && position.right !== "arm";
   switch (expr.kind) {
     case "operator":
-      return looksLikeBinder(expr, position) || losesOperand(operatorOf(expr.symbol), position);
+      return looksLikeBinder(expr, position) || losesOperand(symbolOf(expr.symbol), position);
     case "case":
       return followed || (position.right === "arm" && !expr.other);
     case "label":
@@ -47,7 +47,7 @@ export function needsParentheses(expr: Expr, position: Position): boolean {
   }
 }
 
-function losesOperand(operator: Operator, { left, right }: Position): boolean {
+function losesOperand(operator: OperatorSymbol, { left, right }: Position): boolean {
   const regroupsFreely = left === operator && (left.symbol === "/\\" || left.symbol === "\\/");
   if (left && operator.fixity !== "prefix" && !regroupsFreely && tighterOf(left, operator) !== "right") return true;
   // SANY refuses `a * -b`.
@@ -79,7 +79,7 @@ export function childPositions(expr: Expr, position: Position): Position[] {
   const { left, right, binder } = position;
   switch (expr.kind) {
     case "operator": {
-      const operator = operatorOf(expr.symbol);
+      const operator = symbolOf(expr.symbol);
       if (operator.fixity === "prefix") return [{ left: operator, right }];
       if (operator.fixity === "postfix") return [{ left, right: operator, binder }];
       return children.map((_, i) =>

@@ -1,7 +1,7 @@
 /** Syntax trees to text. */
 import type { Bound, Expr, Name, Signature, Unit } from "./ast.js";
 import { quoteString } from "./literals.js";
-import { OPERATORS, operatorOf } from "./operators.js";
+import { SYMBOLS, symbolOf } from "./operators.js";
 import { childPositions, FREE, needsParentheses, type Position } from "./parentheses.js";
 import { childrenOf, fold, plainForm } from "./tree.js";
 
@@ -98,7 +98,7 @@ function printNode(expr: Expr, next: Next): string {
 
 function printOperator(symbol: string, operands: readonly string[]): string {
   const [first] = operands;
-  switch (operatorOf(symbol).fixity) {
+  switch (symbolOf(symbol).fixity) {
     case "infix":
       // Unlike `join`, `+` does not copy the text of a long chain at every link.
       return operands.reduce((text, operand) => text + (UNSPACED.has(symbol) ? symbol : ` ${symbol} `) + operand);
@@ -114,7 +114,7 @@ function printArguments(args: readonly Expr[], next: Next): string {
   const texts = args.map(next);
   if (texts.length === 0) return "";
   // `(+)` is an operator of its own, and `(*` opens a comment.
-  return OPERATORS.has(texts[0]) ? `( ${texts.join(", ")} )` : `(${texts.join(", ")})`;
+  return SYMBOLS.has(texts[0]) ? `( ${texts.join(", ")} )` : `(${texts.join(", ")})`;
 }
 
 function printBounds(bounds: readonly Bound[], next: Next): string {
@@ -147,7 +147,7 @@ function printSignature({ name, arity }: Signature): string {
 }
 
 function printHead(name: string, params: readonly string[]): string {
-  const fixity = OPERATORS.get(name)?.fixity;
+  const fixity = SYMBOLS.get(name)?.fixity;
   if (!fixity) return params.length > 0 ? `${name}(${params.join(", ")})` : name;
   return params.toSpliced(fixity === "prefix" ? 0 : 1, 0, name).join(" ");
 }

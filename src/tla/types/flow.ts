@@ -29,7 +29,7 @@ import {
   valuesOf,
 } from "./type.js";
 
-export interface Flow {
+export interface TypeFlow {
   readonly type: Type;
   /** Tells its sources that it is compared with, or is given, values of this type. */
   readonly learn?: (type: Type) => void;
@@ -48,7 +48,7 @@ export interface Clash {
 }
 
 /** What an inference finds besides types, and the steps that find it. */
-export class Evidence {
+export class TypeRules {
   /** How often an operand was not of a type that its operator takes elsewhere in the spec. */
   misfits = 0;
   /** How often an operation was not proved to have a value. */
@@ -65,7 +65,7 @@ export class Evidence {
   }
 
   /** The two are compared, or stand in each other's place. */
-  unite(a: Flow, b: Flow): Flow {
+  unite(a: TypeFlow, b: TypeFlow): TypeFlow {
     if (!meets(a.type, b.type)) {
       this.misfits++;
       const [wanted, found] = b.span ? [a, b] : [b, a];
@@ -74,11 +74,11 @@ export class Evidence {
     }
     a.learn?.(b.type);
     b.learn?.(a.type);
-    return anyOf([a, b]);
+    return eitherOf([a, b]);
   }
 
   /** An operator takes only this kind of operand, of which `type` is the least. */
-  expect(flow: Flow, type: Type, kind: Kind = kindsOf(type)[0]): Flow {
+  expect(flow: TypeFlow, type: Type, kind: Kind = kindsOf(type)[0]): TypeFlow {
     this.doubtUnless(isOnly(flow.type, kind));
     const kinds = kindsOf(flow.type);
     if (this.isStrict && flow.span && !flow.type.any && kinds.length > 0 && !kinds.includes(kind))
@@ -88,13 +88,13 @@ export class Evidence {
     return { type };
   }
 
-  elementOf(set: Flow): Flow {
+  elementOf(set: TypeFlow): TypeFlow {
     this.expect(set, setType(NOTHING));
     const { element = NOTHING, any } = set.type;
     return { ...madeOf(any ? union(element, ANY) : element, [set], setType), span: set.span };
   }
 
-  itemOf(sequence: Flow): Flow {
+  itemOf(sequence: TypeFlow): TypeFlow {
     const { atoms, map, rows, sparse } = unfolded(sequence.type);
     this.doubtUnless(!map && !sparse && rows.every(({ fields }) => !fields));
     // A string is a sequence to Len, Tail, SubSeq and `\o`.
@@ -104,7 +104,7 @@ export class Evidence {
   }
 
   /** `target[key]`. `selector` is the key, if that is written as a string or a number. */
-  applied(target: Flow, key: Flow, selector: Selector | undefined): Flow {
+  applied(target: TypeFlow, key: TypeFlow, selector: Selector | undefined): TypeFlow {
     this.doubts++;
     const { map, item, rows } = unfolded(target.type);
     const type = valuesOf(target.type, selector);
@@ -135,7 +135,11 @@ export class Evidence {
 }
 
 /** A flow that is made of others. `back` gives the type that each source learns. */
-export function madeOf(type: Type, sources: readonly Flow[], back: (learnt: Type, source: number) => Type): Flow {
+export function madeOf(
+  type: Type,
+  sources: readonly TypeFlow[],
+  back: (learnt: Type, source: number) => Type,
+): TypeFlow {
   if (sources.every(({ learn }) => learn === undefined)) return { type };
   // Sources are shared, as in `LET b == a \cup a`, so each lesson is passed on once.
   let last = NOTHING;
@@ -147,25 +151,25 @@ export function madeOf(type: Type, sources: readonly Flow[], back: (learnt: Type
   return { type, learn };
 }
 
-export function anyOf(flows: readonly Flow[]): Flow {
+export function eitherOf(flows: readonly TypeFlow[]): TypeFlow {
   return madeOf(joinAll(flows.map(({ type }) => type)), flows, (learnt) => learnt);
 }
 
-export function setWith(element: Flow): Flow {
+export function setWith(element: TypeFlow): TypeFlow {
   return madeOf(setType(element.type), [element], (learnt) => learnt.element ?? NOTHING);
 }
 
-export function mapWith(key: Type, value: Flow): Flow {
+export function mapWith(key: Type, value: TypeFlow): TypeFlow {
   return madeOf(mapType(key, value.type), [value], (learnt) => valuesOf(learnt));
 }
 
-export function tupleWith(items: readonly Flow[]): Flow {
+export function tupleWith(items: readonly TypeFlow[]): TypeFlow {
   return madeOf(tupleType(items.map(({ type }) => type)), items, ({ rows, item = NOTHING }, i) =>
     joinAll([item, ...rows.filter(({ parts }) => parts.length === items.length).map((row) => partAt(row, i + 1))]),
   );
 }
 
-export function recordWith(fields: readonly string[], values: readonly Flow[]): Flow {
+export function recordWith(fields: readonly string[], values: readonly TypeFlow[]): TypeFlow {
   const type = recordType(fields.map((field, i) => [field, values[i].type]));
   const alike = ({ rows }: Type) => rows.filter((row) => `${row.fields}` === `${type.rows[0]?.fields}`);
   return madeOf(type, values, (learnt, i) => joinAll(alike(learnt).map((row) => partAt(row, fields[i]))));

@@ -7,7 +7,7 @@
 import { cached } from "../cached.js";
 import { capturesOf } from "../semantics/facts.js";
 import type { Binder, Definition, Expr, ExprOf, Local, Variable } from "../semantics/ir.js";
-import { anyOf, Evidence, type Flow, mapWith, replacedIn, setWith, tupleWith } from "./flow.js";
+import { eitherOf, mapWith, replacedIn, setWith, type TypeFlow, TypeRules, tupleWith } from "./flow.js";
 import { builtinFlow, selectorOf } from "./operators.js";
 import {
   ANY,
@@ -26,10 +26,10 @@ import {
 const MAX_FRESH_CALLS = 20_000;
 
 export interface Environment {
-  variable(variable: Variable): Flow;
-  hole(index: number, args: readonly Flow[]): Flow;
+  variable(variable: Variable): TypeFlow;
+  hole(index: number, args: readonly TypeFlow[]): TypeFlow;
   /** A local from around the expression. */
-  outer(local: Local): Flow;
+  outer(local: Local): TypeFlow;
   /** Hears of each value that a local is given. */
   bind?(local: Local, type: Type): void;
 }
@@ -40,15 +40,15 @@ interface OpenCall {
   params?: readonly Type[];
 }
 
-export class Inference extends Evidence {
+export class Inference extends TypeRules {
   /** The quantifiers and other bindings that are not proved to have a value. */
   readonly doubtful = new Set<Expr>();
   /** False once a call has been answered from another's result, which may have lost values. */
   isExact = true;
-  private readonly locals = new Map<Local, Flow>();
+  private readonly locals = new Map<Local, TypeFlow>();
   private readonly open = new Map<Definition, OpenCall>();
   private readonly calls = cached(
-    (_: Definition) => new Map<string, { flow: Flow; misfits: number; doubts: number }>(),
+    (_: Definition) => new Map<string, { flow: TypeFlow; misfits: number; doubts: number }>(),
   );
   private freshCalls = 0;
 
@@ -59,11 +59,11 @@ export class Inference extends Evidence {
     super(guesses);
   }
 
-  condition(expr: Expr): Flow {
+  condition(expr: Expr): TypeFlow {
     return this.expect(this.operand(expr), BOOLEAN);
   }
 
-  flow(expr: Expr): Flow {
+  flow(expr: Expr): TypeFlow {
     switch (expr.kind) {
       case "literal":
         return { type: literalType(expr.value) };
@@ -113,7 +113,7 @@ export class Inference extends Evidence {
     }
   }
 
-  apply(definition: Definition, args: readonly Flow[]): Flow {
+  apply(definition: Definition, args: readonly TypeFlow[]): TypeFlow {
     const open = this.open.get(definition);
     if (open) {
       open.params = args.map(({ type }, i) => union(type, open.params?.[i] ?? NOTHING));
@@ -139,7 +139,7 @@ export class Inference extends Evidence {
   }
 
   /** Recursion is iterated to a fixed point, of the result and of the parameters. */
-  private body(definition: Definition, args: readonly Flow[]): Flow {
+  private body(definition: Definition, args: readonly TypeFlow[]): TypeFlow {
     const call: OpenCall = { result: NOTHING };
     const { misfits } = this;
     this.open.set(definition, call);
@@ -155,27 +155,27 @@ export class Inference extends Evidence {
     }
   }
 
-  private unknown(): Flow {
+  private unknown(): TypeFlow {
     this.doubts++;
     return { type: ANY };
   }
 
-  private operand(expr: Expr): Flow {
+  private operand(expr: Expr): TypeFlow {
     const { doubts } = this;
     const { type, learn, operator } = this.flow(expr);
     return { type, learn, operator, span: expr.span, mayFail: this.doubts > doubts };
   }
 
-  private operands(exprs: readonly Expr[]): Flow[] {
+  private operands(exprs: readonly Expr[]): TypeFlow[] {
     return exprs.map((expr) => this.operand(expr));
   }
 
-  private bind(local: Local, flow: Flow): void {
+  private bind(local: Local, flow: TypeFlow): void {
     this.locals.set(local, flow);
     this.environment.bind?.(local, flow.type);
   }
 
-  private connective({ op, args }: ExprOf<"connective">): Flow {
+  private connective({ op, args }: ExprOf<"connective">): TypeFlow {
     switch (op) {
       case "and":
       case "or":
@@ -189,7 +189,7 @@ export class Inference extends Evidence {
         const isTest = (i: number) => i % 2 === 0 && i + 1 < args.length;
         for (const test of args.filter((_, i) => isTest(i))) this.condition(test);
         this.doubtUnless(args.length % 2 === 1);
-        return anyOf(this.operands(args.filter((_, i) => !isTest(i))));
+        return eitherOf(this.operands(args.filter((_, i) => !isTest(i))));
       }
       case "equal":
       case "in":
@@ -214,7 +214,7 @@ export class Inference extends Evidence {
     return { type: BOOLEAN };
   }
 
-  private binding({ op, binders, body }: ExprOf<"binding">): Flow {
+  private binding({ op, binders, body }: ExprOf<"binding">): TypeFlow {
     const elements = binders.map((binder) => this.element(binder));
     if (op === "function")
       return mapWith((elements.length > 1 ? tupleWith(elements) : elements[0]).type, this.flow(body));
@@ -228,7 +228,7 @@ export class Inference extends Evidence {
     return op === "choose" ? elements[0] : op === "filter" ? setWith(elements[0]) : truth;
   }
 
-  private element({ locals, tuple, domain }: Binder): Flow {
+  private element({ locals, tuple, domain }: Binder): TypeFlow {
     const element = this.elementOf(this.operand(domain));
     if (!tuple) this.bind(locals[0], element);
     else this.expect(element, tupleType(locals.map(() => NOTHING)));

@@ -3,7 +3,7 @@
 import { BEHAVIOUR_ROLES, CLAIM_ROLES, CONSTRAINT_ROLES, expressionsOf } from "../model/formulas.js";
 import type { Model } from "../model/model.js";
 import type { Definition, Expr, Local } from "../semantics/ir.js";
-import type { Clash, Flow } from "./flow.js";
+import type { Clash, TypeFlow } from "./flow.js";
 import { Inference } from "./inference.js";
 import { annotationAt, formatType, type Notation, typeOfNotation } from "./notation.js";
 import { ANY, atomsWithin, includes, joinAll, NOTHING, namesKey, partsOf, type Type, union } from "./type.js";
@@ -195,7 +195,7 @@ export class ModelTypes {
     this.reader = this.newReader();
   }
 
-  private cell(types: Type[], index: number): Flow {
+  private cell(types: Type[], index: number): TypeFlow {
     const learn = (learnt: Type) => {
       const before = types[index] ?? NOTHING;
       types[index] = union(before, learnt);
@@ -213,6 +213,6 @@ export function joinKnown(a: Known, b: Known = a): Known {
   return type === a.type && (b.total || !a.total) ? a : { type, total: a.total && b.total };
 }
 
-function note(given: Known[][], hole: number, args: readonly Flow[]): void {
+function note(given: Known[][], hole: number, args: readonly TypeFlow[]): void {
   given[hole] = args.map(({ type, mayFail }, i) => joinKnown({ type, total: !mayFail }, given[hole]?.[i]));
 }

@@ -2,7 +2,7 @@
 
 import { InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
-import { checkNesting } from "../syntax/parse/nesting.js";
+import { checkNesting } from "../syntax/parse/brackets.js";
 import {
   BOOLEAN,
   INTEGER,

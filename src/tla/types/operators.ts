@@ -6,7 +6,7 @@ import type { Operator } from "../stdlib/operator.js";
 import { operatorOf } from "../stdlib/table.js";
 import { isString, nameOf } from "../values/names.js";
 import { isInteger } from "../values/scalars.js";
-import { anyOf, type Evidence, type Flow, madeOf, mapWith, recordWith, setWith, tupleWith } from "./flow.js";
+import { eitherOf, madeOf, mapWith, recordWith, setWith, type TypeFlow, type TypeRules, tupleWith } from "./flow.js";
 import { type Notation, parseSignature } from "./notation.js";
 import {
   ANY,
@@ -28,7 +28,7 @@ import {
   valuesOf,
 } from "./type.js";
 
-type Apply = (definition: Definition, args: readonly Flow[]) => Flow;
+type Apply = (definition: Definition, args: readonly TypeFlow[]) => TypeFlow;
 
 const signatureOf = cached(({ type }: Operator) => (type === undefined ? undefined : parseSignature(type)));
 
@@ -40,16 +40,16 @@ export function selectorOf(key: Expr): Selector | undefined {
 
 export function builtinFlow(
   { name, args }: ExprOf<"builtin">,
-  operands: readonly Flow[],
-  evidence: Evidence,
+  operands: readonly TypeFlow[],
+  evidence: TypeRules,
   apply: Apply,
-): Flow {
+): TypeFlow {
   const [a, b] = operands;
   const operator = operatorOf(name);
-  const elements = (sets: readonly Flow[]) => sets.map((set) => evidence.elementOf(set));
+  const elements = (sets: readonly TypeFlow[]) => sets.map((set) => evidence.elementOf(set));
   const values = operands.filter((_, i) => i % 2 === 1);
   const fields = () => args.flatMap((arg, i) => (i % 2 === 0 ? `${selectorOf(arg)}` : []));
-  const isRecord = ({ type }: Flow) =>
+  const isRecord = ({ type }: TypeFlow) =>
     isOnly(type, "function") &&
     !type.map &&
     !type.item &&
@@ -58,7 +58,7 @@ export function builtinFlow(
   evidence.doubtUnless(operator.total);
   switch (name) {
     case "{}": {
-      const element = anyOf(operands);
+      const element = eitherOf(operands);
       evidence.doubtUnless(operands.length < 2 || isComparable(element.type));
       return setWith(element);
     }
@@ -90,14 +90,14 @@ const MAX_FOLD_ROUNDS = 10;
 
 /** One use of a signature. It binds each type variable to all that stands in its places. */
 class Instantiation {
-  private readonly bound = new Map<string, Flow>();
+  private readonly bound = new Map<string, TypeFlow>();
 
   constructor(
-    private readonly evidence: Evidence,
+    private readonly evidence: TypeRules,
     private readonly apply: Apply,
   ) {}
 
-  resultOf({ parts }: Notation, operands: readonly Flow[], isTotal: boolean): Flow {
+  resultOf({ parts }: Notation, operands: readonly TypeFlow[], isTotal: boolean): TypeFlow {
     for (const [i, operand] of operands.entries()) if (!operand.operator) this.match(parts[i], operand);
     for (const [i, { operator }] of operands.entries()) if (operator) this.call(parts[i], operator);
     // What a constant such as EmptyBag leaves open, it has none of.
@@ -105,7 +105,7 @@ class Instantiation {
     const kinds =
       parts[0].kind === "Seq" && parts[parts.length - 1].kind === "Seq" && operands[0] ? kindsOf(operands[0].type) : [];
     if (!kinds.includes("string")) return result;
-    return kinds.includes("function") ? anyOf([result, { type: STRING }]) : { type: STRING };
+    return kinds.includes("function") ? eitherOf([result, { type: STRING }]) : { type: STRING };
   }
 
   private call({ parts }: Notation, operator: Definition): void {
@@ -120,7 +120,7 @@ class Instantiation {
     }
   }
 
-  private match({ kind, name = "", parts }: Notation, operand: Flow): void {
+  private match({ kind, name = "", parts }: Notation, operand: TypeFlow): void {
     const { evidence, bound } = this;
     if (kind === "variable") {
       const earlier = bound.get(name);
@@ -143,7 +143,7 @@ class Instantiation {
     } else evidence.expect(operand, this.build({ kind, parts }, ANY).type);
   }
 
-  private build({ kind, name = "", parts }: Notation, open: Type): Flow {
+  private build({ kind, name = "", parts }: Notation, open: Type): TypeFlow {
     const [first, second] = parts.map((part) => this.build(part, open));
     if (kind === "Set" || kind === "->") this.evidence.doubtUnless(isComparable(first.type));
     if (kind === "Set") return setWith(first);

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { all, any, NEVER, not, route, satisfies } from "../../../src/cegis/constraint.js";
 import { Learner } from "../../../src/cegis/learner/learner.js";
-import { evaluateTerm } from "../../../src/enumerate/evaluate.js";
 import { REDUCTIONS } from "../../../src/enumerate/reduction.js";
+import { evaluateTerm } from "../../../src/enumerate/vectors.js";
 import { LimitError } from "../../../src/tla/diagnostic.js";
 import { FAILED, FALSE, TRUE } from "../../../src/tla/values/value.js";
 import {

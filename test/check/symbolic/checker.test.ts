@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { Explorer } from "../../../src/check/explicit/explorer.js";
 import { planFor } from "../../../src/check/explicit/plan.js";
 import { SetChecker } from "../../../src/check/symbolic/checker.js";
-import { isStandingAside, splitsFor } from "../../../src/check/symbolic/shortcut.js";
+import { isStandingAside, splitsFor } from "../../../src/check/symbolic/symbolic-check.js";
 import { symmetryFor } from "../../../src/check/symmetry/choose.js";
 import { NO_ARGUMENTS } from "../../../src/tla/eval/evaluator.js";
 import { formatValue } from "../../../src/tla/values/inspect.js";

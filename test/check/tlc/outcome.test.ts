@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { dynamicsOf } from "../../../src/check/dynamics/dynamics.js";
-import { MessageReader } from "../../../src/check/tlc/messages.js";
 import { outcomeOf } from "../../../src/check/tlc/outcome.js";
 import { parseState } from "../../../src/check/tlc/states.js";
-import { Transcript } from "../../../src/check/tlc/transcript.js";
+import { MessageReader, Transcript } from "../../../src/check/tlc/transcript.js";
 import { formatValue } from "../../../src/tla/values/inspect.js";
 import { COUNTER, modelOf, SMALL_SPECS, summaryOf } from "../small-specs.js";
 

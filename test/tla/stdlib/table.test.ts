@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describe, op } from "../../../src/tla/stdlib/operator.js";
+import { op, operatorFrom } from "../../../src/tla/stdlib/operator.js";
 import { OPERATORS, OVERRIDES, STANDARD_MODULES } from "../../../src/tla/stdlib/table.js";
 import { modelOf, valueIn } from "../../models.js";
 
@@ -9,14 +9,14 @@ test("no two modules share the name of an operator", () => {
 });
 
 test("an entry has the arities of its signature, and claims only what it says", () => {
-  expect(describe("F", op(["<<a, b>>", "(<<a, b>>, { x: a, y: b }) => <<a, a>>", "(a -> b) => a"], "a"))).toMatchObject(
-    {
-      params: [0, 2, 1],
-      pure: true,
-      total: false,
-      symmetric: false,
-    },
-  );
+  expect(
+    operatorFrom("F", op(["<<a, b>>", "(<<a, b>>, { x: a, y: b }) => <<a, a>>", "(a -> b) => a"], "a")),
+  ).toMatchObject({
+    params: [0, 2, 1],
+    pure: true,
+    total: false,
+    symmetric: false,
+  });
 });
 
 test.each([

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../../src/tla/diagnostic.js";
 import { textOf } from "../../../src/tla/source.js";
-import { OPERATORS } from "../../../src/tla/syntax/operators.js";
+import { SYMBOLS } from "../../../src/tla/syntax/operators.js";
 import { parseExpression, parseModule } from "../../../src/tla/syntax/parse/parse.js";
 import { WORDS } from "../../../src/tla/syntax/parse/vocabulary.js";
 import { childrenOf, sameTree } from "../../../src/tla/syntax/tree.js";
@@ -59,7 +59,7 @@ describe("parseExpression", () => {
   });
 
   it("gives every spelling of an operator its canonical symbol", () => {
-    for (const { symbol, synonyms, fixity } of OPERATORS.values()) {
+    for (const { symbol, synonyms, fixity } of SYMBOLS.values()) {
       for (const spelling of [symbol, ...synonyms]) {
         const text = `${fixity === "prefix" ? "" : "a"} ${spelling} ${fixity === "postfix" ? "" : "b"}`;
         expect(expressionOf(text)).toMatchObject({ kind: "operator", symbol });

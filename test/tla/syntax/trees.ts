@@ -1,11 +1,11 @@
 /** Random syntax trees of every kind, whose spans mean nothing. */
 import fc from "fast-check";
-import { OPERATORS } from "../../../src/tla/syntax/operators.js";
+import { SYMBOLS } from "../../../src/tla/syntax/operators.js";
 
 const span = { source: { file: "", text: "" }, start: 0, end: 0 };
 const node = (kind, fields) => fc.record(fields).map((values) => ({ kind, ...values, span }));
 const some = (item, minLength = 1, maxLength = 2) => fc.array(item, { minLength, maxLength });
-const symbols = (fixity) => [...OPERATORS.values()].filter((o) => o.fixity === fixity).map((o) => o.symbol);
+const symbols = (fixity) => [...SYMBOLS.values()].filter((o) => o.fixity === fixity).map((o) => o.symbol);
 
 const word = fc.constantFrom("a", "b", "S");
 const name = word.map((text) => ({ name: text, span }));

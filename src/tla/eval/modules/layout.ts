@@ -12,7 +12,7 @@ import type { Value } from "../../values/value.js";
 import { isLazy, sizeOf } from "../analysis.js";
 import type { Call } from "../builtins.js";
 import { unfold } from "../calls.js";
-import type { Atom } from "../code.js";
+import type { SimpleCode } from "../code.js";
 import { type Context, dependenceOf, invoke } from "../context.js";
 import { choice, value } from "../expressions.js";
 import { writtenDomain } from "../functions.js";
@@ -48,7 +48,7 @@ export function withLayout(show: (value: Value, layout?: Layout) => Value) {
   return { emit };
 }
 
-function layoutOf(expr: Expr, cx: Context): Atom {
+function layoutOf(expr: Expr, cx: Context): SimpleCode {
   const inner = sizeOf(expr) > MAX_SIZE ? undefined : unfold(expr, cx, "structure");
   if (inner !== undefined) {
     // TLC evaluates a constant definition beforehand, and sorts it.
@@ -69,10 +69,10 @@ function layoutOf(expr: Expr, cx: Context): Atom {
   }
 }
 
-function builtinLayout({ name, args }: Call, cx: Context): Atom {
+function builtinLayout({ name, args }: Call, cx: Context): SimpleCode {
   const { code } = cx;
   const [a, b] = args;
-  const made = (form: Layout["form"], parts: readonly (readonly [key: Atom, part: Expr])[]) => {
+  const made = (form: Layout["form"], parts: readonly (readonly [key: SimpleCode, part: Expr])[]) => {
     const entries = parts.map(([key, part]) => `[${key}, ${layoutOf(part, cx)}]`);
     return code.constant(`{ form: "${form}", parts: new Map([${entries}]) }`);
   };
@@ -109,7 +109,7 @@ function builtinLayout({ name, args }: Call, cx: Context): Atom {
   }
 }
 
-function bindingLayout(expr: ExprOf<"binding">, cx: Context): Atom {
+function bindingLayout(expr: ExprOf<"binding">, cx: Context): SimpleCode {
   const { op, binders, body } = expr;
   if (op !== "map" && (op !== "function" || binders.length > 1)) return UNKNOWN;
   const parts = cx.code.constant("new Map()");

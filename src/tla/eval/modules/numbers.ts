@@ -6,7 +6,7 @@ import { interval } from "../../values/sets.js";
 import { INT, NAT, REAL } from "../../values/symbolic.js";
 import { MIN_PLAIN_INTEGER, type Value } from "../../values/value.js";
 import type { Call, Implementations } from "../builtins.js";
-import { type Atom, literal, literalOf } from "../code.js";
+import { literal, literalOf, type SimpleCode } from "../code.js";
 import { type Context, checked } from "../context.js";
 import { value } from "../expressions.js";
 
@@ -35,7 +35,7 @@ export const Reals: Implementations<"Reals"> = { Real: REAL, Infinity: "unsuppor
 export const RealTime: Implementations<"RealTime"> = { RTBound: "unsupported", RTnow: "unsupported" };
 
 /** `a op b` on the numbers behind two values. Nearly always they stand for themselves. */
-function onNumbers({ name, args, span }: Call, cx: Context): Atom {
+function onNumbers({ name, args, span }: Call, cx: Context): SimpleCode {
   const [a, b] = args.map((arg) => {
     const atom = value(arg, cx);
     if ((literalOf(atom) ?? Number.NEGATIVE_INFINITY) >= MIN_PLAIN_INTEGER) return atom;
@@ -44,7 +44,7 @@ function onNumbers({ name, args, span }: Call, cx: Context): Atom {
   return checked(cx, span, `${a} ${name} ${b}`);
 }
 
-function arithmetic(expr: Call, cx: Context): Atom {
+function arithmetic(expr: Call, cx: Context): SimpleCode {
   const n = onNumbers(expr, cx);
   const plain = `${n} >= ${literal(MIN_PLAIN_INTEGER)} && ${n} <= ${MAX_INTEGER}`;
   return cx.code.constant(`${plain} ? ${n} | 0 : ${cx.code.use(integerValue)}(${n})`);

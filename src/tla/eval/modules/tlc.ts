@@ -11,7 +11,7 @@ import { permutations } from "../../values/sets.js";
 import { ANY } from "../../values/symbolic.js";
 import { FALSE, TRUE, type Value } from "../../values/value.js";
 import type { Call, Implementations } from "../builtins.js";
-import { type Atom, literal } from "../code.js";
+import { literal, type SimpleCode } from "../code.js";
 import { type Context, invoke } from "../context.js";
 import { refuse, unsupported, value } from "../expressions.js";
 import type { Machine } from "../machine.js";
@@ -73,7 +73,7 @@ export const Randomization: Implementations<"Randomization"> = {
   TestRandomSetOfSubsets: "unsupported",
 };
 
-function operand({ args }: Call, cx: Context): Atom {
+function operand({ args }: Call, cx: Context): SimpleCode {
   return value(args[0], cx);
 }
 
@@ -82,7 +82,7 @@ function print(machine: Machine, shown: Value, result: Value): Value {
   return result;
 }
 
-function assertion({ args: [condition, message], span }: Call, cx: Context): Atom {
+function assertion({ args: [condition, message], span }: Call, cx: Context): SimpleCode {
   cx.code.block(`if (!${predicate(condition, cx)})`, () => invoke(cx, span, failAssertion, value(message, cx)));
   return literal(TRUE);
 }
@@ -92,7 +92,7 @@ function failAssertion(message: Value): never {
 }
 
 /** TLC also compares the message of the failure with the first operand. Our messages are not TLC's, so we warn instead. */
-function assertError({ args, span }: Call, cx: Context): Atom {
+function assertError({ args, span }: Call, cx: Context): SimpleCode {
   const message = "AssertError holds here as its expression fails. TLC also compares the message, which Scythe cannot.";
   const warning = diagnostic("message-not-compared", message, span, "Check with TLC to compare it.");
   const fails = (attempt: () => Value) => {

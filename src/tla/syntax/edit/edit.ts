@@ -8,7 +8,7 @@ import { printExpression } from "../print.js";
 import { childrenOf, fold, junctionSymbolOf, mapChildren, mapUnit, sameTree, type Visit } from "../tree.js";
 import { type Patch, rewrite } from "./rewrite.js";
 
-export type Edit =
+export type TextEdit =
   | { readonly kind: "replace"; readonly node: Expr; readonly by: Expr }
   /** Adds `guard` as the first conjunct. Several guards of one node keep the order of the edits. */
   | { readonly kind: "conjoin"; readonly node: Expr; readonly guard: Expr }
@@ -27,7 +27,7 @@ export type Edit =
  * The module's source with the edits made, and its comments, layout and line ends kept. The nodes of the edits are the
  * module's own. They may lie inside each other, but not inside a node that is replaced.
  */
-export function editModule(module: Module, edits: readonly Edit[]): Source {
+export function editModule(module: Module, edits: readonly TextEdit[]): Source {
   const { source } = module.span;
   const tokens = tokenizeModule(source);
   const plan = new Plan(edits, tokens);
@@ -58,10 +58,10 @@ class Plan {
     lists: new Map(),
   };
   made = 0;
-  private readonly edits = new Map<string, Edit[]>();
+  private readonly edits = new Map<string, TextEdit[]>();
 
   constructor(
-    edits: readonly Edit[],
+    edits: readonly TextEdit[],
     private readonly tokens: readonly Token[],
   ) {
     for (const edit of edits) {
@@ -215,7 +215,7 @@ class Plan {
     this.patch.before.set(start, (this.patch.before.get(start) ?? "") + text);
   }
 
-  private editsAt(span: Span): readonly Edit[] {
+  private editsAt(span: Span): readonly TextEdit[] {
     return this.edits.get(keyOf(span)) ?? [];
   }
 }

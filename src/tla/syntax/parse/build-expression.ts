@@ -5,10 +5,10 @@ import type { Bound, Expr, Name, PathStep, Selector } from "../ast.js";
 import { TlaLexer as T } from "../generated/TlaLexer.js";
 import * as P from "../generated/TlaParser.js";
 import { buildLiteral } from "../literals.js";
-import { OPERATORS } from "../operators.js";
+import { SYMBOLS } from "../operators.js";
+import { checkNesting } from "./brackets.js";
 import { buildLetUnit } from "./build-module.js";
 import { firstToken, nameOf, namesOf, required, spanOf, tokenOf } from "./contexts.js";
-import { checkNesting } from "./nesting.js";
 import { OperatorStack } from "./precedence.js";
 import { spanning } from "./tokens.js";
 
@@ -186,7 +186,7 @@ function buildReference(context: P.ReferenceContext, depth: number): Expr {
     const first = { name: token.text, args, span: spanning(token, list ? spanOf(list) : token) };
     return { kind: "path", selectors: [first, ...rest], span };
   }
-  const operator = OPERATORS.get(token.text);
+  const operator = SYMBOLS.get(token.text);
   return operator && args.length === (operator.fixity === "infix" ? 2 : 1)
     ? { kind: "operator", symbol: token.text, operands: args, span }
     : { kind: "name", name: token.text, args, span };

@@ -5,8 +5,8 @@
  */
 
 import { TlaLexer as T } from "../generated/TlaLexer.js";
+import { checkNesting } from "./brackets.js";
 import { isBulletShaped } from "./classify.js";
-import { checkNesting } from "./nesting.js";
 import type { Token } from "./tokens.js";
 import { CLOSING_BRACKETS, INFIX_TYPES, OPENING_BRACKETS, OPERAND_ENDS } from "./vocabulary.js";
 

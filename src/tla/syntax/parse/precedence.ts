@@ -2,14 +2,14 @@
 import { InputError } from "../../diagnostic.js";
 import type { Span } from "../../source.js";
 import type { Expr } from "../ast.js";
-import { type Operator, operatorOf, tighterOf } from "../operators.js";
+import { type OperatorSymbol, symbolOf, tighterOf } from "../operators.js";
 import { spanning } from "./tokens.js";
 
 type Arm = { guard: Expr; value: Expr };
 
 /** A construct that waits for its last operand. All but an operator reach as far right as they can. */
 type Pending = { readonly at: Span } & (
-  | { readonly kind: "operator"; readonly operator: Operator; readonly operands: Expr[] }
+  | { readonly kind: "operator"; readonly operator: OperatorSymbol; readonly operands: Expr[] }
   | { readonly kind: "case"; readonly arms: Arm[]; guard: Expr | undefined }
   | { readonly kind: "open"; readonly complete: (last: Expr, span: Span) => Expr }
 );
@@ -23,7 +23,7 @@ export class OperatorStack {
   }
 
   prefix(symbol: string, at: Span): void {
-    this.pending.push({ kind: "operator", at, operator: operatorOf(symbol), operands: [] });
+    this.pending.push({ kind: "operator", at, operator: symbolOf(symbol), operands: [] });
   }
 
   /** The head of IF, LET or a binder, up to its last operand. */
@@ -36,7 +36,7 @@ export class OperatorStack {
     const outer = this.pending.at(-1);
     this.open(at, (last, span) => {
       if (outer?.kind === "operator" && last.kind === "operator") {
-        const inner = operatorOf(last.symbol);
+        const inner = symbolOf(last.symbol);
         if (inner.fixity !== "prefix" && tighterOf(outer.operator, inner) !== "right") {
           const hint = "Put the label and what it names in parentheses.";
           throw new InputError("syntax", "This label changes how the operators around it group.", at, hint);
@@ -65,7 +65,7 @@ export class OperatorStack {
   }
 
   infix(left: Expr, symbol: string, at: Span): void {
-    const operator = operatorOf(symbol);
+    const operator = symbolOf(symbol);
     const operand = this.operandOf(operator, left, at);
     const top = this.pending.at(-1);
     if (top?.kind === "operator" && top.operator === operator && symbol === "\\X") top.operands.push(operand);
@@ -73,7 +73,7 @@ export class OperatorStack {
   }
 
   postfix(left: Expr, symbol: string, at: Span): Expr {
-    const operand = this.operandOf(operatorOf(symbol), left, at);
+    const operand = this.operandOf(symbolOf(symbol), left, at);
     return { kind: "operator", symbol, operands: [operand], span: spanning(operand.span, at) };
   }
 
@@ -83,7 +83,7 @@ export class OperatorStack {
   }
 
   /** Applies the pending operators that bind tighter than the next one, and returns what is left for it. */
-  private operandOf(next: Operator, operand: Expr, at: Span): Expr {
+  private operandOf(next: OperatorSymbol, operand: Expr, at: Span): Expr {
     for (let top = this.pending.at(-1); top?.kind === "operator"; top = this.pending.at(-1)) {
       const tighter = tighterOf(top.operator, next);
       if (!tighter) throw conflict(top.operator, next, at);
@@ -109,11 +109,11 @@ export class OperatorStack {
   }
 }
 
-function conflict(left: Operator, right: Operator, at: Span): InputError {
+function conflict(left: OperatorSymbol, right: OperatorSymbol, at: Span): InputError {
   const message =
     left === right
       ? `\`${left.symbol}\` does not chain: it is not associative.`
       : `\`${left.symbol}\` and \`${right.symbol}\` cannot be mixed: neither binds tighter than the other.`;
-  const bullets = left.low === operatorOf("/\\").low ? " If these are bullets, line them up in one column." : "";
+  const bullets = left.low === symbolOf("/\\").low ? " If these are bullets, line them up in one column." : "";
   return new InputError("precedence-conflict", message, at, `Add parentheses to say which comes first.${bullets}`);
 }

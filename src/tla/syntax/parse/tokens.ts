@@ -3,7 +3,7 @@ import { type Token as AntlrToken, CharStream } from "antlr4ng";
 import { InputError } from "../../diagnostic.js";
 import type { Source, Span } from "../../source.js";
 import { TlaLexer as T } from "../generated/TlaLexer.js";
-import { checkNesting } from "./nesting.js";
+import { checkNesting } from "./brackets.js";
 import { WORDS } from "./vocabulary.js";
 
 const TAB_STOP = 8;

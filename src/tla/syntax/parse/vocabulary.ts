@@ -1,6 +1,6 @@
 /** The token type of every keyword, operator and punctuation mark. */
 import { TlaLexer as T } from "../generated/TlaLexer.js";
-import { OPERATORS } from "../operators.js";
+import { SYMBOLS } from "../operators.js";
 
 export interface Word {
   readonly type: number;
@@ -65,7 +65,7 @@ function spellings(): Map<string, Word> {
   };
   for (const keyword of KEYWORDS.split(/\s+/)) add(T.symbolicNames.indexOf(keyword), [keyword]);
   for (const [type, ...others] of OTHERS) for (const word of others) add(type, word.split(" "));
-  for (const { symbol, synonyms, fixity } of OPERATORS.values()) {
+  for (const { symbol, synonyms, fixity } of SYMBOLS.values()) {
     add(OPERATOR_TYPES[symbol] ?? OPERATOR_TYPES[fixity], [symbol, ...synonyms]);
   }
   return words;

@@ -2,18 +2,20 @@
 
 import type { IdleHole, Verdict, Verifier } from "../check/verifier.js";
 import type { Sketch } from "../sketch/sketch.js";
-import { type Diagnostic, LimitError } from "../tla/diagnostic.js";
+import { type Diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
+import type { Model } from "../tla/model/model.js";
+import { Flag, factsOf, has } from "../tla/semantics/facts.js";
+import type { Expr } from "../tla/semantics/ir.js";
 import { type Constraint, not } from "./constraint.js";
-import type { Accepted, Refutation, SearchOptions } from "./events.js";
-import { Examiner, idleIn } from "./examiner.js";
+import type { Accepted, CegisOptions, Refutation } from "./events.js";
 import { Generalizer } from "./generalize/generalizer.js";
-import { type Likeness, Run } from "./generalize/run.js";
+import { type Generalization, Run } from "./generalize/run.js";
 import { Learner, type Proposal } from "./learner/learner.js";
 import { Postponements } from "./postponements.js";
 import { Preference } from "./preference.js";
-import { requireReplayable } from "./replayable.js";
 import { totalSize } from "./shortlist.js";
 import { objectionTo } from "./vacuous.js";
+import { idleIn, VerifierDriver } from "./verifier-driver.js";
 import { Work } from "./work.js";
 
 type Guess = Extract<Proposal, { kind: "candidate" }>;
@@ -21,13 +23,13 @@ type Guess = Extract<Proposal, { kind: "candidate" }>;
 /** A grammar with arithmetic has endless ways out of a constraint, so the search gives up after this many. */
 const MAX_ESCAPES = 100;
 
-export class Inquiry {
+export class CegisState {
   readonly work = new Work();
   readonly preference: Preference<Accepted>;
   private readonly postponements = new Postponements();
   private readonly learner: Learner;
   private readonly generalizers: readonly Generalizer[];
-  private readonly examiner: Examiner;
+  private readonly driver: VerifierDriver;
   /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
   private overflow?: Diagnostic;
   /** What was wrong with the first candidate that passed vacuously, and how many such have left a constraint. */
@@ -42,7 +44,7 @@ export class Inquiry {
   constructor(
     private readonly sketch: Sketch,
     verifiers: readonly Verifier[],
-    private readonly options: SearchOptions,
+    private readonly options: CegisOptions,
   ) {
     for (const model of sketch.models) requireReplayable(model, options.reach ?? []);
     const grammars = sketch.holes.map(({ grammar }) => grammar);
@@ -56,13 +58,13 @@ export class Inquiry {
       },
     });
     this.generalizers = verifiers.map((_, i) => new Generalizer(sketch, i, (atom) => this.learner.offers(atom)));
-    this.examiner = new Examiner(sketch, verifiers, this.work, this.poll);
+    this.driver = new VerifierDriver(sketch, verifiers, this.work, this.poll);
     this.preference = new Preference(this.work, options.acceptIdle);
   }
 
   private readonly poll = (): void => {
     const { size, generated } = this.learner.stats;
-    this.options.poll({ ...this.examiner.progress, postponed: this.postponements.undecided, size, generated });
+    this.options.poll({ ...this.driver.progress, postponed: this.postponements.undecided, size, generated });
   };
 
   /** "exhausted" is a proof. "settled" gives up looking for a better completion than the one that was held. */
@@ -85,7 +87,7 @@ export class Inquiry {
     throw new LimitError("search", `${subject} is right within the checker's integers. ${this.overflow.message}`);
   }
 
-  private nextStage(): ReturnType<Inquiry["guess"]> {
+  private nextStage(): ReturnType<CegisState["guess"]> {
     const { preference } = this;
     preference.nextStage();
     this.retract();
@@ -111,11 +113,11 @@ export class Inquiry {
   checkMain({ terms }: Guess): Promise<Verdict> {
     const { reach, several } = this.options;
     const coverage = several ? "graph" : "actions";
-    return this.examiner.check(terms, 0, { effort: this.postponements.effort, reach, coverage });
+    return this.driver.check(terms, 0, { effort: this.postponements.effort, reach, coverage });
   }
 
   checkRest({ terms }: Guess, main: Verdict): Promise<Verdict[]> {
-    return this.examiner.checkRest(terms, main, this.postponements.effort);
+    return this.driver.checkRest(terms, main, this.postponements.effort);
   }
 
   /** Nothing, if the candidate passes in a way that does not count. It is then passed over. */
@@ -189,8 +191,8 @@ export class Inquiry {
     this.learner.assume(this.preference.awayFrom(this.runOf(guess), idle));
   }
 
-  /** For good if the likeness is exact, and then the constraint is returned. Otherwise the candidate is put off. */
-  private avoid({ condition, exact }: Likeness): Constraint | undefined {
+  /** For good if the generalization is exact, and then the constraint is returned. Otherwise the candidate is put off. */
+  private avoid({ condition, exact }: Generalization): Constraint | undefined {
     const constraint = not(condition);
     if (exact) {
       this.learner.require(constraint);
@@ -205,5 +207,22 @@ export class Inquiry {
     const { sketch, work, poll } = this;
     const context = { model: sketch.models[instance], generalizer: this.generalizers[instance], work, poll };
     return new Run(context, sketch.candidate(terms, instance), this.postponements.effort);
+  }
+}
+
+/** `reach` are the predicates to reach. */
+export function requireReplayable(model: Model, reach: readonly Expr[]): void {
+  const [postcondition] = model.postconditions;
+  if (postcondition !== undefined) {
+    const hint = "Give the sketch a cfg without it, and check the completed spec.";
+    throw new InputError("unsupported", "Synthesis does not support POSTCONDITION.", postcondition.expr.span, hint);
+  }
+  const { behaviours, invariants, actionProperties, temporalProperties } = model;
+  const claims = [...invariants, ...actionProperties, ...temporalProperties].map(({ expr }) => expr);
+  const formulas = [...(behaviours ? [behaviours.init, behaviours.next, ...behaviours.fairness] : []), ...claims];
+  const unsteady = [...formulas, ...reach].find((expr) => has(factsOf(expr), Flag.volatile | Flag.random));
+  if (unsteady !== undefined) {
+    const message = "Synthesis does not support TLCGet, TLCSet, Trace or random operators in this formula.";
+    throw new InputError("unsupported", message, unsteady.span, "They may stand in constants and in a CONSTRAINT.");
   }
 }

@@ -5,7 +5,7 @@ import type { Work } from "./work.js";
 
 type Questions = Omit<VerifyOptions, "poll">;
 
-export class Examiner {
+export class VerifierDriver {
   /** Candidates so far, which of the sketch's models is being checked, and its distinct states so far. */
   readonly progress = { modelChecked: 0, instance: 0, states: 0 };
 

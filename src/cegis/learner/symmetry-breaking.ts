@@ -9,7 +9,7 @@ export interface Order {
   readonly totalOnly: boolean;
 }
 
-export class Twins {
+export class SymmetryBreaking {
   /** Stays the same object for as long as its content is the same. */
   orders: readonly Order[];
   /** Swapping the terms of two holes in a group keeps the truth of every constraint so far. */

@@ -1,11 +1,11 @@
 /** The text of a module that extends the user's, put together definition by definition. */
 import type { Spec } from "../tla/semantics/spec.js";
-import { call, Names } from "./names.js";
+import { call, ModuleNames } from "./names.js";
 
 const WIDTH = 100;
 
-export class Draft {
-  readonly names: Names;
+export class ModuleText {
+  readonly names: ModuleNames;
   /** The value that each cfg gives it, by constant. */
   private readonly values = new Map<string, string>();
   private readonly declared: { CONSTANTS: string[][]; VARIABLES: string[][] } = { CONSTANTS: [], VARIABLES: [] };
@@ -13,7 +13,7 @@ export class Draft {
   private readonly defined = new Map<string, string>();
 
   constructor(private readonly specs: readonly Spec[]) {
-    this.names = new Names(specs);
+    this.names = new ModuleNames(specs);
   }
 
   constant(wanted: string, value: number, comment: string): string {
@@ -83,6 +83,6 @@ function bulleted(bullet: string, items: readonly string[]): string[] {
   return items.length === 1 ? [...items] : items.map((item) => `${bullet} ${item}`);
 }
 
-export function tuple(items: readonly string[]): string {
+export function tupleText(items: readonly string[]): string {
   return items.length === 1 ? items[0] : `<<${items.join(", ")}>>`;
 }

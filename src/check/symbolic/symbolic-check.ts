@@ -7,13 +7,11 @@ import type { Definition } from "../../tla/semantics/ir.js";
 import type { Modules } from "../../tla/semantics/modules.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import type { Explorer } from "../explicit/explorer.js";
-import type { Plan } from "../explicit/plan.js";
-import { isOrderFree } from "../formulas.js";
+import { isOrderFree, type Plan } from "../explicit/plan.js";
 import type { Symmetry } from "../symmetry/choose.js";
 import { SetChecker, type SetResult } from "./checker.js";
-import { StandAside } from "./not-applicable.js";
 import { shapesOf } from "./progress.js";
-import { legalSplits, rateSplits, type Split } from "./split.js";
+import { legalSplits, NotApplicable, rateSplits, type Split } from "./split.js";
 
 /** Where no split is promising yet, so many are rated again at the next turn. */
 const SPLITS_KEPT = 4;
@@ -47,10 +45,10 @@ function isWithinReach(model: Model, fillings: readonly Definition[]): boolean {
 /** What the set checker throws where it cannot go on. It evaluates more than the model does, so no error is the model's. */
 export function isStandingAside(error: unknown): boolean {
   const tooLarge = error instanceof LimitError && error.limit === "set-size";
-  return tooLarge || error instanceof StandAside || error instanceof EvaluationError || error instanceof InputError;
+  return tooLarge || error instanceof NotApplicable || error instanceof EvaluationError || error instanceof InputError;
 }
 
-export class Shortcut {
+export class SymbolicCheck {
   private checker?: SetChecker;
   private splits?: readonly Split[];
   private over: boolean;

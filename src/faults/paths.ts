@@ -1,24 +1,24 @@
 /** Reads the expression of a channel as the parts of the state that it names. */
+
 import { InputError } from "../tla/diagnostic.js";
 import { close, openFully, type Part, whole } from "../tla/model/closure.js";
 import { Level, levelOf } from "../tla/model/levels.js";
 import type { Model } from "../tla/model/model.js";
-import { instancesOf } from "../tla/model/temporal.js";
+import { expansionsOf } from "../tla/model/temporal.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import { type Expr, isConnective, type Variable } from "../tla/semantics/ir.js";
 import { languageOperator } from "../tla/semantics/language.js";
 import { Scope } from "../tla/semantics/scope.js";
 import type { Spec } from "../tla/semantics/spec.js";
 import type { Span } from "../tla/source.js";
-import type * as ast from "../tla/syntax/ast.js";
 import { parseExpression } from "../tla/syntax/parse/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
-import { childrenOf } from "../tla/syntax/tree.js";
+import { namesIn } from "../tla/syntax/tree.js";
 import { modelValue } from "../tla/values/names.js";
 import type { Value } from "../tla/values/value.js";
 
 /** `variable[keys[0]][keys[1]]`, and so on. */
-export interface Place {
+export interface ChannelPath {
   readonly variable: Variable;
   readonly keys: readonly Value[];
   /** The expression that named it. */
@@ -26,7 +26,7 @@ export interface Place {
 }
 
 /** A tuple, record or function that is built of such parts names each of them. */
-export function placesOf(text: string, model: Model): Place[] {
+export function pathsOf(text: string, model: Model): ChannelPath[] {
   const span = { source: { file: "--channel", text }, start: 0, end: text.length };
   const node = parseExpression(span);
   const refuse = (reason: string) => {
@@ -35,31 +35,31 @@ export function placesOf(text: string, model: Model): Place[] {
   };
   const isConstant = (part: Part) => levelOf(close(part)) === Level.constant;
 
-  const placeAt = (part: Part): Place => {
+  const pathAt = (part: Part): ChannelPath => {
     const { expr, around } = openFully(part);
     if (expr.kind === "variable") return { variable: expr.variable, keys: [], span };
-    if (expr.kind === "substituted") return placeAt({ expr: expr.value, around });
+    if (expr.kind === "substituted") return pathAt({ expr: expr.value, around });
     if (isConnective(expr, "prime")) throw refuse("is primed");
     if (expr.kind !== "builtin" || expr.name !== "[]") throw refuse("is not part of the state");
-    const outer = placeAt({ expr: expr.args[0], around });
+    const outer = pathAt({ expr: expr.args[0], around });
     const key = { expr: expr.args[1], around };
     if (!isConstant(key)) throw refuse("has an index that depends on the state");
     return { ...outer, keys: [...outer.keys, model.evaluator.evaluate(close(key))] };
   };
-  const placesAt = (part: Part): Place[] => {
+  const pathsAt = (part: Part): ChannelPath[] => {
     const opened = openFully(part);
     const { expr, around } = opened;
     if (expr.kind === "binding" && expr.op === "function") {
       if (!expr.binders.every(({ domain }) => isConstant({ expr: domain, around })))
         throw refuse("has a domain that depends on the state");
-      return instancesOf(opened, model.evaluator).flatMap(placesAt);
+      return expansionsOf(opened, model.evaluator).flatMap(pathsAt);
     }
     const items = itemsIn(expr);
-    return items.length > 0 ? items.flatMap((item) => placesAt({ expr: item, around })) : [placeAt(opened)];
+    return items.length > 0 ? items.flatMap((item) => pathsAt({ expr: item, around })) : [pathAt(opened)];
   };
-  const places = placesAt(whole(resolveExpression(node, withModelValues(model.spec))));
-  if (places.length === 0) throw refuse("is a function of no channels");
-  return places;
+  const paths = pathsAt(whole(resolveExpression(node, withModelValues(model.spec))));
+  if (paths.length === 0) throw refuse("is a function of no channels");
+  return paths;
 }
 
 function itemsIn(expr: Expr): readonly Expr[] {
@@ -69,8 +69,6 @@ function itemsIn(expr: Expr): readonly Expr[] {
 
 /** The spec's scope, in which a name that only the cfg has is its model value. */
 function withModelValues({ scope, config }: Spec): Scope {
-  const namesIn = (node: ast.Expr): string[] =>
-    node.kind === "name" ? [node.name] : childrenOf(node).flatMap(namesIn);
   const known = new Set(config.assignments.flatMap((it) => (it.kind === "value" ? namesIn(it.value) : [])));
   return new Scope({
     ...scope.module,

@@ -11,18 +11,18 @@ import type { Model } from "../tla/model/model.js";
 import type { Definition, Expr } from "../tla/semantics/ir.js";
 import { EvaluationError } from "../tla/values/error.js";
 import { TRUE, type Value } from "../tla/values/value.js";
-import type { Place } from "./places.js";
+import type { ChannelPath } from "./paths.js";
 
 /** The most states that are kept whole. It bounds the work of `boundOf`, for which a few steps that send are enough. */
 const KEPT_STATES = 20_000;
 
-export interface Survey {
+export interface Baseline {
   readonly model: Model;
   /** The first that were found. */
   readonly states: readonly State[];
   /** Of any state, reachable or not. There are none where an action fails. */
   successorsOf(state: State): State[];
-  /** By the name of each variable of the places. */
+  /** By the name of each variable of the paths. */
   readonly values: ReadonlyMap<string, ReadonlySet<Value>>;
   /** The budget was enough. */
   readonly complete: boolean;
@@ -38,17 +38,17 @@ export interface SurveyOptions {
 }
 
 /** The spec need not pass: the search goes on past an action that fails. */
-export function survey(model: Model, places: readonly Place[], options: SurveyOptions): Survey {
+export function baselineOf(model: Model, paths: readonly ChannelPath[], options: SurveyOptions): Baseline {
   const { budget, fillings = [], within = [], poll } = options;
   const { evaluator } = model;
   const plan = planFor(narrowed(model, []));
   plan.dynamics.fill(fillings);
-  const group = soundSymmetry(plan.model, fillings, keysOf(places));
+  const group = soundSymmetry(plan.model, fillings, keysOf(paths));
   const explorer = new Explorer(plan, group);
   const { store } = explorer;
   evaluator.host = hostOf(false, explorer);
   const tests = within.map((predicate) => evaluator.compile(predicate));
-  const variables = [...new Set(places.map(({ variable }) => variable))];
+  const variables = [...new Set(paths.map(({ variable }) => variable))];
   const values = new Map(variables.map(({ name }) => [name, new Set<Value>()]));
   const states: State[] = [];
   explorer.start(() => poll(store.size));
@@ -79,9 +79,9 @@ function addImages(values: Set<Value>, group: Group): void {
   }
 }
 
-/** The indices of the places, which a symmetry must leave alone. */
-export function keysOf(places: readonly { keys: readonly (Value | string)[]; span: Place["span"] }[]): Expr[] {
-  return places.flatMap(({ keys, span }) =>
+/** The indices of the paths, which a symmetry must leave alone. */
+export function keysOf(paths: readonly { keys: readonly (Value | string)[]; span: ChannelPath["span"] }[]): Expr[] {
+  return paths.flatMap(({ keys, span }) =>
     keys.flatMap((value): Expr[] => (typeof value === "string" ? [] : [{ kind: "literal", value, span }])),
   );
 }
