@@ -23,8 +23,12 @@ const bundle = (input, format, folder) => ({
     entryFileNames: format === "cjs" ? `${folder}/[name].cjs` : "[name].js",
     chunkFileNames: `${folder}/[name].${format === "cjs" ? "cjs" : "js"}`,
     dynamicImportInCjs: false,
-    // Less text to scan. Names are kept for profiles.
-    minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
+    // Less text to scan. The names of functions are kept for profiles.
+    minify: {
+      compress: false,
+      mangle: { toplevel: false, keepNames: true },
+      codegen: { removeWhitespace: true, asciiOnly: true },
+    },
     // V8 folds a top-level `const`, such as the heap of values, into compiled code. It cannot fold a `var`.
     topLevelVar: false,
     comments: { legal: true, annotation: false, jsdoc: false },

@@ -5,12 +5,11 @@
  */
 
 import { expressionsOf, SEARCH_ROLES } from "../tla/model/formulas.js";
-import type { Model } from "../tla/model/model.js";
-import { buildModel } from "../tla/model/model.js";
+import { buildModel, type Model } from "../tla/model/model.js";
 import { factsOf, isStateless } from "../tla/semantics/facts.js";
-import { reachableNodes } from "../tla/semantics/ir.js";
-import type { Modules } from "../tla/semantics/modules.js";
-import { loadModules } from "../tla/semantics/modules.js";
+import type { Definition } from "../tla/semantics/ir.js";
+import { type Expr, reachableNodes } from "../tla/semantics/ir.js";
+import { loadModules, type Modules } from "../tla/semantics/modules.js";
 import { hasOrderInForce } from "../tla/semantics/name-order.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Source, Span } from "../tla/source.js";
@@ -28,6 +27,11 @@ interface Choice {
   readonly span: Span;
   readonly names: readonly string[];
   readonly isConstant: boolean;
+}
+
+/** Whether a completion has any choice at all. Most have none, and then their text need not be read. */
+export function hasChoices(model: Model, fillings: readonly Definition[]): boolean {
+  return choiceNodes([...expressionsOf(model, SEARCH_ROLES), ...fillings.map(({ body }) => body)]).length > 0;
 }
 
 /** The first choice of a complete spec that a check in this thread may make otherwise than TLC does. */
@@ -60,12 +64,16 @@ export function mayReorder(models: readonly Model[], holes: readonly Hole[], tem
   });
 }
 
-function choicesOf(model: Model): Choice[] {
-  const seen = [...reachableNodes(expressionsOf(model, SEARCH_ROLES))].flatMap((node) => {
+function choiceNodes(roots: readonly Expr[]) {
+  return [...reachableNodes(roots)].flatMap((node) => {
     if (node.kind === "binding" && node.op === "choose") return { node, operands: [node.binders[0].domain] };
     const isOrdered = node.kind === "builtin" && operatorOf(node.name).pure && !operatorOf(node.name).symmetric;
     return isOrdered ? { node, operands: node.args } : [];
   });
+}
+
+function choicesOf(model: Model): Choice[] {
+  const seen = choiceNodes(expressionsOf(model, SEARCH_ROLES));
   const types = seen.length > 0 ? new ModelTypes(model) : undefined;
   return seen.map(({ node, operands }) => ({
     span: node.span,

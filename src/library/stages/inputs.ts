@@ -79,14 +79,6 @@ function holesBeside(spec: Input): string | undefined {
   return typeof spec === "string" ? [join(dirname(spec), "holes.json")].find(fileExists) : undefined;
 }
 
-/** The files that the models were read from. */
-export function filesOf(models: readonly Model[]): string[] {
-  return models.flatMap(({ spec }) => [
-    spec.config.source.file,
-    ...[...spec.modules.byName.values()].map((module) => module.span.source.file),
-  ]);
-}
-
 /** Reads the predicates of the option `reach`. */
 export function predicateOf(text: string, model: Model): Expr {
   const node = parseExpression({ source: { file: "--reach", text }, start: 0, end: text.length });

@@ -1,7 +1,7 @@
 /** Writes results to files. A file that the user wrote changes only in `rewriteInputs`. */
 
-import { createHash } from "node:crypto";
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import type { Candidate } from "../../check/verifier.js";
 import { formatJson } from "../../report/text.js";
@@ -10,7 +10,6 @@ import { InputError } from "../../tla/diagnostic.js";
 import { fileExists, onDisk, writeWhole } from "../../tla/files.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Source } from "../../tla/source.js";
-import { filesOf } from "./inputs.js";
 
 /** A complete spec under one cfg. */
 export interface FilledModel {
@@ -138,7 +137,9 @@ function manifestIn(folder: string): Record<string, string> {
   }
 }
 
+/** Loading node:crypto takes 10 ms, which a run that writes no folder is spared. */
 function digestOf(bytes: Buffer): string {
+  const { createHash }: typeof import("node:crypto") = createRequire(import.meta.url)("node:crypto");
   return createHash("sha256").update(bytes).digest("hex");
 }
 
@@ -185,4 +186,12 @@ function attempt<Result>(file: string, work: () => Result): Result {
       "The file is as it was. Check the path, its permissions and the disk.",
     );
   }
+}
+
+/** The files that the models were read from. */
+function filesOf(models: readonly Model[]): string[] {
+  return models.flatMap(({ spec }) => [
+    spec.config.source.file,
+    ...[...spec.modules.byName.values()].map((module) => module.span.source.file),
+  ]);
 }

@@ -8,6 +8,7 @@ import type { Verdict, Verifier } from "../../check/verifier.js";
 import type { Reduction } from "../../enumerate/reduction.js";
 import { smallestCompletions } from "../../enumerate/smallest.js";
 import type { SearchStats } from "../../results/results.js";
+import { hasChoices } from "../../sketch/choice-order.js";
 import type { Sketch } from "../../sketch/sketch.js";
 import { InputError, LimitError } from "../../tla/diagnostic.js";
 import { hasAlternatives } from "../../tla/eval/analysis.js";
@@ -118,6 +119,8 @@ export class SketchSearch {
 
   private async isRightAsWritten(completion: Accepted): Promise<boolean> {
     const { sketch, options, context } = this;
+    if (!sketch.models.some((model, i) => hasChoices(model, sketch.candidate(completion.terms, i).fillings)))
+      return true;
     const configs = sketch.models.map(({ spec }) => spec.config);
     const isRight = await passesAsWritten(completionOf(completion, sketch).sources, configs, options.reach, context);
     this.isReordered ||= !isRight;

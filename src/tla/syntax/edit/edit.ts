@@ -37,14 +37,35 @@ export function editModule(module: Module, edits: readonly TextEdit[]): Source {
   }
   const edited = { file: source.file, text: rewrite(source, tokens, plan.patch) };
   const failure = `Editing ${source.file} would change the meaning of the text around an edit.`;
+  const { text, untouched } = withoutUntouched(module, edits, edited.text);
   let actual: Module;
   try {
-    actual = parseModule(edited);
+    actual = parseModule({ ...edited, text });
   } catch (cause) {
     throw new Error(failure, { cause });
   }
-  if (!sameTree(actual, expected)) throw new Error(failure);
+  const units = expected.units.filter(({ span }) => !untouched.has(span));
+  if (!sameTree(actual, { ...expected, units })) throw new Error(failure);
   return edited;
+}
+
+/** The edited text less the definitions that no edit is in. To parse those again would take a tenth of a small search. */
+function withoutUntouched({ units, span: { source } }: Module, edits: readonly TextEdit[], edited: string) {
+  const starts = edits.map((edit) => (edit.kind === "undeclare" ? edit.name : edit.node).span.start);
+  const untouched = new Set<Span>();
+  let [text, copied] = ["", 0];
+  for (const [i, { kind, span }] of units.slice(0, -1).entries()) {
+    const end = units[i + 1].span.start;
+    if (kind !== "definition" || starts.some((start) => span.start <= start && start < end)) continue;
+    // Only whole lines that stand once, so that no column moves, and no copy in a comment is taken for them.
+    const whole = source.text.slice(span.start - 1, end);
+    const at = /^\n[\s\S]*\n$/.test(whole) ? edited.indexOf(whole) : -1;
+    if (at < 0 || at + 1 < copied || edited.lastIndexOf(whole) !== at) continue;
+    text += edited.slice(copied, at + 1);
+    copied = at + whole.length;
+    untouched.add(span);
+  }
+  return { text: text + edited.slice(copied), untouched };
 }
 
 /** Walks the module once, to work out both the changes to its text and the tree that they must give. */

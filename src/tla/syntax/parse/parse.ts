@@ -1,5 +1,7 @@
 /** TLA+ text to syntax trees: lexer, two token passes, parser, tree builder. A syntax error is an InputError. */
+
 import { BufferedTokenStream, ListTokenSource } from "antlr4ng";
+import { cached } from "../../cached.js";
 import type { Source, Span } from "../../source.js";
 import type { Expr, Module } from "../ast.js";
 import { TlaParser } from "../generated/TlaParser.js";
@@ -12,11 +14,11 @@ import { StopAtFirstError } from "./syntax-error.js";
 import { type Token, tokenize, tokenizeModule } from "./tokens.js";
 
 /** Parses the first module of a source. Text above its header and below its `====` is ignored. */
-export function parseModule(source: Source): Module {
+export const parseModule = cached((source: Source): Module => {
   const tokens = tokenizeModule(source);
   const tree = parserOf(tokens).wholeModule();
   return buildModule(tree.module(), { tokens, identifiers: identifiersOf(tokens) });
-}
+});
 
 /** Parses a range that holds exactly one expression. The tree's spans point into the same source. */
 export function parseExpression(span: Span): Expr {
