@@ -4,7 +4,7 @@ import { textOf } from "../../../src/tla/source.js";
 import { editModule } from "../../../src/tla/syntax/edit/edit.js";
 import { parseModule } from "../../../src/tla/syntax/parse/parse.js";
 import { printExpression } from "../../../src/tla/syntax/print.js";
-import { childrenOf } from "../../../src/tla/syntax/tree.js";
+import { childrenOf, junctsOf, replaceNode, sameTree } from "../../../src/tla/syntax/tree.js";
 import { expressionOf, inModule, moduleOf, sourceOf } from "./text.js";
 import { trees } from "./trees.js";
 
@@ -110,7 +110,15 @@ describe("editModule", () => {
       const nodes = nodesOf(module);
       const node = nodes[pick % nodes.length];
       const edit = replace ? { kind: "replace", node, by: other } : { kind: "conjoin", node, guard: other };
-      expect(() => editModule(module, [edit])).not.toThrow();
+      const [before, after] = [module, parseModule(editModule(module, [edit]))].map(({ units }) => units[0].body);
+      // A guard joins a list as one more item, so only a replacement has one tree that it must give.
+      if (replace) expect(sameTree(after, replaceNode(before, node, other))).toBe(true);
+      else
+        expect(
+          [...junctsOf(other, "/\\"), ...junctsOf(node, "/\\")].every((part) =>
+            descendants(after).some((it) => sameTree(it, part)),
+          ),
+        ).toBe(true);
     });
     fc.assert(property, { seed: 1, numRuns: 300 });
   });
