@@ -11,13 +11,13 @@ export interface Atom {
 }
 
 /**
- * The conditions of the steps of a path, and a name for the place where each arrives. A route that is ruled out rules
- * out its last place, however that is reached: by any chain of steps, each from some route, that meet in their places.
+ * The conditions of the steps of a path, and a name for the waypoint where each arrives. A route that is ruled out rules
+ * out its last waypoint, however that is reached: by any chain of steps, each from some route, that meet in their waypoints.
  */
 export interface Route {
   readonly kind: "route";
   readonly operands: readonly Constraint[];
-  readonly places: readonly string[];
+  readonly waypoints: readonly string[];
 }
 
 export type Constraint =
@@ -43,8 +43,8 @@ export function any(operands: readonly Constraint[]): Constraint {
   return junction("any", operands, NEVER, ALWAYS);
 }
 
-export function route(operands: readonly Constraint[], places: readonly string[]): Constraint {
-  return operands.every((operand) => operand === ALWAYS) ? ALWAYS : { kind: "route", operands, places };
+export function route(operands: readonly Constraint[], waypoints: readonly string[]): Constraint {
+  return operands.every((operand) => operand === ALWAYS) ? ALWAYS : { kind: "route", operands, waypoints };
 }
 
 function junction(kind: "all" | "any", parts: readonly Constraint[], unit: Constraint, zero: Constraint): Constraint {

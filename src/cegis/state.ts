@@ -4,7 +4,7 @@ import type { IdleHole, Verdict, Verifier } from "../check/verifier.js";
 import type { Sketch } from "../sketch/sketch.js";
 import { type Diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
-import { Flag, factsOf, has } from "../tla/semantics/facts.js";
+import { factsOf, has, join, UNREPEATABLE } from "../tla/semantics/facts.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import { type Constraint, not } from "./constraint.js";
 import type { Accepted, CegisOptions, Refutation } from "./events.js";
@@ -32,8 +32,9 @@ export class CegisState {
   private readonly driver: VerifierDriver;
   /** A candidate that outgrew the integers. That refutes nothing, and no effort will decide it. */
   private overflow?: Diagnostic;
-  /** What was wrong with the first candidate that passed vacuously, and how many such have left a constraint. */
+  /** What was wrong with the first candidate that passed vacuously. */
   vacuous?: string;
+  /** How many vacuous passes have left a constraint. */
   private escapes = 0;
   /** The least total size of the right completions so far, and whether it is proved that none is smaller. */
   private smallest = Infinity;
@@ -104,7 +105,7 @@ export class CegisState {
     }
   }
 
-  /** A completion was accepted, so the way in which the search is going gets more time. */
+  /** A completion was accepted, so the current stage and round start their budgets of work again. */
   renew(): void {
     this.preference.renew();
     this.postponements.renew();
@@ -139,17 +140,13 @@ export class CegisState {
     const { sketch } = this;
     const updates = sketch.holes.reduce((bits, hole) => bits | hole.updates, 0n);
     for (const [i, verdict] of verdicts.entries()) {
-      const objection = await objectionTo(
-        verdict,
-        sketch.models[i],
-        sketch.candidate(guess.terms, i),
-        updates,
-        this.poll,
-      );
+      const [model, candidate] = [sketch.models[i], sketch.candidate(guess.terms, i)];
+      const { reads } = join(candidate.fillings.map(({ body }) => factsOf(body)));
+      const objection = await objectionTo({ model, candidate, verdict, reads, updates, poll: this.poll });
       if (objection === undefined) continue;
-      this.vacuous ??= objection;
+      this.vacuous ??= `${this.textOf(guess)} ${objection}`;
       this.avoid(this.runOf(guess, i).sameFairness());
-      if (verdict.vacuity?.cutOff === undefined) return true;
+      if (verdict.vacuity?.cutOff === undefined && model.view === undefined) return true;
       this.hidesCompletions = true;
       if (++this.escapes === MAX_ESCAPES) throw this.onlyEscapes();
       return true;
@@ -157,10 +154,15 @@ export class CegisState {
     return false;
   }
 
-  /** It is no proof: completions that differ from these only outside the constraints were passed over with them. */
+  private textOf({ terms }: Guess): string {
+    const { expressions } = this.sketch.complete(terms, []);
+    return this.sketch.holes.map(({ name }, i) => `${name} == ${expressions[i]}`).join(", ");
+  }
+
+  /** It is no proof: completions that differ from these only outside the constraints, or behind the VIEW, were passed over with them. */
   private onlyEscapes(): LimitError {
     const subject = this.smallest === Infinity ? "Each completion" : "Each further completion";
-    return new LimitError("search", `${subject} that passed did so vacuously: the first ${this.vacuous}.`);
+    return new LimitError("search", `${subject} that passed did so vacuously: ${this.vacuous}.`);
   }
 
   /** The last verdict is no pass. Nothing is returned if it is undecided. */
@@ -220,7 +222,7 @@ export function requireReplayable(model: Model, reach: readonly Expr[]): void {
   const { behaviours, invariants, actionProperties, temporalProperties } = model;
   const claims = [...invariants, ...actionProperties, ...temporalProperties].map(({ expr }) => expr);
   const formulas = [...(behaviours ? [behaviours.init, behaviours.next, ...behaviours.fairness] : []), ...claims];
-  const unsteady = [...formulas, ...reach].find((expr) => has(factsOf(expr), Flag.volatile | Flag.random));
+  const unsteady = [...formulas, ...reach].find((expr) => has(factsOf(expr), UNREPEATABLE));
   if (unsteady !== undefined) {
     const message = "Synthesis does not support TLCGet, TLCSet, Trace or random operators in this formula.";
     throw new InputError("unsupported", message, unsteady.span, "They may stand in constants and in a CONSTRAINT.");

@@ -47,6 +47,8 @@ export interface RecheckTask extends Pick<RunOptions, "timeout" | "maxMemory"> {
   readonly config: Config;
   readonly effort?: number;
   readonly reach?: readonly string[];
+  /** See `objectionTo`. */
+  readonly updates?: bigint;
   /** In shared memory: the distinct states so far. */
   readonly states?: Float64Array;
 }

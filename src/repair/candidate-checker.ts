@@ -115,15 +115,17 @@ export class CandidateChecker {
 
   /** The cfgs, each without its VIEW if a change reads what that hides. */
   private configsFor(changes: readonly CandidateEdit[]): Config[] {
-    const { problem, resolved, cache } = this.context;
-    const readsOf = (change: CandidateEdit) =>
-      resolved.args.reads(resolveExpression(contentOf(change), change.place.scope));
+    const { problem, cache } = this.context;
     return problem.configs.map((config, i) => {
       const model = config.view && cache.schemaOf(i).model;
       const isPast = (change: CandidateEdit) =>
-        model && seesPastView(model, readsOf(change), variablesUpdatedAt([change.place], model));
+        model && seesPastView(model, this.readsOf(change), variablesUpdatedAt([change.place], model));
       return changes.some(isPast) ? withoutView(config) : config;
     });
+  }
+
+  private readsOf(change: CandidateEdit): bigint {
+    return this.context.resolved.args.reads(resolveExpression(contentOf(change), change.place.scope));
   }
 
   private async isVacuous(
@@ -151,7 +153,19 @@ export class CandidateChecker {
             changes.map(({ place }) => place),
             model,
           );
-    return (await objectionTo(pass, model, asWritten(model), updates, () => poll({ instance }))) !== undefined;
+    const { original } = this.context;
+    const failure =
+      original.instance === instance && "trace" in original.verdict ? original.verdict.trace?.steps.at(-1) : undefined;
+    const objection = await objectionTo({
+      model,
+      candidate: asWritten(model),
+      verdict: pass,
+      reads: changes.reduce((bits, change) => bits | this.readsOf(change), 0n),
+      updates,
+      original: { model: original.model, failure: failure?.state },
+      poll: () => poll({ instance }),
+    });
+    return objection !== undefined;
   }
 
   learn(refutation: EditRefutation): void {

@@ -7,10 +7,9 @@
 import { expressionsOf, SEARCH_ROLES } from "../tla/model/formulas.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { factsOf, isStateless } from "../tla/semantics/facts.js";
-import type { Definition } from "../tla/semantics/ir.js";
-import { type Expr, reachableNodes } from "../tla/semantics/ir.js";
+import { type Definition, type Expr, reachableNodes } from "../tla/semantics/ir.js";
 import { loadModules, type Modules } from "../tla/semantics/modules.js";
-import { hasOrderInForce } from "../tla/semantics/name-order.js";
+import { hasOrderInForce, valueNames } from "../tla/semantics/name-order.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Source, Span } from "../tla/source.js";
 import { operatorOf } from "../tla/stdlib/table.js";
@@ -18,7 +17,7 @@ import { named, tuple } from "../tla/syntax/build.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import { nodesOf } from "../tla/syntax/tree.js";
 import { ModelTypes } from "../tla/types/model-types.js";
-import { atomsWithin, isStringAtom, NOTHING } from "../tla/types/type.js";
+import { atomsWithin, isProved, isStringAtom } from "../tla/types/type.js";
 import type { Template } from "./holes/template.js";
 import type { Hole } from "./sketch.js";
 
@@ -50,14 +49,14 @@ export function mayReorder(models: readonly Model[], holes: readonly Hole[], tem
   const nodes = written.flat().flatMap(nodesOf);
   const strings = nodes.flatMap((node) => (node.kind === "string" ? `"${node.value}` : []));
   const choices = models.map((model) => {
-    const all = [...strings, ...new ModelTypes(model).atoms()];
     const own = choicesOf(model).map(({ names, isConstant }) => (isConstant ? names : [...names, ...strings]));
-    return nodes.some(({ kind }) => kind === "choose") ? [all] : own;
+    return nodes.some(({ kind }) => kind === "choose") ? [[...strings, ...allNames(model)]] : own;
   });
-  if (choices.flat().length === 0) return false;
+  if (choices.flat().every((names) => new Set(names).size < 2)) return false;
+  const seesStrings = choices.flat(2).some(isStringAtom);
   const none = holes.map(() => named("TRUE"));
   const fillings = written.flatMap((all, i) => [all, all.toReversed()].map((it) => none.with(i, tuple(...it))));
-  return [none, ...fillings].some((filling) => {
+  return [none, ...(seesStrings ? fillings : [])].some((filling) => {
     const [root, ...sources] = template.fill(filling);
     const modules = loadModules(root, { sources });
     return models.some(({ spec }, i) => choices[i].some((names) => isReordered(names, modules, spec.config)));
@@ -74,12 +73,20 @@ function choiceNodes(roots: readonly Expr[]) {
 
 function choicesOf(model: Model): Choice[] {
   const seen = choiceNodes(expressionsOf(model, SEARCH_ROLES));
-  const types = seen.length > 0 ? new ModelTypes(model) : undefined;
+  if (seen.length === 0) return [];
+  const types = new ModelTypes(model);
+  const namesIn = (operand: Expr) =>
+    types.isSound && isProved(types.of(operand)) ? atomsWithin(types.of(operand)) : allNames(model);
   return seen.map(({ node, operands }) => ({
     span: node.span,
-    names: operands.flatMap((operand) => atomsWithin(types?.of(operand) ?? NOTHING)),
+    names: operands.flatMap(namesIn),
     isConstant: operands.map(factsOf).every((facts) => isStateless(facts) && facts.locals.size === 0),
   }));
+}
+
+/** Each name both as a string and as a model value. */
+function allNames({ spec }: Model): string[] {
+  return [...valueNames(spec.modules, spec.config)].flatMap((name) => [name, `"${name}`]);
 }
 
 /** A string is never ordered against a model value by their names. */

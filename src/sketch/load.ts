@@ -92,6 +92,8 @@ export function loadSketch(input: SketchInput): Sketch {
 
   const syntaxOf = (terms: readonly Term[], shielded: readonly number[]) =>
     terms.map((term, i) => fillers[i].syntax(term)).map((it, i) => (shielded.includes(i) ? shield(it) : it));
+  const mayNeedShield = (terms: readonly Term[], instance: number) =>
+    [...terms.keys()].filter((i) => fillers[i].mayNeedShield(terms[i], instance));
   let review: Locality[] | undefined;
   const complete = (terms: readonly Term[], shielded: readonly number[]): Completion => {
     const written = syntaxOf(terms, shielded);
@@ -111,14 +113,14 @@ export function loadSketch(input: SketchInput): Sketch {
     warnings: holes.flatMap(({ name, span }) => translationWarnings(`What fills the hole ${name}`, span)),
     holesFile: () => writeHolesFile(requests, file?.json),
     complete,
+    mayNeedShield,
     mayReorder: () => mayReorder(models, holes, template),
     candidate(terms, instance) {
       let sources: readonly Source[] | undefined;
-      const shielded = () => [...terms.keys()].filter((i) => fillers[i].mayNeedShield(terms[i], instance));
       return {
         fillings: terms.map((term, i) => fillers[i].definition(term, instance)),
         sources() {
-          sources ??= template.fill(syntaxOf(terms, shielded()));
+          sources ??= template.fill(syntaxOf(terms, mayNeedShield(terms, instance)));
           return sources;
         },
       };

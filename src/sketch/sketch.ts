@@ -44,6 +44,8 @@ export interface Sketch {
   mayReorder(): boolean;
   /** One term for each hole, as a checker of `models[instance]` takes them. */
   candidate(terms: readonly Term[], instance: number): Candidate;
+  /** The guards that the text of a candidate has shielded, as TLC might fail on them otherwise. */
+  mayNeedShield(terms: readonly Term[], instance: number): number[];
   /** A guard in `shielded` is written so that TLC evaluates it as a value, and stops at the first disjunct that holds. */
   complete(terms: readonly Term[], shielded: readonly number[]): Completion;
 }

@@ -44,12 +44,12 @@ function sharesAny(constraints, terms) {
   const plainly = (constraint) => satisfies(constraint, (hole, at) => evaluateTerm(terms[hole], at));
   const partsOf = (constraint) => (constraint.kind === "all" ? constraint.operands : [constraint]);
   const routes = constraints.flatMap(partsOf).filter(({ kind }) => kind === "route");
-  const steps = routes.flatMap(({ operands, places }) =>
-    operands.flatMap((operand, i) => (plainly(operand) ? [[places[i - 1], places[i]]] : [])),
+  const steps = routes.flatMap(({ operands, waypoints }) =>
+    operands.flatMap((operand, i) => (plainly(operand) ? [[waypoints[i - 1], waypoints[i]]] : [])),
   );
   const reached = new Set([undefined]);
   for (const place of reached) for (const [from, to] of steps) if (from === place) reached.add(to);
-  const holds = (part) => (part.kind === "route" ? reached.has(part.places.at(-1)) : plainly(part));
+  const holds = (part) => (part.kind === "route" ? reached.has(part.waypoints.at(-1)) : plainly(part));
   return constraints.some((constraint) => partsOf(constraint).every(holds));
 }
 

@@ -19,6 +19,13 @@ test.each([
   );
 });
 
+test("a completion that is found by its text may not pass vacuously either", async () => {
+  const body = `CONSTANT H\nVARIABLES x, n\nInit == x = 0 /\\ n = 0\nNext == x' = H /\\ n' = n + 1\nLow == x < 2\nInv == n < 2 /\\ ${FIRST} = "blue"`;
+  const config = { text: "INIT Init NEXT Next CONSTRAINT Low INVARIANT Inv" };
+  const holes = holeOf('IF "blue" = "red" THEN 0 ELSE 5');
+  expect((await synthesize({ spec: { text: moduleOf(body) }, config, holes })).status).toBe("unrealizable");
+});
+
 test("an extra check goes by the order of model values in its own cfg", async () => {
   const body = "CONSTANTS H, S, Boss\nVARIABLE x\nInit == x = Boss\nNext == x' = H\nInv == x = Boss";
   const configOf = (set) => ({ text: `INIT Init NEXT Next INVARIANT Inv CONSTANTS S = ${set} Boss = p` });

@@ -105,3 +105,68 @@ test("no repair rests on the VIEW for an edit that reads what it hides", async (
     );
   }
 });
+
+test("a guard may not put off a failure until the constraint hides it", async () => {
+  const body = `CONSTANT H
+VARIABLES time, phase
+Init == time = 0 /\\ phase = "cold"
+Wait == phase = "cold" /\\ time' = time + 1 /\\ UNCHANGED phase
+Heat == phase = "cold" /\\ H /\\ phase' = "warm" /\\ time' = time + 1
+Burn == phase = "warm" /\\ phase' = "burnt" /\\ UNCHANGED time
+Next == Wait \\/ Heat \\/ Burn
+Bound == time <= 2
+Safe == phase = "burnt" => time < 0`;
+  const result = await synthesize({ ...inputOf(body, BOUNDED), holes: holeOf("time = 2") });
+  expect(result.limit.message).toMatch(/H == time = 2 violates Safe once it has left the constraint Bound/);
+});
+
+test("a repair may not put off breaking a bound until the constraint hides it", async () => {
+  const body = `VARIABLES time, on, heat
+Init == time = 0 /\\ on = FALSE /\\ heat = 0
+Wait == time' = time + 1 /\\ heat' = (IF on THEN heat + 1 ELSE 0) /\\ UNCHANGED on
+Start == ~on /\\ time >= 1 /\\ on' = TRUE /\\ UNCHANGED <<time, heat>>
+Next == Wait \\/ Start
+Bound == time <= 3
+Safe == heat <= 2`;
+  expect(await repair({ ...inputOf(body, BOUNDED), actions: ["Start"] })).toMatchObject({ status: "not-found" });
+});
+
+test("the type of a variable that takes its values from a bounded one may fail past the constraint", async () => {
+  const body = `CONSTANT H
+VARIABLES ticket, sent, seen
+Init == ticket = 0 /\\ sent = {} /\\ seen = 0
+Send == ticket' = H /\\ sent' = sent \\cup {ticket} /\\ UNCHANGED seen
+Read == \\E t \\in sent : seen' = t /\\ UNCHANGED <<ticket, sent>>
+Next == Send \\/ Read
+Bound == ticket <= 2
+Safe == sent \\subseteq 0..2 /\\ seen < 3 /\\ ticket \\notin sent`;
+  const result = await synthesize({ ...inputOf(body, BOUNDED), holes: holeOf("ticket", "ticket + 1") });
+  expect(result).toMatchObject({ status: "solved", holes: { H: "ticket + 1" } });
+});
+
+test("where a counter's constraint ends every fair behaviour, a guard is judged without the counter", async () => {
+  const body = `CONSTANT H
+VARIABLES time, stage
+vars == <<time, stage>>
+Wait == time' = time + 1 /\\ UNCHANGED stage
+Work == H /\\ stage' = stage + 1 /\\ UNCHANGED time
+Spec == time = 0 /\\ stage = 0 /\\ [][Wait \\/ Work]_vars /\\ WF_vars(Wait) /\\ WF_vars(Work)
+Bound == time <= 2
+Wins == <>(stage = 2)`;
+  const solve = (guard) => synthesize({ ...inputOf(body, LIVE), holes: holeOf(guard) });
+  const right = await solve("stage < 2");
+  expect([right.status, codesOf(right)]).toEqual(["solved", expect.arrayContaining(["no-fair-behaviour"])]);
+  expect((await solve("stage < 1")).status).toBe("limit");
+  expect((await solve("stage < 2 /\\ time = 0")).status).toBe("limit");
+});
+
+test("an answer may not freeze the view while an invariant of what it hides goes wrong", async () => {
+  const body = `CONSTANT H
+VARIABLES slot, wear
+Init == slot = 0 /\\ wear = 0
+Next == slot' = H /\\ wear' = wear + 1
+View == slot
+Safe == wear < 4`;
+  const result = await synthesize({ ...inputOf(body, VIEWED), holes: holeOf("slot") });
+  expect(result.limit.message).toMatch(/violates Safe in a state that the VIEW hides/);
+});

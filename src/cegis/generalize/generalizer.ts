@@ -132,8 +132,8 @@ export class Generalizer {
   private pathRemains(states: readonly State[], owed: readonly string[] | undefined): Constraint {
     const steps = states.map((state, i) => (i === 0 ? ALWAYS : this.stepRemains(states[i - 1], state)));
     if (owed === undefined || !this.memoryless) return all(steps);
-    const places = states.map((state, i) => `${this.instance} ${state} ${owed[i]}`);
-    return route(steps, places);
+    const waypoints = states.map((state, i) => `${this.instance} ${state} ${owed[i]}`);
+    return route(steps, waypoints);
   }
 
   private stepRemains(from: State, to: State, variables: readonly number[] = [...to.keys()]): Constraint {

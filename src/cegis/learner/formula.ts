@@ -13,12 +13,12 @@ export interface Fact {
   readonly value: Value;
 }
 
-/** A gate implies its clauses. A place is true only if it is not reached, and its clauses come one by one. */
+/** A gate implies its clauses. A waypoint is true only if it is not reached, and its clauses come one by one. */
 export type AtomMeaning =
-  Fact | { readonly kind: "gate"; readonly clauses: readonly Clause[] } | { readonly kind: "place" };
+  Fact | { readonly kind: "gate"; readonly clauses: readonly Clause[] } | { readonly kind: "waypoint" };
 
 export class Formula {
-  /** By variable. Gates and places occur negated only to say what they imply. */
+  /** By variable. Gates and waypoints occur negated only to say what they imply. */
   readonly meanings: AtomMeaning[] = [];
   readonly clauses: Clause[] = [];
   tentative: Clause[] = [];
@@ -65,12 +65,12 @@ export class Formula {
     return [...literals];
   }
 
-  /** Each step that arrives in a place gives it a clause: the step is not taken, or it starts in a place not reached. */
-  private unreached({ operands, places }: Route): Clause {
+  /** Each step that arrives in a waypoint gives it a clause: the step is not taken, or it starts in a waypoint not reached. */
+  private unreached({ operands, waypoints }: Route): Clause {
     let before: Clause = [];
-    for (const [i, place] of places.entries()) {
-      const key = `at ${place}`;
-      const gate = this.variables.get(key) ?? this.addVariable(key, { kind: "place" });
+    for (const [i, waypoint] of waypoints.entries()) {
+      const key = `at ${waypoint}`;
+      const gate = this.variables.get(key) ?? this.addVariable(key, { kind: "waypoint" });
       const clause = [gate ^ 1, ...before, ...this.disjuncts(operands[i], 1)];
       const known = this.arrivals.size;
       if (this.arrivals.add(clause.join()).size > known) this.clauses.push(clause);

@@ -56,9 +56,12 @@ export async function inScratchFolder<Result>(work: (scratch: Scratch) => Promis
     writeFileSync(join(folder, ".tlaplus", "esc.txt"), "NO_STATISTICS\n");
     return await work({ folder, own: (pid) => reaper.stdin.write(`${pid ?? 0}\n`) });
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-    reaper.kill("SIGKILL");
-    await reaper;
+    try {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    } finally {
+      reaper.kill("SIGKILL");
+      await reaper;
+    }
   }
 }
 

@@ -4,7 +4,7 @@ import { cached } from "../../tla/cached.js";
 import { diagnostic, LimitError } from "../../tla/diagnostic.js";
 import { ALL_ROLES, expressionsOf } from "../../tla/model/formulas.js";
 import type { Claim, Model } from "../../tla/model/model.js";
-import { Flag, factsOf, has } from "../../tla/semantics/facts.js";
+import { factsOf, has, UNREPEATABLE } from "../../tla/semantics/facts.js";
 import { reachableNodes } from "../../tla/semantics/ir.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import { dynamicsOf, sameState } from "../dynamics/dynamics.js";
@@ -117,7 +117,7 @@ export function replay(model: Model, states: readonly State[], loopStart?: numbe
 /** What draws a random value, or reads TLC's registers, cannot be evaluated again. Random constants count too. */
 export function isReplayable(model: Model, roles = ALL_ROLES): boolean {
   const nodes = reachableNodes(expressionsOf(model, roles));
-  return [...nodes].every((node) => !has(factsOf(node), Flag.volatile | Flag.random));
+  return [...nodes].every((node) => !has(factsOf(node), UNREPEATABLE));
 }
 
 const canRepeatSteps = cached((model: Model) => isReplayable(model, ["init", "next"]));

@@ -47,7 +47,7 @@ export const findAttackJob: Job<"findAttack"> = async (options, context) => {
   };
   const { answer: found, findings } = await attack(model, options, context, stage);
   const answer = found.status === "error" ? found : withWarnings(found, configWarnings(model));
-  const result = await conclude(answer, [findings], options, context, async () => written);
+  const result = await conclude(answer, [findings], options, context, { outputs: async () => written });
   return result.status === "error" ? result : { ...result, stats: context.usage() };
 };
 

@@ -14,7 +14,7 @@ import { underAttack } from "../attack/input.js";
 import type { RepairOptions } from "../options.js";
 import { searchStats } from "../resources.js";
 import { deadlockAdvice, fairnessAdvice } from "../stages/advice.js";
-import { conclude, findingOf, save } from "../stages/conclude.js";
+import { conclude, findingOf, writingOf } from "../stages/conclude.js";
 import { Deadline, type Job, type JobContext } from "../stages/context.js";
 import { extraChecksOf, loadModel, predicateOf } from "../stages/inputs.js";
 import { preflight, requireFiles } from "../stages/preflight.js";
@@ -44,7 +44,7 @@ export const repairJob: Job<"repair"> = async (options, context) => {
   ) => {
     const findings = specs.map(({ checks }) => checks.map(({ verifier, verdict }) => findingOf(verifier, verdict)));
     return {
-      ...(await conclude(answer, findings, options, context, () => save(findings[0], files, options))),
+      ...(await conclude(answer, findings, options, context, writingOf(findings[0], files, options))),
       stats: stats(),
     };
   };

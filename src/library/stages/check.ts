@@ -32,7 +32,7 @@ export const checkJob: Job<"check"> = async (options, context) => {
   const run = { verifier, candidate, reach, options, context };
   const { answer, findings } = await (options.all ? checkAll(run) : checkFirst(run));
   model.evaluator.print = undefined;
-  const result = await conclude(answer, [findings], options, context, async () => written);
+  const result = await conclude(answer, [findings], options, context, { outputs: async () => written });
   return result.status === "error" ? result : { ...result, stats: context.usage() };
 };
 

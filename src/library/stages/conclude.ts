@@ -30,23 +30,31 @@ export function checkAnswerOf(verdict: Verdict, verifier: Verifier, stats: Usage
 
 type Answer = Evidence & { readonly trace?: ItfTrace; readonly solutions?: readonly Pick<Evidence, "verifiedBy">[] };
 
-/** `findings` are by solution. `write` makes the files other than the trace, and gives the paths of all that were written. */
+/** How a job's files come to be. Each gives the paths that it wrote. */
+export interface Writing {
+  outputs(): Promise<string[]>;
+  /** Changes the user's files. It comes last, so that they stay as they are if TLC objects. */
+  inputs?(): string[];
+}
+
+/** `findings` are by solution. */
 export async function conclude<Own extends Answer>(
   answer: Own | Failed,
   findings: readonly (readonly Finding[])[],
   options: CheckOptions,
   context: JobContext<Own>,
-  write: () => Promise<string[]>,
+  writing: Writing,
 ): Promise<Own | Failed> {
   const [{ traceFile }, { trace }] = [options, answer];
   if (!("diagnostics" in answer)) context.emit({ kind: "answer", answer });
   const written = await context.guard(async () => [
-    ...(await write()),
+    ...(await writing.outputs()),
     ...(traceFile && trace ? [writeTrace(traceFile, trace)] : []),
   ]);
   if ("diagnostics" in answer) return answer;
   const confirmations: Verification[][] = [];
   for (const own of findings) confirmations.push(options.confirm ? await confirm(own, options, context) : []);
+  written.push(...(await context.guard(() => writing.inputs?.() ?? [])));
   const confirmed = <Part extends Pick<Evidence, "verifiedBy">>(part: Part, i: number) => ({
     ...part,
     verifiedBy: [...part.verifiedBy, ...confirmations[i]],
@@ -55,16 +63,18 @@ export async function conclude<Own extends Answer>(
 }
 
 /** The options `out` and `write` of a search. `edited` has the counterpart of each of the user's `originals`. */
-export async function save(
+export function writingOf(
   instances: readonly FilledModel[],
   [originals, edited]: readonly [readonly Source[], readonly Source[]],
   { out, write, lib }: SearchOptions,
-): Promise<string[]> {
-  const written = out === undefined ? [] : await writeFolder(out, instances);
-  return write && originals.length > 0 ? [...written, ...rewriteInputs(originals, edited, lib)] : written;
+): Writing {
+  return {
+    outputs: async () => (out === undefined ? [] : writeFolder(out, instances)),
+    inputs: () => (write && originals.length > 0 ? rewriteInputs(originals, edited, lib) : []),
+  };
 }
 
-/** Has TLC check what the embedded checker has checked. */
+/** What a checker has said of one instance. */
 export interface Finding extends FilledModel {
   readonly checker: Verifier["name"];
   readonly verdict: Verdict;

@@ -1,5 +1,6 @@
 /** Checks a complete spec from its text in a new thread: to use another core, or to have the order of names of that text. */
 
+import { objectionTo } from "../../cegis/vacuous.js";
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import { asWritten } from "../../check/verifier.js";
 import { reorderedChoice } from "../../sketch/choice-order.js";
@@ -19,6 +20,7 @@ export const recheckJob: Job<"recheck"> = async ({
   config,
   effort,
   reach = [],
+  updates = 0n,
   states,
 }) => {
   const model = buildModel(resolveSpec(loadModules(root, { sources }), config));
@@ -30,7 +32,8 @@ export const recheckJob: Job<"recheck"> = async ({
   const verdict = await new EmbeddedVerifier(model).verify(asWritten(model), options);
   const { status, distinctStates, warnings, witnesses, vacuity } = verdict;
   if (status !== "ok") return { status: status === "undecided" ? status : "wrong" };
-  if (witnesses?.includes(undefined) || vacuity?.noFairBehaviour || vacuity?.deadEnd) return { status: "wrong" };
+  const objection = await objectionTo({ model, candidate: asWritten(model), verdict, reads: 0n, updates, poll() {} });
+  if (witnesses?.includes(undefined) || objection) return { status: "wrong" };
   return { status, distinctStates, isPlain: warnings.length === 0 && vacuity?.cutOff === undefined };
 };
 

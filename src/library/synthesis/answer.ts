@@ -49,7 +49,7 @@ export function solutionOf(search: SketchSearch): Solved {
   return {
     status: "solved",
     holes,
-    least: best[0].least,
+    least: best[0].least && !sketch.mayReorder(),
     ...(passedOver && { passedOver }),
     diff,
     ...(folder !== undefined && { diffFolder: folder }),
@@ -113,7 +113,7 @@ export function refutationOf(search: SketchSearch): Unrealizable | Failed {
   const { vacuous } = search.exhausted ?? {};
   if (vacuous)
     warnings.push(
-      diagnostic("vacuous-completion", `Some completions pass vacuously, which does not count: the first ${vacuous}.`),
+      diagnostic("vacuous-completion", `Some completions pass vacuously, which does not count: ${vacuous}.`),
     );
   const answer: Unrealizable = { status: "unrealizable", verifiedBy: [], warnings, written: [], stats };
   if (regardless === undefined || !("trace" in regardless.verdict)) {

@@ -11,7 +11,6 @@ import type { SearchStats } from "../../results/results.js";
 import { hasChoices } from "../../sketch/choice-order.js";
 import type { Sketch } from "../../sketch/sketch.js";
 import { InputError, LimitError } from "../../tla/diagnostic.js";
-import { hasAlternatives } from "../../tla/eval/analysis.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import type { SynthesisOptions } from "../options.js";
 import { NO_SEARCH, searchStats } from "../resources.js";
@@ -130,29 +129,23 @@ export class SketchSearch {
   /** What the search has refuted may be right under the order of its own text. Only a check of each completion can tell. */
   private async searchByText(exhausted: Exhausted): Promise<void> {
     const { sketch, options, context } = this;
-    let { completions: all, isComplete } = smallestCompletions(
-      sketch.holes.map(({ grammar }) => grammar),
-      MAX_BY_TEXT,
-    );
+    const grammars = sketch.holes.map(({ grammar }) => grammar);
+    // Only the embedded checker runs in a new thread, and no other may be said to have passed what it passes.
+    const count = this.verifiers.every(({ capabilities }) => capabilities.inProcess) ? MAX_BY_TEXT : 0;
+    const updates = sketch.holes.reduce((bits, hole) => bits | hole.updates, 0n);
+    let { completions: all, isComplete } = smallestCompletions(grammars, count);
     for (const terms of all) {
       const sources = sketch.candidate(terms, 0).sources();
       const verdicts: Verdict[] = [];
       for (const [i, { spec }] of sketch.models.entries()) {
         this.poll({ instance: i });
         const result = await recheck(
-          { sources, config: spec.config, reach: i === 0 ? options.reach : [], effort: 1 },
+          { sources, config: spec.config, reach: i === 0 ? options.reach : [], effort: 1, updates },
           context,
         );
         isComplete &&= result.status !== "undecided";
         if (result.status !== "ok") break;
-        const needShield = [...terms.keys()].filter((hole) =>
-          hasAlternatives(sketch.candidate(terms, i).fillings[hole].body),
-        );
-        verdicts.push({
-          ...result,
-          warnings: [],
-          needShield: needShield.filter((hole) => sketch.holes[hole].kind === "pre"),
-        });
+        verdicts.push({ ...result, warnings: [], needShield: sketch.mayNeedShield(terms, 0) });
       }
       if (verdicts.length < sketch.models.length) continue;
       const completion = { status: "solved", terms, least: false, verdicts, idle: [] } as const;

@@ -5,7 +5,7 @@ import { asWritten } from "../../check/verifier.js";
 import type { Failed, Solved, SynthesisAnswer, Unrealizable } from "../../results/results.js";
 import { loadSketch } from "../../sketch/load.js";
 import { underAttack } from "../attack/input.js";
-import { conclude, type Finding, save } from "../stages/conclude.js";
+import { conclude, type Finding, writingOf } from "../stages/conclude.js";
 import type { Job, JobContext } from "../stages/context.js";
 import { extraChecksOf, holesFileOf, loadSpec } from "../stages/inputs.js";
 import { preflight, refuseShipped, requireFiles } from "../stages/preflight.js";
@@ -35,8 +35,12 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   if (options.explain) emitProvisional();
   const guards = options.explain && { guards: await explainGuards(search, best[0].terms) };
   const files = [asWritten(sketch.models[0]).sources(), findings[0][0].candidate.sources()] as const;
-  const result = await conclude<Solved>({ ...solutionOf(search), ...guards }, findings, options, context, () =>
-    save(findings[0], files, options),
+  const result = await conclude<Solved>(
+    { ...solutionOf(search), ...guards },
+    findings,
+    options,
+    context,
+    writingOf(findings[0], files, options),
   );
   return { ...result, stats: search.stats };
 };

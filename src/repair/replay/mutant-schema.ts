@@ -3,6 +3,7 @@
  * with the spec's own text unless a change is applied. To try a change then costs the compilation of one small
  * expression, instead of that of a whole model.
  */
+
 import { sameState } from "../../check/dynamics/dynamics.js";
 import { hostOf } from "../../check/explicit/statistics.js";
 import type { State } from "../../check/verifier.js";
@@ -16,7 +17,7 @@ import { whole } from "../../tla/model/closure.js";
 import { type Lasso, lassoOf } from "../../tla/model/lasso.js";
 import { type Behaviours, buildModel, type Claim, type Model } from "../../tla/model/model.js";
 import { resolveExpression } from "../../tla/semantics/expressions.js";
-import { Flag, factsOf, has } from "../../tla/semantics/facts.js";
+import { factsOf, has, UNREPEATABLE } from "../../tla/semantics/facts.js";
 import { type Expr, type Local, reference } from "../../tla/semantics/ir.js";
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Scope } from "../../tla/semantics/scope.js";
@@ -90,7 +91,7 @@ export class MutantSchema {
     // A formula that reads the checker's registers, or picks at random, would not replay.
     const compiled = (claims: readonly Claim[], primed: boolean) =>
       claims
-        .filter(({ expr }) => !has(factsOf(expr), Flag.volatile | Flag.random))
+        .filter(({ expr }) => !has(factsOf(expr), UNREPEATABLE))
         .map(({ expr }) => evaluator.compilePredicate(expr, { primed }));
     this.checks = {
       claims: [...compiled(model.invariants, true), ...compiled(model.actionProperties, false)],

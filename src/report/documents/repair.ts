@@ -29,7 +29,11 @@ export function repairDocument(answer: RepairAnswer): Blocks {
     );
     return [
       failure,
-      verdict("bad", "No repair found.", reason ? REASONS[reason] : tried && triedText(tried)),
+      verdict(
+        "bad",
+        "No repair found.",
+        reason ? REASONS[reason] : tried && [triedText(tried), "\nA larger edit may still do."],
+      ),
       refused.length > 0 && section("Refused edits", lines(line(REFUSED), refused)),
       places.length > 0 && section("Suspects", lines(line("The most suspect places:"), places)),
       searchSection(answer),
@@ -89,7 +93,7 @@ function triedText({ places, suspects, singleEdits, pairsOfEdits, sketches, refu
   return [
     `Of ${counted(places, "place")} that may be edited, ${grouped(suspects)} took part in a counterexample.\n`,
     `Tried: ${counted(singleEdits, "single edit")}, ${counted(pairsOfEdits, "pair")} of edits, and the derived grammars `,
-    `of ${counted(sketches, "place")}. A larger edit may still do.`,
+    `of ${counted(sketches, "place")}.`,
     refused > 0 &&
       `\nRefused for passing vacuously, or losing an action or a state to reach: ${counted(refused, "candidate")}.`,
   ];

@@ -5,6 +5,7 @@
 
 import { type Diagnostic, diagnostic } from "../diagnostic.js";
 import { factsOf } from "../semantics/facts.js";
+import type { Expr } from "../semantics/ir.js";
 import type { Config } from "../syntax/config/config.js";
 import { editedConfig, sectionsOf } from "../syntax/config/edit.js";
 import { openFully, type Part, whole } from "./closure.js";
@@ -35,4 +36,11 @@ export function withoutView(config: Config): Config {
 export function viewDropped({ view }: Config): Diagnostic {
   const message = "The VIEW was not used, as the answer may read what it hides. The count is of all states.";
   return diagnostic("view-dropped", message, view?.span, "Remove the VIEW, or add to it what the answer reads.");
+}
+
+/** A view that shows each variable but these. */
+export function viewWithout({ variables }: Model, hidden: bigint): Expr {
+  const shown = variables.filter(({ index }) => ((hidden >> BigInt(index)) & 1n) === 0n);
+  const args = shown.map((variable): Expr => ({ kind: "variable", variable, span: variable.span }));
+  return { kind: "builtin", name: "<<>>", args, span: variables[0].span };
 }

@@ -31,6 +31,9 @@ export const Flag = {
 /** The flags of an expression that must be evaluated each time, and no sooner than it is written. */
 export const IMPURE = Flag.volatile | Flag.effect;
 
+/** The flags of an expression that may have another value when it is evaluated again on the same states. */
+export const UNREPEATABLE = Flag.volatile | Flag.random;
+
 const EFFECT_FLAGS = { volatile: Flag.volatile, prints: Flag.effect, random: Flag.effect | Flag.random };
 
 const NONE: ReadonlySet<never> = new Set();

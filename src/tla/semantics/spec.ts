@@ -47,10 +47,26 @@ export function resolveSpec(modules: Modules, config: Config, intercept?: Interc
       bodies.set(target, body);
     }
   }
+  refuseCycles(bodies);
   for (const [target, body] of bodies) target.body = body;
   const { variables, constants, substituted } = linker.declarations;
   const { assumptions } = linker;
   return { modules, config, variables, spareSlots: substituted.length, constants, assumptions, scope };
+}
+
+function refuseCycles(bodies: ReadonlyMap<Definition, Expr>): void {
+  for (const [target, { span }] of bodies) {
+    const chain = new Set([target]);
+    for (const link of chain) {
+      const body = bodies.get(link);
+      if (body?.kind !== "call" || body === link.body) continue;
+      if (body.definition === target) {
+        const names = [...chain, target].map(({ name }) => name).join(" <- ");
+        throw new InputError("bad-assignment", `${target.name} is replaced by itself: ${names}.`, span);
+      }
+      chain.add(body.definition);
+    }
+  }
 }
 
 /** Of several assignments to one name, `<-` wins over `=`, one without `[Module]` over one with it, and then the last. */

@@ -25,8 +25,7 @@ export interface Entry<Operands extends readonly string[] = readonly string[], C
 }
 
 /**
- * An entry. Types are in Apalache's notation, and an operand that is an operator is written `(a, b) => c`. The `Int`s
- * of one signature are of one family, such as terms or indices; `Int2` and `Int3` are unrelated to it.
+ * An entry. Types are in Apalache's notation, and an operand that is an operator is written `(a, b) => c`.
  */
 export function op<const Operands extends readonly string[], Claimed extends Trait = never>(
   operands: Operands,

@@ -31,7 +31,7 @@ export const Naturals = {
     "+": op(["Int", "Int"], "Int", "total", "symmetric", "cheap"),
     "-": op(["Int", "Int"], "Int", "total", "symmetric", "cheap"),
     "*": op(["Int", "Int"], "Int", "total", "symmetric", "cheap"),
-    "^": op(["Int", "Int2"], "Int", "symmetric"),
+    "^": op(["Int", "Int"], "Int", "symmetric"),
     "<": comparison,
     ">": comparison,
     "<=": comparison,
@@ -169,7 +169,7 @@ export const Json = {
 export const Randomization = {
   operators: {
     RandomSubset: op(["Int", "Set(a)"], "Set(a)", "random"),
-    RandomSetOfSubsets: op(["Int", "Int2", "Set(a)"], "Set(Set(a))", "random"),
-    TestRandomSetOfSubsets: op(["Int", "Int2", "Set(a)"], "Seq(Int3)", "random"),
+    RandomSetOfSubsets: op(["Int", "Int", "Set(a)"], "Set(Set(a))", "random"),
+    TestRandomSetOfSubsets: op(["Int", "Int", "Set(a)"], "Seq(Int)", "random"),
   },
 };

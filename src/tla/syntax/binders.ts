@@ -112,18 +112,3 @@ export function substitute(expr: Expr, values: ReadonlyMap<string, Expr>, isTake
   };
   return visit(expr, new Map());
 }
-
-/** The names that an expression uses and does not bind, each once, in the order of the text. */
-export function freeNames(expr: Expr): string[] {
-  const free = new Set<string>();
-  const pending: [Expr, readonly string[]][] = [[expr, []]];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    const [node, bound] = next;
-    const name = node.kind === "name" ? node.name : node.kind === "path" ? node.selectors[0].name : undefined;
-    if (name !== undefined && !bound.includes(name)) free.add(name);
-    const around = namesAround(node);
-    const children = childrenOf(node);
-    for (let i = children.length - 1; i >= 0; i--) pending.push([children[i], [...bound, ...around[i]]]);
-  }
-  return [...free];
-}

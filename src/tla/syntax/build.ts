@@ -13,8 +13,6 @@ export const string = (value: string): Expr => ({ kind: "string", value, span })
 export const set = (...items: Expr[]): Expr => ({ kind: "set", items, span });
 export const tuple = (...items: Expr[]): Expr => ({ kind: "tuple", items, span });
 export const fieldStep = (name: string): PathStep => ({ field: { name, span } });
-export const applied = (target: Expr, ...indices: Expr[]): Expr => select(target, { indices });
-export const fieldOf = (target: Expr, name: string): Expr => select(target, fieldStep(name));
 
 export function record(fields: readonly string[], values: readonly Expr[]): Expr {
   return { kind: "record", fields: fields.map((name, i) => ({ name: { name, span }, value: values[i] })), span };

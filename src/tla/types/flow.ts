@@ -90,13 +90,14 @@ export class TypeRules {
 
   elementOf(set: TypeFlow): TypeFlow {
     this.expect(set, setType(NOTHING));
-    const { element = NOTHING, any } = set.type;
+    const { element = NOTHING, any, irregular } = set.type;
+    this.doubtUnless(!irregular);
     return { ...madeOf(any ? union(element, ANY) : element, [set], setType), span: set.span };
   }
 
   itemOf(sequence: TypeFlow): TypeFlow {
-    const { atoms, map, rows, sparse } = unfolded(sequence.type);
-    this.doubtUnless(!map && !sparse && rows.every(({ fields }) => !fields));
+    const { atoms, map, rows, irregular } = unfolded(sequence.type);
+    this.doubtUnless(!map && !irregular && rows.every(({ fields }) => !fields));
     // A string is a sequence to Len, Tail, SubSeq and `\o`.
     if (atoms.some(isStringAtom) && kindsOf(sequence.type).length === 1) this.doubts++;
     else this.expect(sequence, sequenceType(NOTHING));

@@ -5,7 +5,7 @@
  */
 
 import { cached } from "../cached.js";
-import { capturesOf } from "../semantics/facts.js";
+import { capturesOf, isRecursive } from "../semantics/facts.js";
 import type { Binder, Definition, Expr, ExprOf, Local, Variable } from "../semantics/ir.js";
 import { eitherOf, mapWith, replacedIn, setWith, type TypeFlow, TypeRules, tupleWith } from "./flow.js";
 import { builtinFlow, selectorOf } from "./operators.js";
@@ -36,6 +36,7 @@ export interface Environment {
 
 /** A definition that is being evaluated: what it is so far known to give, and what its recursive calls give it. */
 interface OpenCall {
+  readonly args: readonly TypeFlow[];
   result: Type;
   params?: readonly Type[];
 }
@@ -45,7 +46,7 @@ export class Inference extends TypeRules {
   readonly doubtful = new Set<Expr>();
   /** False once a call has been answered from another's result, which may have lost values. */
   isExact = true;
-  private readonly locals = new Map<Local, TypeFlow>();
+  private locals = new Map<Local, TypeFlow>();
   private readonly open = new Map<Definition, OpenCall>();
   private readonly calls = cached(
     (_: Definition) => new Map<string, { flow: TypeFlow; misfits: number; doubts: number }>(),
@@ -115,10 +116,23 @@ export class Inference extends TypeRules {
 
   apply(definition: Definition, args: readonly TypeFlow[]): TypeFlow {
     const open = this.open.get(definition);
-    if (open) {
+    if (open && isRecursive(definition)) {
       open.params = args.map(({ type }, i) => union(type, open.params?.[i] ?? NOTHING));
+      this.isExact &&= args.every(({ operator }, i) => operator === open.args[i].operator);
       this.doubts++;
       return { type: open.result };
+    }
+    if (open) {
+      // An operator that it was given has called it, as in `Map(LAMBDA s : Map(F, s), S)`. Both calls have the same locals.
+      const { locals } = this;
+      this.isExact &&= args.every(
+        ({ operator }) => !operator || capturesOf(operator).every((it) => !definition.params.includes(it)),
+      );
+      this.locals = new Map(locals);
+      const flow = this.body(definition, args);
+      this.locals = locals;
+      this.open.set(definition, open);
+      return flow;
     }
     const key = args.map(({ type, mayFail, operator }) => (operator ? "op" : `${type.id}${mayFail ? "?" : ""}`)).join();
     const earlier = this.calls(definition).get(key);
@@ -134,13 +148,15 @@ export class Inference extends TypeRules {
     this.isStrict = false;
     const flow = this.body(definition, args);
     this.isStrict = isStrict;
-    this.calls(definition).set(key, { flow, misfits: this.misfits - misfits, doubts: this.doubts - doubts });
+    // Inside a recursion, the result may rest on one that is still growing.
+    if ([...this.open.values()].every(({ params }) => !params))
+      this.calls(definition).set(key, { flow, misfits: this.misfits - misfits, doubts: this.doubts - doubts });
     return flow;
   }
 
   /** Recursion is iterated to a fixed point, of the result and of the parameters. */
   private body(definition: Definition, args: readonly TypeFlow[]): TypeFlow {
-    const call: OpenCall = { result: NOTHING };
+    const call: OpenCall = { args, result: NOTHING };
     const { misfits } = this;
     this.open.set(definition, call);
     for (let params = args; ; ) {

@@ -6,7 +6,7 @@ import type { Definition, Expr, Local } from "../semantics/ir.js";
 import type { Clash, TypeFlow } from "./flow.js";
 import { Inference } from "./inference.js";
 import { annotationAt, formatType, type Notation, typeOfNotation } from "./notation.js";
-import { ANY, atomsWithin, includes, joinAll, NOTHING, namesKey, partsOf, type Type, union } from "./type.js";
+import { ANY, includes, joinAll, NOTHING, namesKey, partsOf, type Type, union } from "./type.js";
 
 /** The types of the models in the public corpus settle within half as many rounds. Those that do not prove nothing. */
 const MAX_ROUNDS = 24;
@@ -130,11 +130,6 @@ export class ModelTypes {
     const within = (whole: Type): Type[] => [whole, ...partsOf(whole).flatMap(within)];
     const homes = type.depth > 0 || type.atoms.length === 0 ? [] : this.variables.flatMap(within);
     return joinAll([type, ...homes.filter((home) => includes(home, type))]);
-  }
-
-  /** Those of the variables and the constants. */
-  atoms(): string[] {
-    return [...this.variables, ...this.model.spec.constants.map(({ body }) => this.of(body))].flatMap(atomsWithin);
   }
 
   /** A name such as NODE stands for the members of a constant that is annotated as Set(NODE), or is called Node or Nodes. */

@@ -75,8 +75,8 @@ export function parseType(text: string, spanOf: (start: number, end: number) => 
       };
       return { kind: "record", parts: list(field, "}"), fields };
     }
-    const name = word(/^([a-z]|Bool|Int\d?|Str|[A-Z_][A-Z0-9_]*)$/) ?? refuse("a type");
-    const scalar = (["Bool", "Int", "Str"] as const).find((it) => name.startsWith(it));
+    const name = word(/^([a-z]|Bool|Int|Str|[A-Z_][A-Z0-9_]*)$/) ?? refuse("a type");
+    const scalar = (["Bool", "Int", "Str"] as const).find((it) => it === name);
     return { kind: scalar ?? (/^[a-z]$/.test(name) ? "variable" : "sort"), parts: [], name };
   };
   const type = whole(0);

@@ -82,11 +82,15 @@ export function builtinFlow(
       if (!operands.every(isRecord)) break;
       return { type: joinAll(a.type.rows.flatMap((x) => b.type.rows.map((y) => typeOf({ rows: [mergeRows(x, y)] })))) };
   }
-  return new Instantiation(evidence, apply).resultOf(signatureOf(operator) as Notation, operands, operator.total);
+  const result = new Instantiation(evidence, apply).resultOf(
+    signatureOf(operator) as Notation,
+    operands,
+    operator.total,
+  );
+  const isInfinite =
+    (operator.lazySet && !operator.total) || operands.some(({ type }) => type.element && type.irregular);
+  return isInfinite && result.type.element ? { ...result, type: typeOf({ ...result.type, irregular: true }) } : result;
 }
-
-/** A fold's result is its own next operand. So many rounds reach the depth at which a type becomes `any`. */
-const MAX_FOLD_ROUNDS = 10;
 
 /** One use of a signature. It binds each type variable to all that stands in its places. */
 class Instantiation {
@@ -108,13 +112,10 @@ class Instantiation {
     return kinds.includes("function") ? eitherOf([result, { type: STRING }]) : { type: STRING };
   }
 
+  /** A fold's result is its own next operand, so this goes on until the types stay the same. */
   private call({ parts }: Notation, operator: Definition): void {
     const inputs = () => parts.slice(0, -1).map((part) => this.build(part, ANY));
-    for (
-      let round = 0, before = "";
-      before !== `${inputs().map(({ type }) => type.id)}` && round < MAX_FOLD_ROUNDS;
-      round++
-    ) {
+    for (let before = ""; before !== `${inputs().map(({ type }) => type.id)}`; ) {
       before = `${inputs().map(({ type }) => type.id)}`;
       this.match(parts[parts.length - 1], this.apply(operator, inputs()));
     }

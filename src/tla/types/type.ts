@@ -25,9 +25,10 @@ interface Members {
   readonly atoms: readonly string[];
   /** Of a set. */
   readonly element?: Type;
-  /** Of a sequence, and if `sparse`, of any function on integers. */
+  /** Of a sequence. */
   readonly item?: Type;
-  readonly sparse?: boolean;
+  /** The usual operators may fail on it: the set may be infinite, or the sequence any function on integers. */
+  readonly irregular?: boolean;
   readonly map?: { readonly key: Type; readonly value: Type };
   readonly rows: readonly Row[];
   /** The shapes of records that stand for all records of their shape: see `folded`. */
@@ -53,15 +54,15 @@ const summaries = new Map<string, Type>();
 const joins = new Map<string, Type>();
 
 export function typeOf(given: Partial<Members>): Type {
-  const { any = false, boolean = false, integer = false, sparse = false, element, item, map } = given;
+  const { any = false, boolean = false, integer = false, irregular = false, element, item, map } = given;
   const [atoms, named] = [given.atoms, given.named].map((names) => [...new Set(names)].sort());
   const rows = (given.rows ?? []).map(bounded).sort((a, b) => (shapeOf(a) < shapeOf(b) ? -1 : 1));
   const layout = rows.map((row) => [shapeOf(row), row.parts.map(({ id }) => id)]);
   const inner = [element, item, map?.key, map?.value].map((part) => part?.id);
-  const key = JSON.stringify([any, boolean, integer, sparse, atoms, named, inner, layout]);
+  const key = JSON.stringify([any, boolean, integer, irregular, atoms, named, inner, layout]);
   let type = interned.get(key);
   if (type === undefined) {
-    const members = { any, boolean, integer, sparse, atoms, named, element, item, map, rows };
+    const members = { any, boolean, integer, irregular, atoms, named, element, item, map, rows };
     const depth = partsOf(members).reduce((most, part) => Math.max(most, part.depth + 1), 0);
     const inRecords = rows.flatMap(({ fields, parts }) => (fields ? parts.map((part) => part.nesting + 1) : []));
     const nesting = Math.max(0, ...inRecords, ...partsOf(members).map((part) => part.nesting));
@@ -192,10 +193,10 @@ function merge(a: Type, b: Type): Type {
   }
   let map =
     a.map && b.map ? { key: union(a.map.key, b.map.key), value: union(a.map.value, b.map.value) } : (a.map ?? b.map);
-  let [item, sparse] = [either(a.item, b.item), a.sparse || b.sparse];
+  let [item, irregular] = [either(a.item, b.item), a.irregular || b.irregular];
   // Tuples and functions on integers are sequences where they stand beside one, and `<<>>` is also the empty function.
   if (item === NOTHING && map && map.key !== INTEGER) item = undefined;
-  if (item && map?.key === INTEGER) [item, map, sparse] = [union(item, map.value), undefined, true];
+  if (item && map?.key === INTEGER) [item, map, irregular] = [union(item, map.value), undefined, true];
   const tuples = item ? rows.filter(({ fields }) => !fields) : [];
   return typeOf({
     any: a.any || b.any,
@@ -205,7 +206,7 @@ function merge(a: Type, b: Type): Type {
     named: [...a.named, ...b.named],
     element: either(a.element, b.element),
     item: item && joinAll([item, ...tuples.flatMap(({ parts }) => parts)]),
-    sparse,
+    irregular,
     map,
     rows: rows.filter((row) => !tuples.includes(row)),
   });

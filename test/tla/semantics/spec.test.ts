@@ -104,6 +104,7 @@ test.each([
   ["A == 1\nVote(n, F(_)) = n", "", "syntax", 3, "Write `==`"],
   ["f[n \\in {}] = n", "", "syntax", 2, "Write `==`"],
   ["CONSTANT N\nF(a) == a", "CONSTANT N <- F", "arity", 1, ""],
+  ["CONSTANT M, N", "CONSTANT M <- N N <- M", "bad-assignment", 1, ""],
   ["VARIABLE x\nInit == x = 0", "INIT Init NEXT Nxt", "unknown-name", 1, ""],
   ["CONSTANT N\nVARIABLE x\nF == x", "CONSTANT N <- F", "level", 4, ""],
   ["VARIABLE x\nInv == []x", "INVARIANT Inv", "level", 3, "PROPERTY"],

@@ -18,7 +18,10 @@ const parse = (text) => parseType(text, (start, end) => ({ source: { file: "type
 
 const DEFINITIONS = `Id(v) == v
 Apply(F(_), v) == F(v)
-RECURSIVE Wrap(_, _)
+Each(F(_), S) == {F(e) : e \\in S}
+RECURSIVE Ping(_), Pong(_), Wrap(_, _)
+Ping(k) == IF k = 0 THEN "s" ELSE {Pong(k - 1)}
+Pong(k) == IF Ping(k) = "s" THEN "s" ELSE "t"
 Wrap(k, v) == IF k = 0 THEN {v} ELSE Wrap(k - 1, k)`;
 
 function typesOf(init, step, { comment = "", more = "" } = {}) {
@@ -38,6 +41,8 @@ test.each([
   ["<<Id(1), Id({TRUE})>>", "UNCHANGED x", "<<Int, Set(Bool)>>"],
   ["Apply(LAMBDA v : {v}, 1)", "UNCHANGED x", "Set(Int)"],
   ["Wrap(2, Nil)", "UNCHANGED x", "Set(Int | Nil)"],
+  ['Each(LAMBDA S : Each(LAMBDA w : "s", S), {{1}})', "x' = x", "Set(Set(Str))"],
+  ["Ping(1)", "x' = x", "Str | Set(Str)"],
   ["EmptyBag", "x' = x (+) SetToBag({n})", "NODE -> Int"],
   ['[a |-> 1] @@ [b |-> "s"]', "x' = x", "{ a: Int, b: Str }"],
   ['"a"', `x' = x \\o "b"`, "Str"],
@@ -73,6 +78,11 @@ test.each([
 ])("the new expression %s is %j", (text, expected) => {
   const { model, types } = typesOf("[m \\in Node |-> Nil]", "x' = [x EXCEPT ![n] = 0]");
   expect(types.assess(expressionIn(model, text))).toMatchObject(expected);
+});
+
+test("a variable that may hold an infinite set is not proved to have a size", () => {
+  const { model, types } = typesOf("Nat", "x' = x");
+  expect(types.assess(expressionIn(model, "Cardinality(x)")).total).toBe(false);
 });
 
 test.each(["", "Set", "Set(Int", "Node", "<<>>", "{ a Int }", "Int Int", "(Int, Int)", "(".repeat(50_000)])(
