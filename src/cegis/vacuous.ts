@@ -87,7 +87,8 @@ async function pastConstraints(pass: Pass): Promise<string | undefined> {
 /** Of the states that have one view, only the first is checked. A candidate can make use of that if a claim sees more. */
 async function behindView(pass: Pass): Promise<string | undefined> {
   const { invariants, actionProperties } = pass.model;
-  if (!seesPastView(pass.model, readBy([...invariants, ...actionProperties]), 0n)) return undefined;
+  const claims = [...invariants, ...actionProperties].map(({ expr }) => expr);
+  if (!seesPastView(pass.model, claims)) return undefined;
   const unviewed = { ...narrowed(pass.model, []), invariants, actionProperties, view: undefined };
   const violated = await nameViolated(pass, unviewed);
   return violated && `violates ${violated} in a state that the VIEW hides`;

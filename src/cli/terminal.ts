@@ -46,6 +46,8 @@ export function exitStatusOf(result: Result | Halt): number {
 }
 
 export class Terminal {
+  /** A warning that came during the run is in the answer too. */
+  private readonly warned = new Set<string>();
   private line?: ReturnType<typeof createLogUpdate>;
   /** What the progress line should show, if anything. */
   private status?: string;
@@ -112,7 +114,11 @@ export class Terminal {
 
   warn(warnings: readonly Diagnostic[]): void {
     if (this.json) return;
-    for (const warning of warnings) this.aside((colors) => formatDiagnostic(warning, "warning", colors));
+    for (const warning of warnings) {
+      const key = JSON.stringify(warning);
+      if (!this.warned.has(key)) this.aside((colors) => formatDiagnostic(warning, "warning", colors));
+      this.warned.add(key);
+    }
   }
 
   async progress(status: string): Promise<void> {

@@ -10,6 +10,8 @@ import { contentOf, filledSources } from "../sketch/holes/write.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
+import { factsOf, join } from "../tla/semantics/facts.js";
+import type { Expr } from "../tla/semantics/ir.js";
 import { loadModules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Config } from "../tla/syntax/config/config.js";
@@ -119,13 +121,14 @@ export class CandidateChecker {
     return problem.configs.map((config, i) => {
       const model = config.view && cache.schemaOf(i).model;
       const isPast = (change: CandidateEdit) =>
-        model && seesPastView(model, this.readsOf(change), variablesUpdatedAt([change.place], model));
+        model && seesPastView(model, this.exprsOf(change), variablesUpdatedAt([change.place], model));
       return changes.some(isPast) ? withoutView(config) : config;
     });
   }
 
-  private readsOf(change: CandidateEdit): bigint {
-    return this.context.resolved.args.reads(resolveExpression(contentOf(change), change.place.scope));
+  /** The new text, and what its locals stand for. */
+  private exprsOf(change: CandidateEdit): Expr[] {
+    return this.context.resolved.args.withValues(resolveExpression(contentOf(change), change.place.scope));
   }
 
   private async isVacuous(
@@ -160,7 +163,7 @@ export class CandidateChecker {
       model,
       candidate: asWritten(model),
       verdict: pass,
-      reads: changes.reduce((bits, change) => bits | this.readsOf(change), 0n),
+      reads: join(changes.flatMap((change) => this.exprsOf(change)).map(factsOf)).reads,
       updates,
       original: { model: original.model, failure: failure?.state },
       poll: () => poll({ instance }),

@@ -80,9 +80,14 @@ export function loadSketch(input: SketchInput): Sketch {
   });
 
   const pastView = models.filter((model, i) =>
-    holes.some(({ grammar, updates }, hole) => {
-      const own = grammar.variables.reduce((bits, index) => bits | (1n << BigInt(index)), 0n);
-      return model.view && seesPastView(model, own | placements[i].args.reads(specs[i].sites[hole].node), updates);
+    drafts.some(({ holes: own, instances }) => {
+      const { productions, args } = instances[i];
+      const read = [...[...productions.values()].map(({ expr }) => expr), ...args];
+      return own.some((hole) => {
+        const site = specs[i].sites[hole].node;
+        const exprs = [...read, site].flatMap((expr) => (model.view ? placements[i].args.withValues(expr) : []));
+        return seesPastView(model, exprs, holes[hole].updates);
+      });
     }),
   );
   if (pastView.length > 0) {

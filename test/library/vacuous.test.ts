@@ -170,3 +170,29 @@ Safe == wear < 4`;
   const result = await synthesize({ ...inputOf(body, VIEWED), holes: holeOf("slot") });
   expect(result.limit.message).toMatch(/violates Safe in a state that the VIEW hides/);
 });
+
+const rooms = (guard) => `VARIABLE room
+Init == room = [r \\in 1..2 |-> [lit |-> FALSE, visits |-> 0]]
+On(r) == ${guard} /\\ room' = [room EXCEPT ![r].lit = TRUE, ![r].visits = @ + 1]
+Off(r) == room[r].lit /\\ room' = [room EXCEPT ![r].lit = FALSE]
+Next == \\E r \\in 1..2 : On(r) \\/ Off(r)
+View == [r \\in 1..2 |-> room[r].lit]
+Safe == ~(room[1].lit /\\ room[2].lit)`;
+
+test("a VIEW that shows some fields is kept for new text that reads no others", async () => {
+  const sketch = inputOf(`CONSTANT H\n${rooms("H")}`, VIEWED);
+  const kept = { verifiedBy: [{ distinctStates: 3 }] };
+  expect(await synthesize({ ...sketch, holes: holeOf("\\A s \\in 1..2 : ~room[s].lit") })).toMatchObject(kept);
+  const derived = await synthesize(sketch);
+  expect([derived.status, codesOf(derived).includes("view-dropped")]).toEqual(["solved", false]);
+  const { solutions } = await repair(inputOf(rooms("(\\E s \\in 1..2 : ~room[s].lit)"), VIEWED));
+  expect(solutions).toMatchObject([kept]);
+});
+
+test.each(["\\A s \\in 1..2 : room[s].visits = 0", "room[1] = room[2] /\\ room[room[1].visits + 1].lit"])(
+  "%s reads a field that the VIEW hides",
+  async (guard) => {
+    const result = await synthesize({ ...inputOf(`CONSTANT H\n${rooms("H")}`, VIEWED), holes: holeOf(guard) });
+    expect(codesOf(result)).toContain("view-dropped");
+  },
+);

@@ -26,6 +26,9 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
     refuseShipped(sources, sketch.models[0].spec.modules);
   }
   await preflight(sketch.models, options);
+  // Without its VIEW a model may have no end, so this cannot wait for an answer.
+  for (const warning of sketch.warnings)
+    if (warning.code === "view-dropped") context.emit({ kind: "warning", warning });
   const emitProvisional = () => context.emit({ kind: "provisional", answer: solutionOf(search) });
   await search.run(emitProvisional);
   const { best } = search.shortlist;

@@ -32,7 +32,7 @@ export function documentOf(result: Result | ToolFacts, command: string): Blocks 
     case "limit": {
       const { limit, answer, stats, distinctStates } = result;
       const outcome = answer
-        ? "The answer stands, but the work that follows it did not finish."
+        ? "What was found so far stands, and the rest of the work did not finish."
         : "size" in stats
           ? `No answer. The search came to size ${stats.size}: ${effortText(stats)}.`
           : `No verdict after ${counted(distinctStates, "distinct state")} and ${stats.seconds.toFixed(2)} s.`;

@@ -3,7 +3,7 @@
 import { InputError } from "../../tla/diagnostic.js";
 import { isLazy } from "../../tla/eval/analysis.js";
 import type { Model } from "../../tla/model/model.js";
-import { unviewedVariables } from "../../tla/model/view.js";
+import { seesPastView, unviewedVariables } from "../../tla/model/view.js";
 import { canUnfold, type Facts, factsOf, isStateless, join } from "../../tla/semantics/facts.js";
 import { type Expr, type ExprOf, type Local, reachableNodes, reference } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
@@ -23,6 +23,8 @@ export interface Admitted {
   readonly type: Type;
   readonly facts: Facts;
   readonly accesses: readonly Access[];
+  /** It reads a part of a variable that the VIEW hides, so it is only a step to other expressions. */
+  readonly isHidden: boolean;
 }
 
 /** Where an expression is wanted. `updates` has the variables whose new values it has a part in, as bits by index. */
@@ -88,7 +90,9 @@ export class Admission {
     if (!this.mayRead(facts) || [...facts.locals].some((local) => !this.readable.has(local))) return undefined;
     const { type, fits } = this.setting.types.assess(resolved);
     if (!fits || type === NOTHING || type === ANY || (type.element && isUnlisted(resolved))) return undefined;
-    return this.isFit(resolved) ? { expr, type, facts, accesses: this.locality.accesses(resolved) } : undefined;
+    if (!this.isFit(resolved)) return undefined;
+    const isHidden = !this.site.allowed && this.site.updates === 0n && seesPastView(this.setting.model, [resolved]);
+    return { expr, type, facts, accesses: this.locality.accesses(resolved), isHidden };
   }
 
   /** It is a function of the variables that the hole may read. */

@@ -2,7 +2,6 @@
 
 import { expressionsOf } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";
-import { unviewedVariables } from "../../tla/model/view.js";
 import { bodyFacts, factsOf, isStateless } from "../../tla/semantics/facts.js";
 import { reachableNodes, type Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
@@ -43,7 +42,7 @@ export class Vocabularies {
 
   at(position: Opening, locality: Locality): Vocabulary {
     const { scope, allowed, updates } = position;
-    const isUsual = !allowed && (updates & unviewedVariables(this.setting.model)) === 0n;
+    const isUsual = !allowed && (updates === 0n || this.setting.model.view === undefined);
     const known = isUsual && this.byScope.get(scope);
     if (known) return known;
     const isTaken = (name: string) => this.words.written.has(name) || scope.find(name) !== undefined;
@@ -71,14 +70,14 @@ export class Vocabulary {
   ) {
     this.bound = stock.bound;
     this.outer = new BuildingBlocks(stock, scope);
-    this.blocks = this.outer.all;
+    this.blocks = shown(this.outer);
   }
 
   /** The blocks that use the bound name, where it has this type. */
   under(type: Type): readonly BuildingBlock[] {
     const blocks =
       this.inner.get(type) ??
-      new BuildingBlocks(this.stock, this.stock.admission.under(this.bound, type), this.outer).all;
+      shown(new BuildingBlocks(this.stock, this.stock.admission.under(this.bound, type), this.outer));
     this.inner.set(type, blocks);
     return blocks;
   }
@@ -132,7 +131,7 @@ export class Vocabulary {
       const meaning = name === call.name || this.stock.ignored.has(name) ? undefined : scope.lookup(name);
       const isAlike = meaning?.kind === "definition" && meaning.definition.params.length === call.args.length;
       const other = isAlike && /^\w+$/.test(name) ? this.stock.admission.admit({ ...call, name }, scope) : undefined;
-      return other && meets(other.type, type) ? [other.expr] : [];
+      return other && !other.isHidden && meets(other.type, type) ? [other.expr] : [];
     });
   }
 
@@ -175,6 +174,10 @@ export class Vocabulary {
     }
     return atoms.some(isStringAtom) ? "Str" : "Value";
   }
+}
+
+function shown({ all }: BuildingBlocks): BuildingBlock[] {
+  return all.filter(({ isHidden }) => !isHidden);
 }
 
 /** Whether the block can stand where this type is needed. */

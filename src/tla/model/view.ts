@@ -3,12 +3,14 @@
  * what the view hides may not, so it is checked without the VIEW.
  */
 
+import { cached } from "../cached.js";
 import { type Diagnostic, diagnostic } from "../diagnostic.js";
-import { factsOf } from "../semantics/facts.js";
-import type { Expr } from "../semantics/ir.js";
+import { factsOf, isStateless } from "../semantics/facts.js";
+import { type Expr, type Local, reachableNodes, type Variable } from "../semantics/ir.js";
 import type { Config } from "../syntax/config/config.js";
 import { editedConfig, sectionsOf } from "../syntax/config/edit.js";
-import { openFully, type Part, whole } from "./closure.js";
+import type { Value } from "../values/value.js";
+import { close, openFully, type Part, whole } from "./closure.js";
 import type { Model } from "./model.js";
 
 /** As bits by index, the variables that the view does not read at all, such as history variables. */
@@ -16,17 +18,56 @@ export function unviewedVariables({ view, variables }: Model): bigint {
   return view ? BigInt.asUintN(variables.length, ~factsOf(view).reads) : 0n;
 }
 
-/** Whether an expression that reads these variables, and gives a value to those of `updates`, can tell states of one view apart. */
-export function seesPastView(model: Model, reads: bigint, updates: bigint): boolean {
-  if (model.view === undefined || (updates !== 0n && (updates & ~unviewedVariables(model)) === 0n)) return false;
-  return BigInt.asUintN(model.variables.length, reads & ~shownWhole(whole(model.view))) !== 0n;
+/** A part of a variable, by its keys. A key that is absent stands for each of them, as `n` does in `[n \in Node |-> x[n].f]`. */
+interface Path {
+  readonly variable: Variable;
+  readonly keys: readonly (Value | undefined)[];
 }
 
-function shownWhole(part: Part): bigint {
-  const { expr, around } = openFully(part);
-  if (expr.kind === "variable") return factsOf(expr).reads;
-  const items = expr.kind === "builtin" && (expr.name === "<<>>" || expr.name === "[|->]") ? expr.args : [];
-  return items.reduce((bits, item) => bits | shownWhole({ expr: item, around }), 0n);
+/** Whether expressions that give a value to the variables of `updates` can tell states of one view apart. */
+export function seesPastView(model: Model, exprs: readonly Expr[], updates = 0n): boolean {
+  if (model.view === undefined || (updates !== 0n && (updates & ~unviewedVariables(model)) === 0n)) return false;
+  const shown = pathsShown(model.view);
+  const isShown = (node: Expr) => {
+    const { root, keys } = selectionOf(node);
+    const agrees = (key: Value | undefined, i: number) =>
+      i < keys.length && (key === undefined || key === valueOfKey(keys[i]));
+    return (
+      root.kind === "variable" &&
+      shown.some((path) => path.variable.index === root.variable.index && path.keys.every(agrees))
+    );
+  };
+  return [...reachableNodes(exprs, (node) => !isShown(node))].some((node) =>
+    isShown(node) ? seesPastView(model, selectionOf(node).keys) : node.kind === "variable",
+  );
+}
+
+const pathsShown = cached((view: Expr): Path[] => {
+  const visit = (part: Part, bound: readonly Local[]): Path[] => {
+    const { expr, around } = openFully(part);
+    if (expr.kind === "builtin" && (expr.name === "<<>>" || expr.name === "[|->]"))
+      return expr.args.flatMap((item) => visit({ expr: item, around }, bound));
+    if (expr.kind === "binding" && expr.op === "function") {
+      const isFixed = expr.binders.every(({ domain }) => isStateless(factsOf(close({ expr: domain, around }))));
+      return isFixed ? visit({ expr: expr.body, around }, [...bound, ...expr.binders.flatMap((it) => it.locals)]) : [];
+    }
+    const { root, keys } = selectionOf(expr);
+    const free = keys.flatMap((key) => (key.kind === "local" && bound.includes(key.local) ? [key.local] : []));
+    const isPlain = new Set(free).size === keys.filter((key) => key.kind !== "literal").length;
+    return root.kind === "variable" && isPlain ? [{ variable: root.variable, keys: keys.map(valueOfKey) }] : [];
+  };
+  return visit(whole(view), []);
+});
+
+/** `x[n].f` as `x` and its keys. */
+function selectionOf(expr: Expr): { root: Expr; keys: Expr[] } {
+  if (expr.kind !== "builtin" || expr.name !== "[]") return { root: expr, keys: [] };
+  const { root, keys } = selectionOf(expr.args[0]);
+  return { root, keys: [...keys, expr.args[1]] };
+}
+
+function valueOfKey(key: Expr): Value | undefined {
+  return key.kind === "literal" ? key.value : undefined;
 }
 
 export function withoutView(config: Config): Config {

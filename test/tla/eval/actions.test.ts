@@ -59,6 +59,15 @@ describe("what a spec asks of the checker", () => {
     await expect(checkText(counter(0, step, "c # 3"), CFG)).rejects.toThrow(LimitError);
   });
 
+  test.each([
+    ['\\A s \\in {<<1..2>>} : ToString(s) # ""', true],
+    ['ToString(<<1..2, {1, 2}>>) # ""', false],
+    ['\\A s \\in {{1, 3}} : ToString(s) # ""', false],
+  ])("%s warns that TLC may show an interval: %s", async (claim, warns) => {
+    const { warnings } = await verify(modelOf(counter(9, "c' = c", claim), CFG));
+    expect(warnings.some(({ code }) => code === "differs-from-tlc")).toBe(warns);
+  });
+
   test("AssertError warns that it has not compared the message", async () => {
     const { status, warnings } = await verify(modelOf(counter(9, "c' = c", 'AssertError("?", c \\div 0)'), CFG));
     expect(status).toBe("ok");

@@ -2,10 +2,11 @@
  * TLC keeps a value in the form in which it was made, and ToString and ToJson show that form: `1..2` equals `{1, 2}`
  * but gives another string. Our values have one form each, so the Layout is worked out from the operand's text.
  */
+import { diagnostic } from "../../diagnostic.js";
 import { factsOf, IMPURE, isStateless } from "../../semantics/facts.js";
 import type { Expr, ExprOf } from "../../semantics/ir.js";
 import { EvaluationError } from "../../values/error.js";
-import { kindOf, TUPLE } from "../../values/heap.js";
+import { FUNCTION, kindOf, SET, TUPLE } from "../../values/heap.js";
 import { type Layout, partsOf } from "../../values/inspect.js";
 import { isInteger } from "../../values/scalars.js";
 import type { Value } from "../../values/value.js";
@@ -25,27 +26,40 @@ const UNKNOWN = "undefined";
 
 /** The implementation of an operator that shows its one operand. */
 export function withLayout(show: (value: Value, layout?: Layout) => Value) {
-  const run = (shown: Value, layout: () => Layout | undefined) => {
-    try {
-      return show(shown, layout());
-    } catch (error) {
-      // The layout of `f[1]` evaluates all of `f`, which the value need not.
-      if (error instanceof EvaluationError) return show(shown);
-      throw error;
-    }
-  };
   const emit = ({ args: [operand], span }: Call, cx: Context) => {
+    const message = "A set is shown here by its elements. TLC shows it as an interval if it was made with `..`.";
+    const warning = diagnostic("differs-from-tlc", message, span, "Check with TLC if the text matters.");
+    const run = (shown: Value, attempt: () => Layout | undefined) => {
+      const layout = layoutIfAny(attempt);
+      if (mayHoldInterval(shown, layout)) cx.machine.warnings.set(span, warning);
+      return show(shown, layout);
+    };
     const shown = value(operand, cx);
     const isPure = (dependenceOf(operand, cx.env).flags & IMPURE) === 0;
-    return invoke(
-      cx,
-      span,
-      run,
-      shown,
-      cx.code.closure([], () => (isPure ? layoutOf(operand, cx) : UNKNOWN)),
-    );
+    const layout = cx.code.closure([], () => (isPure ? layoutOf(operand, cx) : UNKNOWN));
+    return invoke(cx, span, run, shown, layout);
   };
   return { emit };
+}
+
+/** The layout of `f[1]` evaluates all of `f`, which the value need not. */
+function layoutIfAny(attempt: () => Layout | undefined): Layout | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof EvaluationError) return undefined;
+    throw error;
+  }
+}
+
+/** Whether it has a set of consecutive integers whose form is not known. */
+function mayHoldInterval(shown: Value, layout: Layout | undefined): boolean {
+  const kind = kindOf(shown);
+  if (kind !== SET && kind !== TUPLE && kind !== FUNCTION) return false;
+  const parts = partsOf(shown, layout);
+  const isRun = parts.length > 0 && parts.every(([, item], i) => isInteger(item) && item === parts[0][1] + i);
+  if (kind === SET && isRun) return layout?.form === undefined;
+  return parts.some(([, item, inner]) => mayHoldInterval(item, inner));
 }
 
 function layoutOf(expr: Expr, cx: Context): SimpleCode {
