@@ -128,7 +128,7 @@ Start == ~on /\\ time >= 1 /\\ on' = TRUE /\\ UNCHANGED <<time, heat>>
 Next == Wait \\/ Start
 Bound == time <= 3
 Safe == heat <= 2`;
-  expect(await repair({ ...inputOf(body, BOUNDED), actions: ["Start"] })).toMatchObject({ status: "not-found" });
+  expect(await repair(inputOf(body, BOUNDED))).toMatchObject({ status: "repaired", edits: [{ action: "Wait" }] });
 });
 
 test("the type of a variable that takes its values from a bounded one may fail past the constraint", async () => {
@@ -185,8 +185,8 @@ test("a VIEW that shows some fields is kept for new text that reads no others", 
   expect(await synthesize({ ...sketch, holes: holeOf("\\A s \\in 1..2 : ~room[s].lit") })).toMatchObject(kept);
   const derived = await synthesize(sketch);
   expect([derived.status, codesOf(derived).includes("view-dropped")]).toEqual(["solved", false]);
-  const { solutions } = await repair(inputOf(rooms("(\\E s \\in 1..2 : ~room[s].lit)"), VIEWED));
-  expect(solutions).toMatchObject([kept]);
+  const repaired = await repair(inputOf(rooms("(\\E s \\in 1..2 : ~room[s].lit)"), VIEWED));
+  expect(repaired).toMatchObject({ status: "repaired", ...kept });
 });
 
 test.each(["\\A s \\in 1..2 : room[s].visits = 0", "room[1] = room[2] /\\ room[room[1].visits + 1].lit"])(

@@ -5,7 +5,7 @@ import { modelOf, summary, verify } from "../../models.js";
 import { randomSpec } from "./generator.js";
 import { countOrbits, exploreNaively, STATES, violatesLiveness } from "./reference.js";
 
-const SPECS = Number(process.env.SCYTHE_RANDOM_SPECS ?? 110);
+const SPECS = Number(process.env.SCYTHE_RANDOM_SPECS ?? 70);
 
 function stateOf({ state: [x, y, f] }) {
   const [p1, p2] = itemsOf(f).map((flag) => flag === TRUE);

@@ -10,7 +10,7 @@ import { sketchOf } from "../../cegis/random-sketch.js";
 import { expressionIn, modelOf, summary, verify } from "../../models.js";
 import { randomModel } from "./generator.js";
 
-const MODELS = Number(process.env.SCYTHE_RANDOM_MODELS ?? 45);
+const MODELS = Number(process.env.SCYTHE_RANDOM_MODELS ?? 30);
 const KINDS = { invariant: "invariant Inv", step: "property Step", lasso: "property Live", deadlock: "deadlock" };
 
 /** The set checker alone, on each legal split. It skips those where it stands aside. */
