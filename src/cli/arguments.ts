@@ -36,12 +36,13 @@ export function refuseSlips(args: readonly string[]): void {
   }
 }
 
-/** A list takes every word up to the next option. If the spec is among them, this moves it to the front. */
+/** A list takes every word up to the next option, and `--distributed` one as its port. If the spec is among them, this moves it to the front. */
 export function withSpecFirst(args: readonly string[]): readonly string[] {
   const [command, ...rest] = args;
   if (!SPEC_COMMANDS.includes(command) || !rest[0]?.startsWith("-")) return args;
   const at = rest.findIndex((word, i) => {
     if (!SPEC_FILE.test(word)) return false;
+    if (rest[i - 1] === "--distributed") return true;
     const option = rest.findLastIndex((other, j) => j < i && other.startsWith("--"));
     return GREEDY.test(rest[option]) && (i > option + 1 || rest[option].includes("="));
   });

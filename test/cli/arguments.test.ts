@@ -19,6 +19,7 @@ test.each([
   ["check Ring --lib b", 0, "on Ring.cfg"],
   ["check --lib b Ring", 2, "name the spec with its .tla"],
   ["check Ring.tla --lib c", 2, "There is no folder c."],
+  ["check --distributed Ring.tla --lib c", 2, "There is no folder c."],
   ["check Ring.tla --lib b --trace a", 2, "it is a folder"],
   ["check Ring.tla -config Ring.cfg", 2, "two dashes"],
   ["check Ring.tla -deadlock", 2, "CHECK_DEADLOCK FALSE"],
