@@ -36,7 +36,8 @@ for (const [extension, parse] of [
   [".tla", parseModule],
   [".cfg", parseConfig],
 ] as const) {
-  for (const file of filesUnder(shared, extension))
+  // Some of the regressions are to be refused, and regressions.ts checks each.
+  for (const file of filesUnder(shared, extension).filter((it) => !it.startsWith(join(shared, "regressions"))))
     tally.record(
       file,
       refusalOf(() => parse(readSource(file))),
