@@ -98,7 +98,7 @@ export const SAMPLES: Record<string, readonly [args: string[], headline: string]
   explained: [words("synth Lock.tla --holes enter.json --explain --solutions 2"), "Solved."],
   unrealizable: [[...sketch("unrealizable-no-free"), "--explain"], "Unrealizable."],
   grammar: [words("grammar Lock.tla --holes guard.json"), "Every hole has a grammar."],
-  repair: [words("repair Lock.tla --solutions 2"), "Repaired with 1 edit."],
+  repair: [words("repair Lock.tla --solutions 2"), "Repair 1 with 1 edit."],
   unrepaired: [words("repair Lock.tla --config Start.cfg"), "No repair found."],
   attack: [words("faults Wire.tla --channel wire --fault replay --limit 1"), "Attack found."],
   matrix: [words("faults Wire.tla --channel wire --limit 2"), "Attack found."],

@@ -27,13 +27,8 @@ export function checkDocument(answer: CheckAnswer): Blocks {
   const ending = [verified("Checked", answer.verifiedBy), effort(answer.stats)];
   if (answer.status === "ok") return [opening, lines(verdict("good", "No violation."), ending)];
   const { violation, trace } = answer;
-  // A PROPERTY `[]P` is violated as an invariant.
-  const isFirst = ({ kind, name }: ClaimVerdict) =>
-    name === violation.name && [kind, "invariant"].includes(violation.kind);
-  const first = claims.find((claim) => !claim.holds && isFirst(claim));
   const others = claims.map(
-    (claim, i) =>
-      !claim.holds && claim !== first && folded(alarm(violationText(claim)), traced(claim.trace), `claim-${i}`),
+    (claim, i) => isOther(claim, answer) && folded(alarm(violationText(claim)), traced(claim.trace), `claim-${i}`),
   );
   const missed =
     violation.kind === "reach" ? witnesses.filter((it) => !it.trace && it.predicate !== violation.name) : [];
@@ -52,13 +47,24 @@ export function checkDocument(answer: CheckAnswer): Blocks {
   ];
 }
 
-function claimsTable({ claims, warnings }: CheckAnswer): Blocks {
+/** Whether it is violated, and is not the claim of the answer's own counterexample. */
+function isOther(claim: ClaimVerdict, answer: CheckAnswer): boolean {
+  if (claim.holds || answer.status === "ok") return false;
+  const { kind, name } = answer.violation;
+  // A PROPERTY `[]P` is violated as an invariant.
+  return claim !== answer.claims?.find((it) => !it.holds && it.name === name && [it.kind, "invariant"].includes(kind));
+}
+
+function claimsTable(answer: CheckAnswer): Blocks {
+  const { claims, warnings } = answer;
   if (claims === undefined) return undefined;
-  const rows = claims.map(({ kind, name, holds, trace }): Inline[] => {
+  const rows = claims.map((claim, i): Inline[] => {
+    const { kind, name, holds, trace } = claim;
+    const target = isOther(claim, answer) ? `claim-${i}` : undefined;
     const length = trace && trace.loop === undefined ? ` in ${stepCount(trace)}` : "";
     return [
       name === undefined ? "no deadlock" : `${kind.padEnd(9)} ${name}`,
-      holds ? { badge: "holds", tone: "good" } : alarm(`violated${length}`),
+      holds ? { badge: "holds", tone: "good" } : { badge: `violated${length}`, tone: "bad", target },
     ];
   });
   const held = claims.filter(({ holds }) => holds).length;
