@@ -1,6 +1,7 @@
 /** Tells the claims that are sized to a model's constraints, such as types, and so may fail past them. */
 
 import { Arguments } from "../sketch/holes/arguments.js";
+import { updatesAmong } from "../tla/actions/conjuncts.js";
 import { cached } from "../tla/cached.js";
 import { close, openFully, type Part } from "../tla/model/closure.js";
 import type { Behaviours } from "../tla/model/model.js";
@@ -35,14 +36,11 @@ const updatesOf = cached(({ next }: Behaviours) => {
     ...args.valuesOf(local),
     ...binders.filter(({ locals }) => locals.includes(local)).map(({ domain }) => domain),
   ];
-  return nodes
-    .filter((node) => isConnective(node, "equal") || isConnective(node, "in"))
-    .filter(({ args: [target] }) => isConnective(target, "prime"))
-    .map(({ args: [target, value] }) => {
-      const sources = valuesIn(value).flatMap((it) => args.withValues(it, sourcesOf));
-      const { reads, primedReads } = join(sources.map(factsOf));
-      return { target: factsOf(target).primedReads, reads: reads | primedReads };
-    });
+  return updatesAmong(nodes).map(({ target, value }) => {
+    const sources = valuesIn(value).flatMap((it) => args.withValues(it, sourcesOf));
+    const { reads, primedReads } = join(sources.map(factsOf));
+    return { target, reads: reads | primedReads };
+  });
 });
 
 /** The parts that the value is made of, which the condition of an IF is not. */

@@ -1,4 +1,5 @@
 /** Checks that holes stand only in actions, and says what they are there. */
+import { updatesAmong } from "../../tla/actions/conjuncts.js";
 import { InputError } from "../../tla/diagnostic.js";
 import { describeFormula, formulasOf, rolesExcept } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";
@@ -62,10 +63,7 @@ export class Placement {
   /** The variables whose new values a hole has a part in, as bits by index. */
   updatedBy(hole: number): bigint {
     const isFed = (value: Expr) => this.args.withValues(value).some((it) => factsOf(it).holes.has(hole));
-    const updates = this.nodes.filter((node) => isConnective(node, "equal") || isConnective(node, "in"));
-    return updates
-      .filter(({ args: [target, value] }) => isConnective(target, "prime") && isFed(value))
-      .reduce((bits, { args: [target] }) => bits | factsOf(target).primedReads, 0n);
+    return updatesAmong(this.nodes).reduce((bits, { target, value }) => (isFed(value) ? bits | target : bits), 0n);
   }
 
   /** The runs of two or more adjacent conjuncts that are holes and are `alike`. */

@@ -117,3 +117,11 @@ export function variablesOf(subscript: Part): number[] | undefined {
 export function coversAll(subscript: Part, width: number): boolean {
   return new Set(variablesOf(subscript)).size === width;
 }
+
+/** The nodes `x' = value` and `x' \in value`. `target` has the variables that get the value, as bits by index. */
+export function updatesAmong(nodes: readonly Expr[]): { target: bigint; value: Expr }[] {
+  return nodes
+    .filter((node) => isConnective(node, "equal") || isConnective(node, "in"))
+    .filter(({ args: [target] }) => isConnective(target, "prime"))
+    .map(({ args: [target, value] }) => ({ target: factsOf(target).primedReads, value }));
+}
