@@ -15,6 +15,7 @@ export type {
   SynthesisOptions,
 } from "./library/options.js";
 export type * from "./results/attack.js";
+export type { AssumedRoles, DistinguishingRun, IntentFindings, NeighbourCheck } from "./results/intent.js";
 export type * from "./results/repair.js";
 export type * from "./results/results.js";
 export type { Diagnostic, Limit } from "./tla/diagnostic.js";

@@ -1,14 +1,13 @@
 /** Tells the claims that are sized to a model's constraints, such as types, and so may fail past them. */
 
-import { Arguments } from "../sketch/holes/arguments.js";
+import { Arguments } from "../tla/actions/arguments.js";
 import { updatesAmong } from "../tla/actions/conjuncts.js";
 import { cached } from "../tla/cached.js";
 import { close, openFully, type Part } from "../tla/model/closure.js";
 import type { Behaviours } from "../tla/model/model.js";
 import { factsOf, isStateless, join } from "../tla/semantics/facts.js";
 import { type Expr, isConnective, type Local, reachableNodes } from "../tla/semantics/ir.js";
-
-const COMPARISONS = new Set(["<", "<=", ">", ">="]);
+import { ORDERS } from "../tla/syntax/tree.js";
 
 /** Whether it only holds values to a constant set or number, as `\A n \in Node : term[n] \in 0..3` does. */
 export function isBound(part: Part): boolean {
@@ -17,7 +16,7 @@ export function isBound(part: Part): boolean {
   if (expr.kind === "binding" && expr.op === "forall") return isBound({ expr: expr.body, around });
   if (isConnective(expr, "and")) return expr.args.every((it) => isBound({ expr: it, around }));
   if (isConnective(expr, "in") || isConnective(expr, "subseteq")) return isConstant(expr.args[1]);
-  return expr.kind === "builtin" && COMPARISONS.has(expr.name) && expr.args.some(isConstant);
+  return expr.kind === "builtin" && ORDERS.has(expr.name) && expr.args.some(isConstant);
 }
 
 /** These variables, and those that take their values from them, as bits by index. */

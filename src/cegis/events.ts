@@ -1,7 +1,9 @@
 /** What a search takes, and what it tells its caller. */
-import type { IdleHole, Verdict } from "../check/verifier.js";
+
+import type { StatedRun } from "../check/stated-runs.js";
+import type { IdleHole, Trace, Verdict } from "../check/verifier.js";
 import type { Reduction } from "../enumerate/reduction.js";
-import type { Term } from "../sketch/grammar/grammar.js";
+import type { Grammar, Term } from "../sketch/grammar/grammar.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import type { Constraint } from "./constraint.js";
 
@@ -25,6 +27,12 @@ export interface CegisOptions {
   readonly reach?: readonly Expr[];
   /** Go on after the first completion. The main verdict of each then has a fingerprint. */
   readonly several?: boolean;
+  /** By hole, a part of its grammar to search instead. */
+  readonly grammars?: readonly Grammar[];
+  /** Go on after each completion, with those that meet the constraint which this gives. Exhaustion then proves nothing. */
+  awayFrom?(completion: Accepted): Constraint;
+  /** The memory that the expressions may take, in bytes. */
+  readonly maxBytes?: number;
   /** Take completions by size alone, even if they leave a hole idle. */
   readonly acceptIdle?: boolean;
   /** The last word on a completion that has passed. One that it refuses is passed over with all that share its graph. */
@@ -53,6 +61,8 @@ export interface Refutation {
   readonly verdict: Verdict;
   /** The position in `reach` of that predicate. */
   readonly lost?: number;
+  /** The stated run that it is at odds with, if it passes but for that. */
+  readonly run?: StatedRun;
   /** Every right completion meets it, and the candidate does not. */
   readonly constraint: Constraint;
 }
@@ -61,6 +71,8 @@ export interface Refutation {
 export type SearchEvent = { readonly work: number } & (
   | { readonly kind: "working" }
   | { readonly kind: "refuted"; readonly refutation: Refutation }
+  /** Its check was put off. The trace leads to one of its deepest states. */
+  | { readonly kind: "postponed"; readonly terms: readonly Term[]; readonly instance: number; readonly trace: Trace }
   /** It leaves a hole idle, so a better one is looked for. A caller that stops now may use it. */
   | { readonly kind: "held"; readonly completion: Accepted }
   | { readonly kind: "accepted"; readonly completion: Accepted }

@@ -1,5 +1,6 @@
 /** Counterexample-guided synthesis: guess the least completion that no constraint rules out, check it, learn. */
-import type { Verifier } from "../check/verifier.js";
+import type { Trace, Verdict, Verifier } from "../check/verifier.js";
+import type { Term } from "../sketch/grammar/grammar.js";
 import type { Sketch } from "../sketch/sketch.js";
 import { NEVER } from "./constraint.js";
 import type { Accepted, CegisOptions, Exhausted, SearchEvent, SearchOutcome } from "./events.js";
@@ -25,9 +26,9 @@ export async function* completions(
     listed.add(completion.verdicts[0].coverage?.fingerprint);
     return { kind: "accepted", completion, work: work.done };
   };
-  const isListed = ([main]: Accepted["verdicts"]) => listed.has(main.coverage?.fingerprint);
+  const isListed = ([main]: Accepted["verdicts"]) => options.several && listed.has(main.coverage?.fingerprint);
 
-  for (; listed.size === 0 || options.several; yield { kind: "working", work: work.done }) {
+  for (; listed.size === 0 || options.several || options.awayFrom; yield { kind: "working", work: work.done }) {
     const guess = cegis.guess();
     if (guess.kind === "exhausted") break;
     if (guess.kind === "settled" && !isListed(guess.completion.verdicts)) yield accept(guess.completion);
@@ -38,6 +39,11 @@ export async function* completions(
     if (lost >= 0) {
       const refutation = cegis.learnFromLoss(guess, main, lost);
       if (refutation) yield { kind: "refuted", refutation, work: work.done };
+      continue;
+    }
+    const odds = main.status === "ok" ? cegis.learnFromRuns(guess, main) : undefined;
+    if (odds) {
+      yield { kind: "refuted", refutation: odds, work: work.done };
       continue;
     }
     if (main.status === "ok" && isListed([main])) {
@@ -54,6 +60,7 @@ export async function* completions(
       const refutation = cegis.learnFromFailure(guess, verdicts);
       if (refutation?.constraint === NEVER) return { status: "unrealizable", regardless: refutation };
       if (refutation) yield { kind: "refuted", refutation, work: work.done };
+      else yield { ...postponed(guess.terms, verdicts), work: work.done };
       continue;
     }
     const completion = await cegis.completionOf(guess, verdicts);
@@ -65,10 +72,17 @@ export async function* completions(
     } else {
       cegis.renew();
       yield accept(completion);
-      if (options.several) cegis.avoidGraph(guess);
+      if (options.awayFrom) cegis.require(options.awayFrom(completion));
+      else if (options.several) cegis.avoidGraph(guess);
     }
   }
   return { status: "unrealizable", vacuous: cegis.vacuous };
+}
+
+/** The last verdict is undecided. */
+export function postponed(terms: readonly Term[], verdicts: readonly Verdict[]) {
+  const instance = verdicts.length - 1;
+  return { kind: "postponed", terms, instance, trace: (verdicts[instance] as { trace: Trace }).trace } as const;
 }
 
 /** The best completion. */

@@ -13,15 +13,18 @@ export class Shortlist {
   private deadline = Infinity;
   private work = 0;
 
-  constructor(private readonly wanted: number) {}
+  /** With `isRanked`, the search gives the best first. */
+  constructor(
+    private readonly wanted: number,
+    private readonly isRanked = false,
+  ) {}
 
   /** Those with the fewest idle holes first, and among them the smallest. */
   get best(): Accepted[] {
     const { accepted, held } = this;
     const isNew = held !== undefined && !this.isFull && accepted.every((it) => graphOf(it) !== graphOf(held));
-    return [...accepted, ...(isNew ? [held] : [])].sort(
-      (a, b) => a.idle.length - b.idle.length || totalSize(a) - totalSize(b),
-    );
+    const all = [...accepted, ...(isNew ? [held] : [])];
+    return this.isRanked ? all : all.sort((a, b) => a.idle.length - b.idle.length || totalSize(a) - totalSize(b));
   }
 
   get isFull(): boolean {
@@ -37,8 +40,9 @@ export class Shortlist {
     this.work = event.work;
     if (event.kind === "held") {
       this.held = event.completion;
-      this.firstHeld ??= event.completion;
+      if (event.completion.idle.length > 0) this.firstHeld ??= event.completion;
     } else if (event.kind === "accepted") {
+      if (this.isRanked && this.accepted.some((it) => graphOf(it) === graphOf(event.completion))) return false;
       if (this.accepted.push(event.completion) === 1) this.workForFirst = event.work;
       this.deadline = event.work + PATIENCE.base + PATIENCE.share * this.workForFirst;
     }

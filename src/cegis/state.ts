@@ -1,10 +1,11 @@
 /** The steps of the loop, and what they keep between them: the learner, and which of its constraints are tentative. */
 
 import type { IdleHole, Verdict, Verifier } from "../check/verifier.js";
+import type { Term } from "../sketch/grammar/grammar.js";
 import type { Sketch } from "../sketch/sketch.js";
 import { type Diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
-import { factsOf, has, join, UNREPEATABLE } from "../tla/semantics/facts.js";
+import { factsOf, has, UNREPEATABLE } from "../tla/semantics/facts.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import { type Constraint, not } from "./constraint.js";
 import type { Accepted, CegisOptions, Refutation } from "./events.js";
@@ -14,7 +15,7 @@ import { Learner, type Proposal } from "./learner/learner.js";
 import { Postponements } from "./postponements.js";
 import { Preference } from "./preference.js";
 import { totalSize } from "./shortlist.js";
-import { objectionTo } from "./vacuous.js";
+import { vacuityOfCompletion } from "./vacuous.js";
 import { idleIn, VerifierDriver } from "./verifier-driver.js";
 import { Work } from "./work.js";
 
@@ -48,10 +49,11 @@ export class CegisState {
     private readonly options: CegisOptions,
   ) {
     for (const model of sketch.models) requireReplayable(model, options.reach ?? []);
-    const grammars = sketch.holes.map(({ grammar }) => grammar);
+    const grammars = options.grammars ?? sketch.holes.map(({ grammar }) => grammar);
     this.learner = new Learner(grammars, {
       reduction: options.reduction,
       interchangeable: sketch.interchangeable,
+      maxBytes: options.maxBytes,
       isMarginal: (hole) => this.generalizers[0].isMarginal(hole),
       poll: () => {
         this.work.addLearnerPoll();
@@ -137,21 +139,16 @@ export class CegisState {
   }
 
   private async isVacuous(guess: Guess, verdicts: readonly Verdict[]): Promise<boolean> {
-    const { sketch } = this;
-    const updates = sketch.holes.reduce((bits, hole) => bits | hole.updates, 0n);
-    for (const [i, verdict] of verdicts.entries()) {
-      const [model, candidate] = [sketch.models[i], sketch.candidate(guess.terms, i)];
-      const { reads } = join(candidate.fillings.map(({ body }) => factsOf(body)));
-      const objection = await objectionTo({ model, candidate, verdict, reads, updates, poll: this.poll });
-      if (objection === undefined) continue;
-      this.vacuous ??= `${this.textOf(guess)} ${objection}`;
-      this.avoid(this.runOf(guess, i).sameFairness());
-      if (verdict.vacuity?.cutOff === undefined && model.view === undefined) return true;
-      this.hidesCompletions = true;
-      if (++this.escapes === MAX_ESCAPES) throw this.onlyEscapes();
+    const found = await vacuityOfCompletion(this.sketch, guess.terms, verdicts, this.poll);
+    if (found === undefined) return false;
+    const { instance, objection } = found;
+    this.vacuous ??= `${this.textOf(guess)} ${objection}`;
+    this.avoid(this.runOf(guess, instance).sameFairness());
+    if (verdicts[instance].vacuity?.cutOff === undefined && this.sketch.models[instance].view === undefined)
       return true;
-    }
-    return false;
+    this.hidesCompletions = true;
+    if (++this.escapes === MAX_ESCAPES) throw this.onlyEscapes();
+    return true;
   }
 
   private textOf({ terms }: Guess): string {
@@ -184,6 +181,19 @@ export class CegisState {
     return constraint && { terms: guess.terms, instance: 0, verdict, lost, constraint };
   }
 
+  /** The candidate passes the main instance. Nothing is returned if it agrees with the runs that the user has stated. */
+  learnFromRuns({ terms }: Guess, verdict: Verdict): Refutation | undefined {
+    const refutation = refutationByRuns(this.sketch, this.generalizers[0], terms, verdict);
+    if (refutation) this.learner.require(refutation.constraint);
+    return refutation;
+  }
+
+  /** For a constraint of the caller's, which may rule out right completions. */
+  require(constraint: Constraint): void {
+    this.hidesCompletions = true;
+    this.learner.require(constraint);
+  }
+
   avoidGraph(guess: Guess): void {
     this.hidesCompletions = true;
     this.avoid(this.runOf(guess).sameGraph());
@@ -210,6 +220,14 @@ export class CegisState {
     const context = { model: sketch.models[instance], generalizer: this.generalizers[instance], work, poll };
     return new Run(context, sketch.candidate(terms, instance), this.postponements.effort);
   }
+}
+
+export function refutationByRuns(sketch: Sketch, generalizer: Generalizer, terms: readonly Term[], verdict: Verdict) {
+  for (const run of sketch.runs) {
+    const condition = generalizer.oddsWith(run, sketch.candidate(terms, 0));
+    if (condition) return { terms, instance: 0, verdict, run, constraint: not(condition) } satisfies Refutation;
+  }
+  return undefined;
 }
 
 /** `reach` are the predicates to reach. */

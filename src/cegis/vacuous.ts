@@ -4,6 +4,8 @@ import { dynamicsOf } from "../check/dynamics/dynamics.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
 import { narrowed } from "../check/narrow.js";
 import type { Candidate, State, Trace, Verdict } from "../check/verifier.js";
+import type { Term } from "../sketch/grammar/grammar.js";
+import type { Sketch } from "../sketch/sketch.js";
 import { close, conjunctsOf, whole } from "../tla/model/closure.js";
 import { holdsOn } from "../tla/model/lasso.js";
 import type { Claim, Model } from "../tla/model/model.js";
@@ -31,6 +33,23 @@ export interface Pass {
 /** Why the pass does not count, as the end of a sentence, if it does not. */
 export async function objectionTo(pass: Pass): Promise<string | undefined> {
   return (await unfairness(pass)) ?? (await pastConstraints(pass)) ?? (await behindView(pass));
+}
+
+/** The same for a completion, which has passed each model of its sketch with these verdicts. */
+export async function vacuityOfCompletion(
+  sketch: Sketch,
+  terms: readonly Term[],
+  verdicts: readonly Verdict[],
+  poll: () => void,
+) {
+  const updates = sketch.holes.reduce((bits, hole) => bits | hole.updates, 0n);
+  for (const [instance, verdict] of verdicts.entries()) {
+    const [model, candidate] = [sketch.models[instance], sketch.candidate(terms, instance)];
+    const { reads } = join(candidate.fillings.map(({ body }) => factsOf(body)));
+    const objection = await objectionTo({ model, candidate, verdict, reads, updates, poll });
+    if (objection !== undefined) return { instance, objection };
+  }
+  return undefined;
 }
 
 async function unfairness(pass: Pass): Promise<string | undefined> {

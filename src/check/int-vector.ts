@@ -30,3 +30,9 @@ export class IntVector {
 export function lowestBit(word: number): number {
   return 31 - Math.clz32(word & -word);
 }
+
+export function countBits(word: number): number {
+  let count = 0;
+  for (let rest = word; rest !== 0; rest &= rest - 1) count++;
+  return count;
+}

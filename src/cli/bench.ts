@@ -78,7 +78,15 @@ async function solve(
   }
   const options = FORWARDED.flatMap((option) => [argv[option] ?? []].flat().map((value) => `--${option}=${value}`));
   if (argv.out !== undefined) options.push(`--out=${join(argv.out, name)}`);
-  const args = [join(PACKAGE_ROOT, "dist", "cli.js"), "synth", specs[0], `--holes=${holes}`, "--json", ...options];
+  const args = [
+    join(PACKAGE_ROOT, "dist", "cli.js"),
+    "synth",
+    specs[0],
+    `--holes=${holes}`,
+    "--prefer=smallest",
+    "--json",
+    ...options,
+  ];
   const { stdout, shortMessage } = await execa(process.execPath, args, {
     stdin: "ignore",
     stderr: "inherit",

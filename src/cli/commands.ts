@@ -10,6 +10,7 @@ import {
   callOptionsOf,
   LIST,
   PATH,
+  ROLE_OPTIONS,
   RUN_OPTIONS,
   SEARCH_OPTIONS,
   SPEC,
@@ -18,9 +19,8 @@ import { Terminal } from "./terminal.js";
 
 const BENCH_TIMEOUT_SECONDS = 120;
 
-const NARROWING = `To narrow a grammar, save it with --write and delete productions. The first non-terminal is the start, and
-those that it no longer reaches are dropped. A few rules of your own are often less work:
-  {"holes": {"MayCount": {"grammar": {"Guard": ["Term < Term", "Term = Term"], "Term": ["x", "0", "1"]}}}}`;
+const NARROWING =
+  "To edit a grammar, save it with --write. The first non-terminal is the start, and those that it no longer reaches are dropped.";
 
 const HOLES = { ...PATH, describe: "The holes and their grammars", defaultDescription: "holes.json beside the spec" };
 
@@ -111,6 +111,8 @@ export function withCommands(program: Argv): Argv {
             config: CONFIG,
             holes: HOLES,
             write: { type: "boolean", describe: "Put the grammars into the holes file, and keep the rest of it" },
+            full: { type: "boolean", describe: "Give all that a search may use, with its weights, and not an outline" },
+            ...ROLE_OPTIONS,
             lib: RUN_OPTIONS.lib,
             json: RUN_OPTIONS.json,
           })

@@ -2,7 +2,7 @@
 
 import type { Options } from "yargs";
 import { REDUCTIONS } from "../enumerate/reduction.js";
-import { VERIFIERS } from "../library/options.js";
+import { PREFERENCES, VERIFIERS } from "../library/options.js";
 import { FAULT_KINDS } from "../results/attack.js";
 
 export const PATH = { type: "string", requiresArg: true } as const;
@@ -49,12 +49,27 @@ export const ATTACKER_OPTIONS = {
   "as-tofu": { type: "boolean", describe: "Reorder from the first message, and make only the whole system fair" },
 } as const satisfies Record<string, Options>;
 
+export const ROLE_OPTIONS = {
+  nodes: { ...LIST, describe: "The constant sets whose members are processes" },
+  ghost: { ...LIST, describe: "Variables that only the properties may read" },
+  bound: { ...LIST, describe: "Constants that only make the model finite" },
+  shared: { ...LIST, describe: "Variables that any process may read" },
+  keep: { ...LIST, describe: "Actions of the environment" },
+} as const satisfies Record<string, Options>;
+
 /** What `synth` and `repair` share. */
 export const ANSWER_OPTIONS = {
   config: CONFIG,
   write: { type: "boolean", describe: "Change the input files themselves" },
   solutions: { ...NUMBER, describe: "List up to this many answers that behave differently" },
   reach: { ...LIST, describe: "State predicates that must stay reachable" },
+  prefer: {
+    ...PATH,
+    choices: PREFERENCES,
+    describe: "Which of the answers that pass",
+    defaultDescription: "intended; smallest if you wrote every grammar",
+  },
+  ...ROLE_OPTIONS,
   ...SEARCH_OPTIONS,
   ...ATTACKER_OPTIONS,
   ...RUN_OPTIONS,

@@ -6,7 +6,7 @@ import { failureOf } from "../library/protocol.js";
 import { type Declared, refuseSlips, usageError, withSpecFirst } from "./arguments.js";
 import { withCommands } from "./commands.js";
 import { completeWord, completionCommand, WORD_REQUEST } from "./completion.js";
-import { RUN_OPTIONS } from "./options.js";
+import { ROLE_OPTIONS, RUN_OPTIONS } from "./options.js";
 import { Terminal, watchOutput } from "./terminal.js";
 import { tlcCommand } from "./tlc.js";
 
@@ -16,7 +16,17 @@ interface Declarations {
 }
 
 const HELP = new Set(["--help", "-h", "help"]);
-const LISTS = new Set(["_", "lib", "reach", "action", "channel", "fault", "extra-check", "extraCheck"]);
+const LISTS = new Set([
+  "_",
+  "lib",
+  "reach",
+  "action",
+  "channel",
+  "fault",
+  "extra-check",
+  "extraCheck",
+  ...Object.keys(ROLE_OPTIONS),
+]);
 
 const EPILOGUE = `Exit status:
   0  solved, repaired, or the spec holds

@@ -66,6 +66,7 @@ export class Terminal {
   static async present(argv: OutputArguments, call: (controls: Controls<Answer>) => Promise<Result>): Promise<void> {
     const terminal = await Terminal.open(argv);
     let shown: Answer | undefined;
+    let best: string[] = [];
     const show = (answer: Answer) => {
       terminal.warn(answer.warnings);
       if (!("holesFile" in answer && argv.write))
@@ -78,7 +79,9 @@ export class Terminal {
         if (event.kind === "answer") shown = show(event.answer);
         else if (event.kind === "warning") terminal.warn([event.warning]);
         else if (event.kind === "print") terminal[argv.json ? "aside" : "answer"](() => printable(event.text));
-        else if (event.kind === "check" || event.kind === "search") void terminal.progress(formatProgress(event));
+        else if (event.kind === "check" || event.kind === "search")
+          void terminal.progress([...best, formatProgress(event)].join("\n"));
+        else if (event.kind === "provisional" && "holes" in event.answer) best = bestSoFar(event.answer.holes);
         else if (event.kind === "distributed")
           terminal.aside(() => `TLC waits for workers. On each machine, run:\n  ${printable(event.workerCommand)}`);
       },
@@ -191,6 +194,11 @@ export class Terminal {
       return undefined;
     }
   }
+}
+
+/** The lines that stand above the progress line while a better answer is looked for. */
+function bestSoFar(holes: Readonly<Record<string, string>>): string[] {
+  return ["Best so far:", ...Object.entries(holes).map(([name, text]) => printable(`  ${name} == ${text}`))];
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];

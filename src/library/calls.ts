@@ -9,6 +9,7 @@ import type {
   GrammarAnswer,
   GrammarResult,
   Limited,
+  Stall,
   SynthesisAnswer,
   SynthesisProgress,
   SynthesisResult,
@@ -67,15 +68,23 @@ async function call<Name extends CallName, Stats, Answer extends Jobs[Name]["ans
   let search = NO_SEARCH;
   let distinctStates = 0;
   const warnings: Diagnostic[] = [];
+  let stalled: { stall?: Stall } = {};
   let known: { answer?: Answer } = {};
   const result = await runInThread<Answer>({ name, options, startedAt }, signal, (event) => {
     if (event.kind === "search") search = event;
     if (event.kind === "search" || event.kind === "check") distinctStates = event.states;
     if (event.kind === "warning") warnings.push(event.warning);
+    if (event.kind === "stall") stalled = { stall: event.stall };
     if ("answer" in event) known = { answer: event.answer };
     onProgress?.(event);
   });
   if (result.status === "error") return { ...result, ...known };
   if (result.status !== "limit") return result;
-  return { ...result, distinctStates, warnings, stats: statsOf(usageSince(startedAt), search), ...known };
+  return {
+    ...result,
+    distinctStates,
+    warnings,
+    stats: statsOf(usageSince(startedAt), search),
+    ...(known.answer ? known : stalled),
+  };
 }

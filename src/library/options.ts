@@ -8,6 +8,7 @@ import { type Diagnostic, diagnostic } from "../tla/diagnostic.js";
 /** A path, or text. `file` names the text in messages, and relative paths in it start from that name's folder. */
 export type Input = string | { readonly text: string; readonly file?: string };
 
+export const PREFERENCES = ["intended", "smallest"] as const;
 export const VERIFIERS = ["embedded", "tlc"] as const;
 
 // The message of each schema completes "The option ... must be".
@@ -71,7 +72,24 @@ const ATTACKER = {
   asTofu: flag,
 };
 
+/** Corrections of the roles that are inferred from the spec. */
+const ROLES = {
+  /** The constant sets whose members are processes. */
+  nodes: listOf(text("a name")),
+  /** Variables that are kept only for the properties. */
+  ghost: listOf(text("a name")),
+  /** Constants that only make the model finite. */
+  bound: listOf(text("a name")),
+  /** Variables that any process may read. */
+  shared: listOf(text("a name")),
+  /** Actions of the environment. */
+  keep: listOf(text("a name")),
+};
+
 const SEARCH = {
+  ...ROLES,
+  /** Default: `smallest` if every hole has a grammar of the user's, and else `intended`. */
+  prefer: oneOf(PREFERENCES),
   ...RUN,
   ...REACH,
   ...ATTACKER,
@@ -94,7 +112,7 @@ const CALLS = {
   findAttack: { ...RUN, ...ATTACKER, traceFile: path },
   synthesize: { ...SEARCH, holes: input, explain: flag },
   repair: { ...SEARCH, actions: listOf(text("a name")) },
-  deriveGrammars: { ...INPUTS, holes: input, write: flag },
+  deriveGrammars: { ...INPUTS, ...ROLES, holes: input, write: flag, full: flag },
 };
 
 type Optional<Shape> = { readonly [Name in keyof Shape]?: z.output<Shape[Name]> };

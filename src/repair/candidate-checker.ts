@@ -5,8 +5,11 @@ import { ActionCoverage } from "../check/coverage/action-coverage.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
 import { StateStore } from "../check/explicit/state-store.js";
 import { narrowed } from "../check/narrow.js";
+import { agreesWith, type StatedRun, statedRuns } from "../check/stated-runs.js";
 import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
 import { contentOf, filledSources } from "../sketch/holes/write.js";
+import type { Diagnostic } from "../tla/diagnostic.js";
+import { LimitError } from "../tla/diagnostic.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
@@ -15,19 +18,19 @@ import type { Expr } from "../tla/semantics/ir.js";
 import { loadModules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Config } from "../tla/syntax/config/config.js";
-import { draft } from "../tla/values/heap.js";
 import { type CandidateEdit, changedModel } from "./change.js";
 import type { RepairContext } from "./context.js";
 import { variablesUpdatedAt } from "./places.js";
 import { type Certified, type EditRefutation, type Passing, WORK } from "./problem.js";
-import type { Loss } from "./ranking/behaviour-coverage.js";
 import { isFailure } from "./replay/mutant-schema.js";
-import { StateSample } from "./replay/state-sample.js";
 
 export type CandidateResult = Passing | "refuted" | "refused" | "undecided";
 
-/** The checker's `effort` bounds depth and values, which tells endless states sooner than an allowance of work does. */
-const WORK_PER_EFFORT = 1000;
+/** The checker's `effort` bounds depth and values too, which tells endless states sooner than their number does. */
+const STATES_PER_EFFORT = 40_000;
+const VALUES_PER_STATE = 50;
+/** A check whose states are dear to evaluate is given up by the number of its polls. */
+const STATES_PER_POLL = 40;
 /** For an extra check. An edit that has few states on the main instance may have endless ones there. */
 const EXTRA_EFFORT = 16;
 /** So many are kept for the report. */
@@ -35,11 +38,17 @@ const MAX_REFUTATIONS = 12;
 
 export class OutOfWork extends Error {}
 
+/** A limit that one edit has run into, and that says nothing of the others. */
+export function isOwnLimit(error: unknown): boolean {
+  return error instanceof LimitError && ["search", "set-size", "recursion", "states"].includes(error.limit);
+}
+
 export class CandidateChecker {
   /** What the actions of the failing spec do in its good states. */
   readonly before: readonly ActionUse[];
   readonly refutations: EditRefutation[] = [];
   work = 0;
+  private readonly runs: readonly StatedRun[];
 
   constructor(private readonly context: RepairContext) {
     const { model } = context.resolved;
@@ -50,47 +59,60 @@ export class CandidateChecker {
     }
     const coverage = new ActionCoverage(model);
     coverage.scan(store, context.poll);
+    this.runs = statedRuns(model);
     this.before = coverage.conclude(0).actions;
   }
 
-  /** Checks the main instance. It gives up after `allowance` units of work, or when `mustStop` says so. */
-  async check(changes: readonly CandidateEdit[], allowance: number, mustStop: () => boolean): Promise<CandidateResult> {
-    const { problem, progress } = this.context;
-    const start = this.work + WORK.model;
-    const heapTop = draft(0);
+  /** Checks the main instance, up to so many `states`. It also gives up when `mustStop` says so. */
+  async check(changes: readonly CandidateEdit[], states: number, mustStop: () => boolean): Promise<CandidateResult> {
+    const { problem, progress, goodRuns } = this.context;
     let polls = 0;
-    const count = (states: number) => {
-      this.work = start + polls++ * WORK.poll + states * WORK.state + (draft(0) - heapTop) * WORK.heapWord;
-      this.context.poll({ instance: 0, states });
-    };
-    const poll = (states: number) => {
-      count(states);
-      if (this.work > start + allowance || mustStop()) throw new OutOfWork();
+    const poll = (seen: number) => {
+      this.context.poll({ instance: 0, states: seen });
+      this.work += WORK.poll;
+      if (++polls > states / STATES_PER_POLL || mustStop()) throw new OutOfWork();
     };
     progress.modelChecked++;
-    this.work = start;
+    this.work += WORK.model;
     let model: Model;
     let verdict: Verdict;
     try {
-      model = changedModel(problem.modules, this.configsFor(changes)[0], changes);
-      const coverage = problem.solutions > 1 ? "graph" : "actions";
-      const options = { effort: allowance / WORK_PER_EFFORT, reach: problem.reach(model), coverage, poll } as const;
+      model = this.modelOf(changes);
+      const options = {
+        effort: states / STATES_PER_EFFORT,
+        bound: { states, values: VALUES_PER_STATE * states },
+        reach: problem.reach(model),
+        coverage: "actions",
+        poll,
+      } as const;
       verdict = await new EmbeddedVerifier(model).verify(asWritten(model), options);
     } catch (error) {
-      if (error instanceof OutOfWork) return "undecided";
+      if (error instanceof OutOfWork || isOwnLimit(error)) return "undecided";
       if (isFailure(error)) return "refuted";
       throw error;
     }
-    count(verdict.distinctStates);
     if (verdict.status === "undecided") return "undecided";
     if (verdict.status !== "ok") {
       this.learn({ changes, instance: 0, model, verdict });
       return "refuted";
     }
-    const { actions = [], fingerprint } = verdict.coverage ?? {};
-    const isEmpty = await this.isVacuous(changes, model, verdict, 0);
-    const loss = isEmpty ? undefined : this.lossOf(changes, actions);
-    return loss ? { changes, states: verdict.distinctStates, actions, loss, fingerprint } : "refused";
+    const { actions = [] } = verdict.coverage ?? {};
+    const survives = (old: ActionUse) =>
+      actions.some((use) => use.span === old.span && use.taken && (use.changes || !old.changes));
+    const isStarved = this.before.some((old) => old.taken && !survives(old));
+    if (isStarved || !this.runs.every((run) => agreesWith(run, model))) return "refused";
+    if (await this.isVacuous(changes, model, verdict, 0)) return "refused";
+    return {
+      changes,
+      states: verdict.distinctStates,
+      actions,
+      following: goodRuns.follow(changes),
+      ...goodRuns.compare(changes),
+    };
+  }
+
+  modelOf(changes: readonly CandidateEdit[]): Model {
+    return changedModel(this.context.problem.modules, this.configsFor(changes)[0], changes);
   }
 
   /** Verifies a candidate from its text, on every instance. Nothing that the search believed of it counts here. */
@@ -108,15 +130,15 @@ export class CandidateChecker {
       const options = instance === 0 ? { reach: problem.reach(model) } : { effort: EXTRA_EFFORT };
       const verdict = await verifier.verify(asWritten(model), { ...options, poll });
       if (verdict.status !== "ok") return { changes, instance, model, verdict };
-      if (await this.isVacuous(changes, model, verdict, instance)) return "refused";
+      if (this.emptiesClaim(verdict) || (await this.isVacuous(changes, model, verdict, instance))) return "refused";
       const dropped = config === problem.configs[instance] ? [] : [viewDropped(problem.configs[instance])];
       checks.push({ verifier, verdict: { ...verdict, warnings: [...verdict.warnings, ...dropped] } });
     }
-    return (await problem.isRight(sources, configs)) ? { ...candidate, sources, checks } : "refused";
+    return (await problem.isRight(sources, configs)) ? { ...candidate, sources, checks, neighbours: [] } : "refused";
   }
 
   /** The cfgs, each without its VIEW if a change reads what that hides. */
-  private configsFor(changes: readonly CandidateEdit[]): Config[] {
+  configsFor(changes: readonly CandidateEdit[]): Config[] {
     const { problem, cache } = this.context;
     return problem.configs.map((config, i) => {
       const model = config.view && cache.schemaOf(i).model;
@@ -124,6 +146,14 @@ export class CandidateChecker {
         model && seesPastView(model, this.exprsOf(change), variablesUpdatedAt([change.place], model));
       return changes.some(isPast) ? withoutView(config) : config;
     });
+  }
+
+  /** Whether the claim that was violated now holds only because its premise never does. */
+  private emptiesClaim({ warnings }: Verdict): boolean {
+    const { verdict } = this.context.original;
+    const claim = verdict.status === "violated" ? verdict.violation.name : undefined;
+    const isAbout = ({ message }: Diagnostic) => message.split(/\W/).some((word) => word === claim);
+    return warnings.some((it) => it.code === "premise-never-true" && isAbout(it));
   }
 
   /** The new text, and what its locals stand for. */
@@ -174,20 +204,5 @@ export class CandidateChecker {
   learn(refutation: EditRefutation): void {
     if (this.refutations.length < MAX_REFUTATIONS) this.refutations.push(refutation);
     this.context.cache.learn(refutation);
-  }
-
-  /** What the spec stops doing with changes that pass. It gives nothing if that is a whole action, or a disjunct. */
-  private lossOf(changes: readonly CandidateEdit[], after: readonly ActionUse[]): Loss | undefined {
-    const survives = (old: ActionUse) =>
-      after.some((use) => use.span === old.span && use.taken && (use.changes || !old.changes));
-    if (this.before.some((old) => old.taken && !survives(old))) return undefined;
-    const { cache, sample, poll } = this.context;
-    const schema = cache.schemaOf(0);
-    schema.apply(changes);
-    const edited = new StateSample(schema, poll);
-    edited.exploreToCover(sample.coverage);
-    const isCertain = edited.goodStates < Infinity;
-    if (isCertain && !edited.coverage.hasDisjunctsOf(sample.coverage)) return undefined;
-    return sample.coverage.lostIn(edited.coverage, isCertain);
   }
 }

@@ -2,22 +2,23 @@
  * Takes the changes that strategies propose through ever dearer tests: replay, comparison with candidates that were
  * checked, a short model check, and longer ones. What a test cannot decide waits here for a later turn.
  */
-import { CandidateChecker, type CandidateResult } from "./candidate-checker.js";
+
+import { CandidateChecker, type CandidateResult, isOwnLimit } from "./candidate-checker.js";
 import { type CandidateEdit, costOf } from "./change.js";
 import type { RepairContext } from "./context.js";
 import { LEAST_COST } from "./mutations/edit-space.js";
 import type { RepairPlace } from "./places.js";
 import { type Certified, type Passing, WORK } from "./problem.js";
-import { Ranking } from "./ranking/ranking.js";
+import { Ranking } from "./ranking.js";
 import { disables, type Effect, isEquivalent, isStricter, MAX_EVALUATIONS } from "./replay/state-sample.js";
 
 /** Each step of a strategy is short, so that the search can turn to another. */
 export type Strategy = AsyncGenerator<void, void>;
 
-/** The work of a candidate's first check, of its second and of its last. An edit can give a spec endless states. */
-const ALLOWANCE = { first: 500, second: 5000, last: 30_000 };
+/** The states of a candidate's first check, of its second and of its last. An edit can give a spec endless states. */
+const ALLOWANCE = { first: 15_000, second: 150_000, last: 2_000_000 };
 /** So many second checks may stay undecided before all further ones are left for later. */
-const MAX_EARLY_RETRIES = 2;
+const MAX_EARLY_RETRIES = 3;
 /** The changes that are replayed in one step, and the most that are sorted before they are checked. */
 const STEP = 50;
 const BATCH = 300;
@@ -30,7 +31,7 @@ const MAX_DISABLING = 4;
 interface Checked {
   readonly changes: readonly CandidateEdit[];
   readonly effect: Effect;
-  readonly result: CandidateResult;
+  readonly result: CandidateResult | "deferred";
 }
 
 export class Candidates {
@@ -42,11 +43,15 @@ export class Candidates {
   readonly refused: (readonly CandidateEdit[])[] = [];
   /** Work that neither the cache nor the checker counts. */
   otherWork = 0;
+  /** Set once a neighbour has refuted a candidate, so that others like it never take the lead. */
+  isOverfit?: (candidate: Passing) => Promise<boolean>;
+  /** How far below the leader's merit a candidate may be, and still be checked. */
+  slack = 0.05;
   /** Those that the sample shows to be no better than one that was checked. */
   private dominated: (readonly CandidateEdit[])[] = [];
   private readonly undecided: Record<"first" | "second", (readonly CandidateEdit[])[]> = { first: [], second: [] };
   private readonly checked = new Map<RepairPlace, Checked[]>();
-  /** Twice the work of the longest check that passed, which shows how large a right spec is. */
+  /** Twice the states of the largest candidate that passed, which shows how large a right spec is. */
   private allowance = ALLOWANCE.first;
   private earlyRetries = MAX_EARLY_RETRIES;
 
@@ -60,7 +65,33 @@ export class Candidates {
   }
 
   mustStop(): boolean {
-    return this.passing.length > 0 && this.context.problem.isLate();
+    return this.passing.length > 0 && !this.ranking.guts(this.passing[0]) && this.context.problem.isLate();
+  }
+
+  /** New text reads no ghost and no bound, unless the fault is the model's own, and changes no input. */
+  mayWrite(change: CandidateEdit): boolean {
+    const { editSpace, beyondReach, inputs } = this.context;
+    if (change.place.kind === "kept" && inputs.includes(change.place.variable as string)) return false;
+    return editSpace.horizonOf(change) < beyondReach;
+  }
+
+  /** The best that has passed, unless there is doubt about it. */
+  get leader(): Passing | undefined {
+    const [best] = this.passing;
+    return best && !this.ranking.isDoubtful(best) ? best : undefined;
+  }
+
+  /** Checks changes that no counterexample refutes, unless the good runs show that they cannot be the best. */
+  async consider(changes: readonly CandidateEdit[]): Promise<CandidateResult | "deferred"> {
+    if (!this.isPromising(changes)) {
+      this.dominated.push(changes);
+      return "deferred";
+    }
+    const result = await this.check(changes);
+    if (result !== "undecided" || this.earlyRetries === 0) return result;
+    const again = await this.retry(this.undecided.first.length - 1);
+    if (again === "undecided") this.earlyRetries--;
+    return again;
   }
 
   /** Tries each change in some places whose cost and `delay` add up to `level`, together with the changes of `base`. */
@@ -72,19 +103,23 @@ export class Candidates {
   ): Strategy {
     const { progress, editSpace, cache } = this.context;
     progress.size = Math.max(progress.size, costOf(base) + level);
-    const earlier = this.undecided.first.length;
     const admitted: CandidateEdit[] = [];
     for (const place of places) {
       for (const change of editSpace.changes(place, level - delay(place))) {
         const count = ++progress[base.length === 0 ? "singles" : "pairs"];
-        if (cache.admits([...base, change])) admitted.push(change);
+        if (this.mayWrite(change) && cache.admits([...base, change])) admitted.push(change);
         if (admitted.length >= BATCH) yield* this.examine(base, admitted.splice(0));
         if (count % STEP === 0) yield;
       }
     }
     yield* this.examine(base, admitted);
-    while (this.earlyRetries > 0 && this.undecided.first.length > earlier) {
-      if ((await this.retry(earlier)) === "undecided") this.earlyRetries--;
+  }
+
+  /** Those that were put aside for a leader that has since lost its place. */
+  async *reconsidered(): Strategy {
+    const aside = this.dominated.splice(0).sort((a, b) => costOf(a) - costOf(b));
+    for (const changes of aside) {
+      if (this.context.cache.admits(changes)) await this.consider(changes);
       yield;
     }
   }
@@ -105,7 +140,7 @@ export class Candidates {
   async *lastChecks(): Strategy {
     const { cache, progress, isSmall } = this.context;
     for (const changes of [...this.undecided.second, ...this.undecided.first].sort((a, b) => costOf(a) - costOf(b))) {
-      if (this.passing.length > 0) return;
+      if (this.leader) return;
       const isOpen = cache.admits(changes);
       if (!isOpen || !isSmall) progress.postponed--;
       if (isOpen && !isSmall) await this.check(changes, "last");
@@ -115,17 +150,21 @@ export class Candidates {
 
   async check(changes: readonly CandidateEdit[], attempt: keyof typeof ALLOWANCE = "first"): Promise<CandidateResult> {
     const allowance = Math.max(ALLOWANCE[attempt], (attempt === "first" ? 1 : 4) * this.allowance);
-    const start = this.checker.work;
-    const result = await this.checker.check(changes, allowance, () => this.mustStop());
+    const result =
+      (await this.checker.check(changes, allowance, () => this.mustStop()).catch(this.postponing)) ?? "refuted";
     if (result === "refuted") return result;
     if (result === "undecided") {
       if (attempt !== "last") this.undecided[attempt].push(changes);
       this.context.progress.postponed++;
       return result;
     }
-    this.allowance = Math.max(this.allowance, 2 * (this.checker.work - start));
+    if (result !== "refused") this.allowance = Math.max(this.allowance, 2 * result.states);
     if (result === "refused") this.context.progress.refused = this.refused.push(changes);
-    else this.ranking.insert(result, this.passing);
+    else {
+      if (await this.isOverfit?.(result)) this.ranking.overfit.add(changes);
+      this.passing.push(result);
+      this.ranking.sort(this.passing);
+    }
     return result;
   }
 
@@ -133,7 +172,7 @@ export class Candidates {
   async certify(candidate: Passing): Promise<Certified | undefined> {
     const { cache, progress, poll } = this.context;
     const { changes } = candidate;
-    const result = cache.admits(changes) ? await this.checker.certify(candidate) : undefined;
+    const result = cache.admits(changes) ? await this.checker.certify(candidate).catch(this.postponing) : undefined;
     if (result === "refused") progress.refused = this.refused.push(changes);
     else if (result && "checks" in result) return result;
     else if (result?.verdict.status === "undecided") progress.postponed++;
@@ -146,6 +185,24 @@ export class Candidates {
     this.dominated = this.dominated.filter((it) => it.at(-1)?.place !== place);
     for (const other of again) for await (const _ of this.examine(other.slice(0, -1), other.slice(-1))) poll();
     return undefined;
+  }
+
+  /** A candidate that runs into a limit of its own is dropped, and counted as undecided. */
+  private readonly postponing = (error: unknown): undefined => {
+    if (!isOwnLimit(error)) throw error;
+    this.context.progress.postponed++;
+  };
+
+  private isPromising(changes: readonly CandidateEdit[]): boolean {
+    const { leader, ranking } = this;
+    const { goodRuns } = this.context;
+    const floor = leader ? ranking.meritOf(leader.changes, leader.following) - this.slack : -Infinity;
+    if (ranking.meritOf(changes) < floor) return false;
+    const following = goodRuns.follow(changes);
+    if (ranking.meritOf(changes, following) < floor) return false;
+    if (following.missing.length === 0) return true;
+    const { lost, gained } = goodRuns.compare(changes);
+    return leader ? lost === 0 : !ranking.guts({ following, lost, gained });
   }
 
   private async retry(at: number): Promise<CandidateResult> {
@@ -161,11 +218,13 @@ export class Candidates {
       const changes = [...base, change];
       const effect = effectOf(change);
       const inPlace = this.checked.get(change.place) ?? [];
-      const rivals = inPlace.filter((it) => it.changes.at(-2) === base.at(-1));
+      const isRival = ({ changes: other }: Checked) =>
+        other.at(-2) === base.at(-1) && this.ranking.meritOf(other) >= this.ranking.meritOf(changes);
+      const rivals = inPlace.filter(isRival);
       if (change.cost > LEAST_COST && this.isDominated(effect, rivals)) {
         this.dominated.push(changes);
       } else if (cache.admits(changes)) {
-        const result = await this.check(changes);
+        const result = await this.consider(changes);
         if (result !== "refuted") this.checked.set(change.place, [...inPlace, { changes, effect, result }]);
       }
       yield;
@@ -174,13 +233,12 @@ export class Candidates {
 
   /** A guard is dominated by a weaker one that passes, or that is refused for taking away too much already. */
   private isDominated(effect: Effect, rivals: readonly Checked[]): boolean {
-    const { sample, problem } = this.context;
+    const { sample } = this.context;
     if (disables(effect)) {
       const isExhaustive = sample.goodStates < Infinity && effect.values.length < MAX_EVALUATIONS;
       return isExhaustive || rivals.filter((it) => disables(it.effect)).length >= MAX_DISABLING;
     }
-    const settles = ({ result }: Checked) =>
-      result === "refused" || (result !== "undecided" && problem.solutions === 1);
+    const settles = ({ result }: Checked) => result !== "undecided";
     if (rivals.some((it) => settles(it) && isStricter(effect, it.effect))) return true;
     return rivals.filter((it) => isEquivalent(effect, it.effect)).length >= (effect.restricts ? 1 : MAX_EQUIVALENT);
   }

@@ -17,6 +17,8 @@ export interface CandidateEdit extends Filling {
   readonly by: ast.Expr;
   /** The size of the edit: roughly, how many choices it takes to write it. */
   readonly cost: number;
+  /** It reads only what the action's own text does. */
+  readonly readsNothingNew?: boolean;
 }
 
 export function costOf(changes: readonly CandidateEdit[]): number {

@@ -1,11 +1,16 @@
 /** What is learnt from the failing spec once, and is then shared by all strategies of the search. */
 
 import type { ResolvedText } from "../sketch/holes/next-places.js";
+import type { Roles } from "../tla/roles/roles.js";
+import { Horizon } from "../tla/roles/viewpoint.js";
+import type { Variable } from "../tla/semantics/ir.js";
 import type { CandidateEdit } from "./change.js";
 import { localize, type Suspect } from "./localization.js";
 import { EditSpace } from "./mutations/edit-space.js";
+import { isFaultOfModel } from "./mutations/permissions.js";
 import type { RepairPlace } from "./places.js";
 import type { EditRefutation, Problem, RepairProgress } from "./problem.js";
+import { GoodRuns } from "./replay/good-runs.js";
 import { type Effect, effectsIn, StateSample } from "./replay/state-sample.js";
 import { CounterexampleCache, type TraceReplay } from "./replay/trace-replay.js";
 
@@ -15,6 +20,11 @@ export class RepairContext {
   readonly sample: StateSample;
   /** Ways in which the spec fails as it stands. The checker's comes first. */
   readonly failures: readonly TraceReplay[];
+  readonly goodRuns: GoodRuns;
+  /** The variables that start with any of several values, and that no action changes. */
+  readonly inputs: readonly string[];
+  /** The nearest horizon that new text may not have. */
+  readonly beyondReach: number;
   readonly suspects: readonly Suspect[];
   readonly editSpace: EditSpace;
   readonly effectOf: (change: CandidateEdit) => Effect;
@@ -24,6 +34,7 @@ export class RepairContext {
     readonly problem: Problem,
     readonly progress: RepairProgress,
     readonly resolved: ResolvedText,
+    readonly roles: Roles,
     readonly places: readonly RepairPlace[],
     readonly original: EditRefutation,
   ) {
@@ -35,8 +46,20 @@ export class RepairContext {
     this.cache.counterexamples.push(...this.sample.failures);
     this.failures = [...this.cache.counterexamples];
     this.suspects = localize(this.failures, this.sample.successes);
-    this.editSpace = new EditSpace(resolved);
+    this.editSpace = new EditSpace(resolved, roles);
+    const { initial } = this.sample;
+    const isInput = ({ name, index }: Variable) =>
+      initial.some((state) => state[index] !== initial[0][index]) &&
+      roles.flows.every(({ updates }) => updates.every(({ variable }) => variable.name !== name));
+    this.inputs = schema.model.variables.filter(isInput).map(({ name }) => name);
+    this.beyondReach = isFaultOfModel(original, roles) ? Horizon.forbidden : Horizon.all;
+    this.goodRuns = new GoodRuns(schema, initial, this.poll);
     this.effectOf = effectsIn(schema, this.sample);
+  }
+
+  /** The places that every failure evaluates and that may get new text, most suspect first. */
+  get openPlaces(): RepairPlace[] {
+    return this.suspects.flatMap(({ place, isInAll }) => (isInAll && !place.onlyKeeps ? place : []));
   }
 
   /** The sample has every state of the spec, so an edit that gives very many states is far from what was meant. */

@@ -6,18 +6,15 @@ export interface Suspect {
   readonly place: RepairPlace;
   /** From 0 to 1. */
   readonly suspicion: number;
-  /** What is added to the cost of an edit there, as other places are more suspect. */
-  readonly handicap: number;
+  /** It is nearly as suspect as any. */
+  readonly isLikely: boolean;
   /** Every known failure evaluates it, so one edit there may be enough. */
   readonly isInAll: boolean;
 }
 
-/**
- * The share of the suspicion that comes from being evaluated late in a counterexample, and the handicap for each unit
- * of suspicion below the greatest. They belong to the ranking's weights, and were tuned with them.
- */
+/** The share of the suspicion that comes from being evaluated late in a counterexample. */
 const LATENESS = 0.2;
-const HANDICAP = { slope: 8, most: 2 };
+const NEARLY = 0.125;
 
 /** Most suspect first, by Ochiai's coefficient, with the failures together weighing as much as the successes. */
 export function localize(failures: readonly TraceReplay[], successes: readonly TraceReplay[]): Suspect[] {
@@ -32,5 +29,5 @@ export function localize(failures: readonly TraceReplay[], successes: readonly T
   });
   suspects.sort((a, b) => b.suspicion - a.suspicion);
   const top = suspects[0]?.suspicion;
-  return suspects.map((it) => ({ ...it, handicap: Math.min(HANDICAP.slope * (top - it.suspicion), HANDICAP.most) }));
+  return suspects.map((it) => ({ ...it, isLikely: top - it.suspicion < NEARLY }));
 }

@@ -7,7 +7,7 @@ import { LEAST_COST, MAX_KEPT_COST } from "./mutations/edit-space.js";
 import type { RepairPlace } from "./places.js";
 import { disables, type Effect, isEquivalent } from "./replay/state-sample.js";
 
-// These only order the search, and share out its work. They were set with the ranking's weights.
+// These only order the search, and share out its work.
 
 /** Added to a first edit's cost if it cures none of the failures, and if it alters every value of its place. */
 const PENALTY = { uncured: 5, altered: 3 };
@@ -36,7 +36,7 @@ export async function* pairs(candidates: Candidates): Strategy {
   const effects = cached((_: RepairPlace): Effect[] => []);
   const improved = new Set<CandidateEdit>();
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    for (const cost of JOINING[round] ?? []) yield* addFirstEdits(context, cost, effects, firsts);
+    for (const cost of JOINING[round] ?? []) yield* addFirstEdits(candidates, cost, effects, firsts);
     firsts.sort((a, b) => a.score - b.score);
     for (const [rank, first] of firsts.entries()) {
       // Each round takes in twice as many first edits, and a second edit may cost one more.
@@ -55,17 +55,18 @@ export async function* pairs(candidates: Candidates): Strategy {
 
 /** Adds the changes of one cost that escape the first or the last failure of the spec, one for each effect. */
 async function* addFirstEdits(
-  { cache, failures, editSpace, effectOf }: RepairContext,
+  candidates: Candidates,
   cost: number,
   effects: (place: RepairPlace) => Effect[],
   firsts: FirstEdit[],
 ): Strategy {
+  const { cache, failures, editSpace, effectOf } = candidates.context;
   const targets = failures.filter((_, i) => i === 0 || i === failures.length - 1);
   const tests = [...new Set([...failures, ...cache.counterexamples.slice(0, RECENT_COUNTEREXAMPLES)])];
   for (const place of new Set(targets.flatMap((it) => it.placesEvaluated([])))) {
     for (const change of editSpace.changes(place, cost)) {
       yield;
-      if (targets.every((it) => it.refutes([change]))) continue;
+      if (!candidates.mayWrite(change) || targets.every((it) => it.refutes([change]))) continue;
       const effect = effectOf(change);
       if (disables(effect) || effects(place).some((other) => isEquivalent(effect, other))) continue;
       effects(place).push(effect);

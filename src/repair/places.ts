@@ -16,6 +16,8 @@ import { unitsOf } from "../tla/syntax/tree.js";
 export interface RepairPlace extends NextPlace {
   /** What stands there now: TRUE in a gap, and the variable if it is kept or omitted. */
   readonly original: ast.Expr;
+  /** The only edit that it may get is to keep its variable as it is. */
+  readonly onlyKeeps?: boolean;
 }
 
 export function placesOf(spec: ResolvedText, editable: Editable): RepairPlace[] {

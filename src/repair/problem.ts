@@ -1,14 +1,18 @@
 /** What a search for repairs takes and gives. */
+
 import type { ActionUse, Verdict, Verifier } from "../check/verifier.js";
 import type { Reduction } from "../enumerate/reduction.js";
+import type { NeighbourVerdict } from "../intent/checker.js";
+import type { Difference } from "../intent/difference.js";
 import type { Model } from "../tla/model/model.js";
+import type { RoleOptions } from "../tla/roles/annotations.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Source } from "../tla/source.js";
 import type { Module } from "../tla/syntax/ast.js";
 import type { Config } from "../tla/syntax/config/config.js";
 import type { CandidateEdit } from "./change.js";
-import type { Loss } from "./ranking/behaviour-coverage.js";
+import type { Following } from "./replay/good-runs.js";
 
 export interface Problem {
   readonly modules: Modules;
@@ -20,7 +24,11 @@ export interface Problem {
   readonly actions?: readonly string[];
   /** The most repairs to give. */
   readonly solutions: number;
+  /** Give also those that are nearly as good as the first, if that takes little. */
+  readonly wantsAlternatives: boolean;
   readonly reduction: Reduction;
+  readonly roles: RoleOptions;
+  readonly checksNeighbours: boolean;
   /** The state predicates that a repair must reach on the main instance. */
   reach(model: Model): readonly Expr[];
   /** Who has the last word on the text of a repair. */
@@ -66,12 +74,17 @@ export interface Passing {
   readonly changes: readonly CandidateEdit[];
   readonly states: number;
   readonly actions: readonly ActionUse[];
-  readonly loss: Loss;
-  readonly fingerprint?: string;
+  readonly following: Following;
+  /** How many events of the good runs it never has, and how many it has that they lack. */
+  readonly lost: number;
+  readonly gained: number;
 }
 
 /** A repair whose text has passed every instance. */
 export interface Certified extends Passing {
+  readonly neighbours: readonly NeighbourVerdict[];
+  /** Of each but the first: how it differs from that. */
+  readonly difference?: Difference;
   /** All modules, in the order of `Problem.modules`. */
   readonly sources: readonly Source[];
   readonly checks: readonly { readonly verifier: Verifier; readonly verdict: Verdict }[];
@@ -87,13 +100,18 @@ export const WORK = {
   replay: 0.02,
   action: 0.006,
   value: 0.0015,
-  // In a model check: to build the model, between two polls, for each state, and for each word of new values.
+  // In a model check: to build the model, and between two polls.
   model: 25,
-  poll: 3,
-  state: 0.02,
-  heapWord: 0.0001,
+  poll: 0.7,
   /** To load a sketch, with its derived grammar. */
   sketch: 100,
   /** To verify the text of a candidate, if that fails. */
   certification: 100,
 };
+
+/** Whether the failure is about the constants or an initial state alone, which no edit of an action can mend. */
+export function takesNoStep({ verdict }: Pick<EditRefutation, "verdict">): boolean {
+  const { steps, loop } = verdict.trace;
+  const isOfState = verdict.status === "violated" && ["invariant", "property"].includes(verdict.violation.kind);
+  return steps.length === 0 || (steps.length === 1 && loop === undefined && isOfState);
+}

@@ -1,5 +1,7 @@
 /** What `repair` returns. */
+
 import type { Diagnostic } from "../tla/diagnostic.js";
+import type { AssumedRoles, DistinguishingRun, ExampleRun, NeighbourCheck } from "./intent.js";
 import type {
   Counterexample,
   Evidence,
@@ -50,7 +52,7 @@ export interface Tried {
   readonly singleEdits: number;
   readonly pairsOfEdits: number;
   readonly sketches: number;
-  /** Candidates that pass, but lose an action or a state to reach. */
+  /** Candidates that pass, but gut the protocol, pass vacuously, or miss a state or a run that was asked for. */
   readonly refused: number;
 }
 
@@ -61,6 +63,28 @@ export interface Repair {
   /** Where to apply it, if that is not the working folder. */
   readonly diffFolder?: string;
   readonly after?: Behaviour;
+  /** Of what a sample of the failing spec's good runs does, the share that is still possible. */
+  readonly kept?: number;
+  /** A shortest of those runs whose last step is no longer possible. */
+  readonly takesAway?: ExampleRun;
+  /** Of the first repair. */
+  readonly neighbours?: readonly NeighbourCheck[];
+  /** Of each other repair. */
+  readonly difference?: DistinguishingRun;
+}
+
+/** Two steps of one action that a guard would have to tell apart: one of the counterexample, and one of a good run. */
+export interface RepairDilemma {
+  readonly file: string;
+  readonly line: number;
+  readonly action: string;
+  /** What its process sees in each, by expression, as TLA+ text. */
+  readonly wrong: Readonly<Record<string, string>>;
+  readonly right: Readonly<Record<string, string>>;
+  /** Whether those differ. If not, the process lacks the information. */
+  readonly isDistinguishable: boolean;
+  /** The variables in which the two states differ. */
+  readonly differing: readonly string[];
 }
 
 export interface RepairSolution extends Repair {
@@ -77,6 +101,7 @@ export type RepairAnswer = Evidence & {
   readonly originalFailure?: FailedEvaluation;
   readonly before?: Behaviour;
   readonly tried?: Tried;
+  readonly roles?: AssumedRoles;
   /** With `keepCounterexamples`: some of those that drove the search, in their order. */
   readonly counterexamples?: readonly Counterexample[];
 } & (
@@ -84,6 +109,8 @@ export type RepairAnswer = Evidence & {
         readonly status: "repaired";
         /** With `solutions`: each has a state graph of its own. The best is first, and is the one above. */
         readonly solutions?: readonly RepairSolution[];
+        /** Without `solutions`: others that are nearly as good. */
+        readonly alternatives?: readonly RepairSolution[];
       })
     | { readonly status: "already-correct" }
     | {
@@ -92,6 +119,7 @@ export type RepairAnswer = Evidence & {
         readonly suspects?: readonly SuspectPlace[];
         /** The smallest of the candidates that `tried.refused` counts. One may be right, if only the fault does more. */
         readonly refusedEdits?: readonly (readonly Edit[])[];
+        readonly dilemma?: RepairDilemma;
         /** Why nothing was tried: the spec fails before any step, or no text that may be edited has a part in it. */
         readonly reason?: "before-any-step" | "nothing-to-edit";
       }

@@ -1,5 +1,7 @@
 /** What the library returns and `--json` prints: plain data, which can cross threads. */
+
 import type { Diagnostic, Limit } from "../tla/diagnostic.js";
+import type { AssumedRoles, DistinguishingRun, IntentFindings } from "./intent.js";
 
 /** A value in the Informal Trace Format (Apalache's ADR 15). */
 export type ItfValue = boolean | string | readonly ItfValue[] | { readonly [field: string]: ItfValue };
@@ -49,8 +51,17 @@ export interface Verification {
 }
 
 export interface ReportedViolation {
-  readonly kind: "invariant" | "deadlock" | "property" | "assumption" | "assert" | "postcondition" | "reach";
-  /** The name in the cfg, that of the assumption, or the predicate that no state satisfies. */
+  readonly kind:
+    | "invariant"
+    | "deadlock"
+    | "property"
+    | "assumption"
+    | "assert"
+    | "postcondition"
+    | "reach"
+    | "possible"
+    | "never";
+  /** The name in the cfg, that of the assumption, the predicate that no state satisfies, or the stated run. */
   readonly name?: string;
   /** The conjunct, assumption or Assert that is false. */
   readonly detail?: Diagnostic;
@@ -136,6 +147,8 @@ export interface Solution {
   readonly verifiedBy: readonly Verification[];
   /** Those about this completion. */
   readonly warnings: readonly Diagnostic[];
+  /** How it differs from the first, if a short run shows that. */
+  readonly difference?: DistinguishingRun;
 }
 
 /** What happens with TRUE in the place of a synthesized guard. It is "unknown" if that check did not finish. */
@@ -157,6 +170,12 @@ export interface Solved extends Evidence {
   readonly least: boolean;
   /** A smaller completion that is right, and the actions that do nothing in it. */
   readonly passedOver?: { readonly holes: Readonly<Record<string, string>>; readonly idleActions: readonly string[] };
+  /** How the spec was read, if some grammar was derived. */
+  readonly roles?: AssumedRoles;
+  /** Unless the smallest completion was asked for. */
+  readonly intent?: IntentFindings;
+  /** Without `solutions`: other good completions that the search came across, and that behave otherwise. */
+  readonly alternatives?: readonly Solution[];
   /** With `solutions`: each has a state graph of its own. The best is first, and is the one above. */
   readonly solutions?: readonly Solution[];
   /** With `solutions`: it is proved that every right completion has the state graph of one of them. */
@@ -199,6 +218,13 @@ export interface LimitReached {
   readonly detail?: Diagnostic;
 }
 
+export interface Stall {
+  /** The candidate that came through the most states before it went wrong. */
+  readonly closest?: Counterexample | FailedEvaluation;
+  /** A variable that grew all along the deepest path of a candidate whose check did not end. */
+  readonly growing?: { readonly variable: string; readonly candidate: Readonly<Record<string, string>> };
+}
+
 /** The run stopped early, which says nothing about the spec. */
 export interface Limited<Answer, Stats> {
   readonly status: "limit";
@@ -207,6 +233,8 @@ export interface Limited<Answer, Stats> {
   readonly distinctStates: number;
   readonly warnings: readonly Diagnostic[];
   readonly stats: Stats;
+  /** Why a search has no answer so far. */
+  readonly stall?: Stall;
   /** The answer, if the limit came after it: while TLC was confirming it, or a better one was looked for. */
   readonly answer?: Answer;
 }
@@ -245,6 +273,8 @@ export type ProgressEvent<Answer> =
   | Progress
   /** Something that should not wait for the end of the run. A result of status `limit` has it too. */
   | { readonly kind: "warning"; readonly warning: Diagnostic }
+  /** A search has no answer yet. A result of status `limit` has the last of these. */
+  | { readonly kind: "stall"; readonly stall: Stall }
   /** Output of the spec's Print or PrintT. */
   | { readonly kind: "print"; readonly text: string }
   /** Distributed TLC waits for workers, which are started with this command. */

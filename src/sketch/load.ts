@@ -1,9 +1,12 @@
 /** From a spec, its cfg and holes.json to a sketch. */
 
+import { statedRuns } from "../check/stated-runs.js";
 import { InputError } from "../tla/diagnostic.js";
 import { Level, requireLevel } from "../tla/model/levels.js";
 import { buildModel } from "../tla/model/model.js";
 import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
+import type { RoleOptions } from "../tla/roles/annotations.js";
+import { Horizon } from "../tla/roles/viewpoint.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
@@ -15,7 +18,7 @@ import { ModelTypes } from "../tla/types/model-types.js";
 import { mayReorder } from "./choice-order.js";
 import { withDerivedRules } from "./derive/derive.js";
 import { Locality } from "./derive/locality.js";
-import { checkReads, type Draft, draftGrammars } from "./grammar/draft.js";
+import { checkReads, type Draft, type DraftInstance, draftGrammars, instanceIn } from "./grammar/draft.js";
 import type { Term } from "./grammar/grammar.js";
 import { buildGrammar } from "./grammar/productions.js";
 import { typeGrammars } from "./grammar/typing.js";
@@ -38,6 +41,7 @@ export interface SketchInput {
   /** Added to those of holes.json. */
   readonly extraChecks?: readonly Config[];
   readonly skipExtraChecks?: boolean;
+  readonly roles?: RoleOptions;
   /** Applied to every cfg, where `modules` wrap the spec that the cfgs were written for. */
   readonly adapt?: (config: Config) => Config;
 }
@@ -46,7 +50,9 @@ export interface SketchInput {
 export function loadSketch(input: SketchInput): Sketch {
   const { requests: asked, configs, file } = readRequests(input);
   const { modules } = input;
-  const requests = asked.every(hasRules) ? asked : withDerivedRules(asked, cutSpecs(modules, [configs[0]], asked)[0]);
+  const { requests, roles } = asked.every(hasRules)
+    ? { requests: asked, roles: undefined }
+    : withDerivedRules(asked, cutSpecs(modules, [configs[0]], asked)[0], input.roles);
   const { specs, drafts, models, placements } = buildModels(modules, configs, requests);
   for (const predicate of file?.reach ?? []) {
     requireLevel(resolveExpression(predicate, models[0].spec.scope), Level.state, "The predicate to reach");
@@ -56,11 +62,13 @@ export function loadSketch(input: SketchInput): Sketch {
   const typings = types.map((own, instance) => typeGrammars(drafts, instance, own, requests, placements[0]));
   const template = new Template(modules, requests, specs[0]);
 
+  /** With those that `withModel` adds. */
+  const all = [...models];
   const holes = new Array<Hole>(requests.length);
   const fillers = new Array<Filler>(requests.length);
   drafts.forEach((draft, i) => {
     const own = typings.map((byDraft) => byDraft[i]);
-    const grammar = buildGrammar(draft, own, models);
+    const grammar = buildGrammar(draft, own, all);
     for (const index of draft.holes) {
       const { span } = specs[0].sites[index].node;
       const kind = conditions.has(index) ? "pre" : "post";
@@ -73,7 +81,7 @@ export function loadSketch(input: SketchInput): Sketch {
         span,
         grammar,
         updates,
-        derived: rules.derived === true,
+        derived: rules.derived,
       };
       fillers[index] = new Filler(holes[index], draft, own);
     }
@@ -91,8 +99,8 @@ export function loadSketch(input: SketchInput): Sketch {
     }),
   );
   if (pastView.length > 0) {
-    const sketch = loadSketch({ ...input, adapt: (config) => withoutView(input.adapt?.(config) ?? config) });
-    return { ...sketch, warnings: [...sketch.warnings, viewDropped(pastView[0].spec.config)] };
+    const unviewed = loadSketch({ ...input, adapt: (config) => withoutView(input.adapt?.(config) ?? config) });
+    return { ...unviewed, warnings: [...unviewed.warnings, viewDropped(pastView[0].spec.config)] };
   }
 
   const syntaxOf = (terms: readonly Term[], shielded: readonly number[]) =>
@@ -103,21 +111,33 @@ export function loadSketch(input: SketchInput): Sketch {
   const complete = (terms: readonly Term[], shielded: readonly number[]): Completion => {
     const written = syntaxOf(terms, shielded);
     const sources = template.fill(written);
+    const isLocal = (hole: number) =>
+      (holes[hole].derived?.horizonOf(written[hole]) ?? Horizon.remote) < Horizon.remote;
     review ??= specs[0].sites.map((site) => new Locality(models[0], types[0], site));
     return {
       expressions: written.map((it) => printExpression(it)),
       sources,
-      warnings: review.flatMap((it, i) => it.warnings(holes[i], fillers[i].definition(terms[i], 0).body)),
+      warnings: review.flatMap((it, i) =>
+        isLocal(i) ? [] : it.warnings(holes[i], fillers[i].definition(terms[i], 0).body),
+      ),
     };
   };
-  return {
+  const sketch: Sketch = {
     holes,
     models,
+    roles,
+    runs: statedRuns(models[0]),
     interchangeable: placements[0].runs((a, b) => holes[a].grammar === holes[b].grammar),
     reach: file?.json.reach ?? [],
     warnings: holes.flatMap(({ name, span }) => translationWarnings(`What fills the hole ${name}`, span)),
-    holesFile: () => writeHolesFile(requests, file?.json),
+    holesFile: (rulesOf) => writeHolesFile(requests, file?.json, rulesOf),
+    withModel(config) {
+      all.push(furtherModel(modules, config, requests, drafts));
+      return { ...sketch, models: [...all] };
+    },
+    compile: (hole, expr, bound, instance) => fillers[hole].compile(expr, bound, instance, all[instance]),
     complete,
+    syntaxOf: (terms) => syntaxOf(terms, []),
     mayNeedShield,
     mayReorder: () => mayReorder(models, holes, template),
     candidate(terms, instance) {
@@ -131,6 +151,20 @@ export function loadSketch(input: SketchInput): Sketch {
       };
     },
   };
+  return sketch;
+}
+
+/** Adds an instance to each draft, unless the cfg is refused. */
+function furtherModel(modules: Modules, config: Config, requests: readonly RuledRequest[], drafts: readonly Draft[]) {
+  const names = requests.map(({ name }) => name);
+  let instances: DraftInstance[] = [];
+  const [{ spec, constants }] = cutSpecs(modules, [config], requests, ([scopes]) => {
+    instances = drafts.map((draft) => instanceIn(draft, scopes[draft.holes[0]], names));
+    return [requests.map((_, hole) => instances[drafts.findIndex(({ holes }) => holes.includes(hole))].args)];
+  });
+  const model = buildModel(spec, { holes: constants });
+  for (const [i, draft] of drafts.entries()) draft.instances.push(instances[i]);
+  return model;
 }
 
 function hasRules(request: HoleRequest): request is RuledRequest {

@@ -26,6 +26,21 @@ test("a spec that passes is left alone", async () => {
   expect(result).toMatchObject({ status: "already-correct", verifiedBy: [{ distinctStates: 3 }], written: [] });
 });
 
+test("a spec that passes against a stated run is refused", async () => {
+  await expect(run(`${lockWith("holder = {}")}\n\\* @never Take`, LOCK_CONFIG)).rejects.toThrow("it has this run");
+});
+
+test("a ghost is not falsified through a definition", async () => {
+  const body = `VARIABLES x,
+          seen \\* @ghost
+Init == x = 0 /\\ seen = {}
+Entry == x + 1
+Next == x < 2 /\\ x' = x + 1 /\\ seen' = seen \\cup {Entry}
+Few == 2 \\notin seen`;
+  const { edits = [] } = await run(body, `${INIT_NEXT}INVARIANT Few CHECK_DEADLOCK FALSE`);
+  expect(edits.map(({ action }) => action)).toEqual(["Next"]);
+});
+
 test("a missing guard is added, and the spec is compared with what it was", async () => {
   expect(await run(lockWith(""), LOCK_CONFIG)).toMatchObject({
     status: "repaired",
@@ -124,4 +139,19 @@ test("git applies what the command prints, and --write makes the same edit", asy
   for (const folder of [written, patched]) {
     expect(readFileSync(join(folder, "Spec.tla"), "utf8")).toBe(saved("x < Max /\\ x' = x + 1"));
   }
+});
+
+test.each([
+  ["Head(queue)", "queue # <<>>"],
+  ["queue[n]", "n \\in DOMAIN queue"],
+])("%s is guarded by what it needs", async (read, guard) => {
+  const body = `VARIABLES queue, total
+Init == queue = <<>> /\\ total = 0
+Put == queue = <<>> /\\ queue' = <<1>> /\\ UNCHANGED total
+Take(n) == /\\ total = 0
+           /\\ total' = ${read}
+           /\\ UNCHANGED queue
+Next == Put \\/ \\E n \\in {1} : Take(n)`;
+  const { edits } = await run(body, `${INIT_NEXT}CHECK_DEADLOCK FALSE`);
+  expect(edits).toMatchObject([{ action: "Take", after: guard }]);
 });

@@ -5,8 +5,10 @@ import { EditSpace } from "../../src/repair/mutations/edit-space.js";
 import { protectedIn } from "../../src/repair/mutations/protected.js";
 import { placesOf } from "../../src/repair/places.js";
 import { ResolvedText } from "../../src/sketch/holes/next-places.js";
+import { Roles } from "../../src/tla/roles/roles.js";
 import { loadModules } from "../../src/tla/semantics/modules.js";
 import { parseConfig } from "../../src/tla/syntax/config/parse.js";
+import { ModelTypes } from "../../src/tla/types/model-types.js";
 import { moduleText } from "../models.js";
 
 export function problemOf(body, cfg = "INIT Init NEXT Next", { others = {}, actions = undefined, reach = [] } = {}) {
@@ -19,7 +21,13 @@ export function problemOf(body, cfg = "INIT Init NEXT Next", { others = {}, acti
     reach.map((text) => predicateOf(text, resolved.model)),
   );
   const places = placesOf(resolved, { modules: [...modules.byName.values()], fixed, actions });
-  return { modules, config, resolved, places, editSpace: new EditSpace(resolved) };
+  return {
+    modules,
+    config,
+    resolved,
+    places,
+    editSpace: new EditSpace(resolved, new Roles(resolved.model, new ModelTypes(resolved.model))),
+  };
 }
 
 /** A lock whose `Take` has `guard`. It is right with `holder = {}`. */

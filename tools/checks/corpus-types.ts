@@ -2,6 +2,7 @@
  * Checks that every variable of the models in corpus/ and industry/ gets a type without `any` in it. With `--grammars`, a grammar is also derived for a new
  * guard and for an update of each model's last actions, and must load again as `scythe grammar` prints it.
  */
+
 import { join } from "node:path";
 import { loadSpec } from "../../src/library/stages/inputs.js";
 import { loadSketch } from "../../src/sketch/load.js";
@@ -9,10 +10,10 @@ import { InputError } from "../../src/tla/diagnostic.js";
 import { buildModel } from "../../src/tla/model/model.js";
 import { resolveSpec } from "../../src/tla/semantics/spec.js";
 import { ModelTypes } from "../../src/tla/types/model-types.js";
+import { actionsOf } from "../harness/action-parts.js";
 import { CommandLine } from "../harness/command-line.js";
 import { corpusModels } from "../harness/shared-folder.js";
 import { Tally } from "../harness/tally.js";
-import { actionsOf } from "./action-parts.js";
 
 const ACTIONS_PER_MODEL = 3;
 /** These say that no hole can stand in the place, whatever its grammar. */

@@ -2,12 +2,13 @@
  * Cuts a guard and an update out of each of some corpus models, and checks that both are filled again without a grammar.
  * `--tlc` has TLC check each answer.
  */
+
 import { synthesize } from "../../src/index.js";
 import { loadSpec } from "../../src/library/stages/inputs.js";
+import { actionsOf } from "../harness/action-parts.js";
 import { CommandLine } from "../harness/command-line.js";
 import { type CorpusModel, corpusModels } from "../harness/shared-folder.js";
 import { Tally } from "../harness/tally.js";
-import { actionsOf } from "./action-parts.js";
 
 const TIMEOUT_SECONDS = 30;
 

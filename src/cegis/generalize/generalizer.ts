@@ -6,6 +6,7 @@
 
 import { type Dynamics, dynamicsOf, sameState } from "../../check/dynamics/dynamics.js";
 import { atomsIn, type Goal, goalsOf } from "../../check/liveness/goals.js";
+import { agreesWith, type StatedRun } from "../../check/stated-runs.js";
 import type { Candidate, Outcome, State, Trace } from "../../check/verifier.js";
 import type { Sketch } from "../../sketch/sketch.js";
 import { ActionNode } from "../../tla/actions/action-tree.js";
@@ -126,6 +127,36 @@ export class Generalizer {
       predicate,
       states.map((state): Step => [state, state]),
     );
+  }
+
+  /** If the candidate is at odds with a stated run: the condition under which another completion is too. */
+  oddsWith(run: StatedRun, candidate: Candidate): Constraint | undefined {
+    let agrees = false;
+    this.dynamics.fill(candidate.fillings);
+    const { pins } = this.tracer.pinning([], () => {
+      agrees = agreesWith(run, this.model);
+    });
+    return agrees ? undefined : pins;
+  }
+
+  /** The values that holes gave in these states, up to `most` of those that `isWanted`. */
+  valuesIn(states: readonly State[], isWanted: (hole: number) => boolean, most: number): Atom[] {
+    const atoms = new Map<string, Atom>();
+    for (const state of states) {
+      for (const { atom } of this.implicantOf(this.everythingRemains(state)))
+        if (isWanted(atom.hole) && atoms.size < most) atoms.set(`${atom.hole} ${atom.at.values}`, atom);
+      if (atoms.size === most) break;
+    }
+    return [...atoms.values()];
+  }
+
+  /** Atoms, each with its truth for the candidate, that are enough to give a condition the value `holds`. */
+  implicantOf(condition: Constraint, holds = true): { atom: Atom; holds: boolean }[] {
+    if (condition.kind === "atom") return [{ atom: condition, holds }];
+    if (condition.kind === "not") return this.implicantOf(condition.operand, !holds);
+    const { kind, operands } = condition;
+    const enough = (kind === "any") === holds ? operands.find((it) => this.tracer.meets(it) === holds) : undefined;
+    return (enough ? [enough] : operands).flatMap((it) => this.implicantOf(it, holds));
   }
 
   /** With `owed`, a name for each state, any path will do that comes to the last state under the last name. */

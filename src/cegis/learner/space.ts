@@ -23,10 +23,11 @@ const GROWTH_BEFORE_REFRESH = 0.3;
 const CONFLICTS_PER_SHRINK = 10;
 /** How many times more work one grammar may have had than another, when nothing satisfies the constraints. */
 const MAX_LEAD = 16;
-const MAX_BYTES = 300 << 20;
 
 export interface SpaceOptions {
   readonly reduction: Reduction;
+  /** The memory that the expressions and the solvers may take. Default: any. */
+  readonly maxBytes?: number;
   /** Called often in long loops. It stops the search by throwing. */
   poll(): void;
   /**
@@ -186,9 +187,13 @@ export class Space {
 
   private poll(): void {
     this.options.poll();
+    const { maxBytes = Infinity } = this.options;
     const solvers = (this.narrow?.bytes ?? 0) + (this.wide?.bytes ?? 0);
-    if (this.enumerators.reduce((sum, { bytes }) => sum + bytes, solvers) > MAX_BYTES) {
-      throw new LimitError("search", `The expressions still to be tried need over ${MAX_BYTES >> 20} MB of memory`);
+    if (this.enumerators.reduce((sum, { bytes }) => sum + bytes, solvers) > maxBytes) {
+      throw new LimitError(
+        "search",
+        `The expressions still to be tried need over ${Math.round(maxBytes / 2 ** 20)} MB of memory`,
+      );
     }
   }
 }

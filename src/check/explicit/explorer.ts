@@ -200,7 +200,7 @@ function viewOf({ model, view }: Plan, group?: Group): (() => Value) | undefined
   };
 }
 
-function firstFalse(checks: readonly CompiledClaim[]): Claim | undefined {
+export function firstFalse(checks: readonly CompiledClaim[]): Claim | undefined {
   for (let i = 0; i < checks.length; i++) if (!checks[i].holds(NO_ARGUMENTS)) return checks[i].claim;
   return undefined;
 }

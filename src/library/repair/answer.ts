@@ -1,12 +1,21 @@
 /** Makes what a search for repairs found into data for a report. */
 
+import { dynamicsOf } from "../../check/dynamics/dynamics.js";
+import { pathTrace } from "../../check/explicit/traces.js";
 import { type ActionUse, asWritten } from "../../check/verifier.js";
 import { type CandidateEdit, costOf, textAfter, textAt } from "../../repair/change.js";
+import type { Dilemma } from "../../repair/dilemma.js";
 import { labelOf, type RepairPlace } from "../../repair/places.js";
-import type { Certified, EditRefutation, Problem, RepairProgress } from "../../repair/problem.js";
-import { type RepairSearch, takesNoStep } from "../../repair/search.js";
+import {
+  type Certified,
+  type EditRefutation,
+  type Problem,
+  type RepairProgress,
+  takesNoStep,
+} from "../../repair/problem.js";
+import type { RepairSearch } from "../../repair/search.js";
 import { diffFolder, unifiedDiff } from "../../report/diff.js";
-import type { Behaviour, Edit, RepairAnswer, RepairSolution } from "../../results/repair.js";
+import type { Behaviour, Edit, RepairAnswer, RepairDilemma, RepairSolution } from "../../results/repair.js";
 import type { SearchStats, SynthesisProgress } from "../../results/results.js";
 import { translationWarnings } from "../../sketch/holes/template.js";
 import { alternativesOf } from "../../tla/actions/alternatives.js";
@@ -14,9 +23,19 @@ import { type Diagnostic, locate } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import { type Expr, isConnective } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
+import { printExpression } from "../../tla/syntax/print.js";
+import { formatValue } from "../../tla/values/inspect.js";
+import { FAILED } from "../../tla/values/value.js";
 import type { RepairOptions } from "../options.js";
 import { verificationOf } from "../stages/verifiers.js";
 import { wrongnessOf } from "../synthesis/counterexamples.js";
+import {
+  assumedRoles,
+  distinguishingRun,
+  exampleRun,
+  neighbourCheckOf,
+  neighbourWarnings,
+} from "../synthesis/intent.js";
 
 const MAX_SUSPECTS = 8;
 const MAX_REFUSED = 3;
@@ -34,7 +53,7 @@ export function figuresOf(progress: RepairProgress, config: string): SynthesisPr
 }
 
 export function answerOf(
-  { repairs, candidates, progress }: RepairSearch,
+  { repairs, candidates, progress, roles, dilemma }: RepairSearch,
   problem: Problem,
   { failure, statesBefore, warnings, stats }: Circumstances,
   { keepCounterexamples }: RepairOptions,
@@ -42,12 +61,15 @@ export function answerOf(
   const wrong = wrongnessOf(failure.model, asWritten(failure.model), failure.verdict);
   const checker = candidates?.checker;
   const suspects = candidates?.context.suspects ?? [];
-  const { places, singles, pairs, sketches, refused } = progress;
+  const { places, singles, pairs, sketches } = progress;
+  const gutting = candidates?.passing.filter((it) => candidates.ranking.guts(it)).map(({ changes }) => changes) ?? [];
+  const refused = progress.refused + gutting.length;
   const common = {
     ...("violation" in wrong ? { original: wrong } : { originalFailure: wrong }),
     ...(checker && { before: behaviourOf(statesBefore, checker.before, failure.model) }),
     ...(keepCounterexamples && { counterexamples: checker?.refutations.flatMap(counterexampleOf) ?? [] }),
     tried: { places, suspects: suspects.length, singleEdits: singles, pairsOfEdits: pairs, sketches, refused },
+    roles: assumedRoles(roles),
     written: [],
     stats,
   };
@@ -58,18 +80,24 @@ export function answerOf(
       suspicion: Math.round(100 * suspicion) / 100,
     }));
     const reason = takesNoStep(failure) ? "before-any-step" : listed.length === 0 ? "nothing-to-edit" : undefined;
-    const smallest = candidates?.refused.toSorted((a, b) => costOf(a) - costOf(b)).slice(0, MAX_REFUSED) ?? [];
-    const clues = { suspects: listed, refusedEdits: smallest.map(editsOf) };
+    const smallest = [...gutting, ...(candidates?.refused ?? [])]
+      .sort((a, b) => costOf(a) - costOf(b))
+      .slice(0, MAX_REFUSED);
+    const clues = {
+      suspects: listed,
+      refusedEdits: smallest.map(editsOf),
+      ...(dilemma && { dilemma: reported(dilemma) }),
+    };
     return { status: "not-found", ...(reason && { reason }), ...clues, verifiedBy: [], warnings, ...common };
   }
-  const solutions = repairs.map((repair) => solutionOf(repair, problem, failure.model));
-  const [best] = solutions;
-  const all = problem.solutions > 1 && { solutions };
+  const solutions = repairs.map((repair) => solutionOf(repair, problem, roles.model));
+  const [best, ...alternatives] = solutions;
+  const all = problem.solutions > 1 ? { solutions } : alternatives.length > 0 && { alternatives };
   return { status: "repaired", ...best, warnings: [...warnings, ...best.warnings], ...all, ...common };
 }
 
 function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSolution {
-  const { changes, checks, actions } = repair;
+  const { changes, checks, actions, following, neighbours, difference } = repair;
   const files = editedFiles(problem, repair);
   const folder = diffFolder(...files);
   const [{ verdict }] = checks;
@@ -78,6 +106,9 @@ function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSo
     diff: unifiedDiff(...files),
     ...(folder !== undefined && { diffFolder: folder }),
     after: behaviourOf(verdict.distinctStates, actions, model),
+    kept: Math.round(100 * following.kept) / 100,
+    ...(following.refused && { takesAway: exampleRun(pathTrace(following.refused, dynamicsOf(model)), model) }),
+    ...(difference ? { difference: distinguishingRun(difference) } : { neighbours: neighbours.map(neighbourCheckOf) }),
     verifiedBy: checks.map((check) => verificationOf(check.verifier, check.verdict)),
     warnings: [
       ...changes.flatMap(({ place }) =>
@@ -87,8 +118,18 @@ function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSo
         ),
       ),
       ...verdict.warnings,
+      ...neighbourWarnings(neighbours),
     ],
   };
+}
+
+function reported({ place, views, differing }: Dilemma): RepairDilemma {
+  const viewIn = (step: "wrong" | "right") =>
+    Object.fromEntries(
+      views.map((it) => [printExpression(it.expr), it[step] === FAILED ? "(no value)" : formatValue(it[step])]),
+    );
+  const isDistinguishable = views.some(({ wrong, right }) => wrong !== right);
+  return { ...whereIs(place), wrong: viewIn("wrong"), right: viewIn("right"), isDistinguishable, differing };
 }
 
 /** The user's files as they are, and as a repair leaves them. One file may hold several modules. */

@@ -1,6 +1,8 @@
 /** Checks the spec that is to be repaired, as it stands. */
+
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import { narrowed } from "../../check/narrow.js";
+import { agreesWith, statedRuns } from "../../check/stated-runs.js";
 import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
 import type { Certified, EditRefutation, Problem } from "../../repair/problem.js";
 import { InputError, LimitError } from "../../tla/diagnostic.js";
@@ -40,6 +42,11 @@ export async function diagnose(problem: Problem, models: readonly Model[], conte
         missed.span,
         "Cut a hole where it is held back, and run scythe synth with --reach.",
       );
+    }
+    const odd = instance === 0 ? statedRuns(model).find((run) => !agreesWith(run, model)) : undefined;
+    if (odd) {
+      const message = `The spec passes, but it ${odd.kind === "never" ? "has" : "lacks"} this run, so there is no counterexample to start from.`;
+      throw new InputError("bad-run", message, odd.span, "Cut a hole where the run is decided, and run scythe synth.");
     }
     findings.push({ verifier, verdict });
   }

@@ -100,7 +100,10 @@ async function problemOf(options: RepairOptions, context: Context, poll: (progre
     configs,
     actions: options.actions,
     solutions: options.solutions ?? 1,
+    wantsAlternatives: options.solutions === undefined && extra.length === 0 && options.verifier !== "tlc",
     reduction: options.reduction ?? "interpretation",
+    roles: options,
+    checksNeighbours: !options.skipExtraChecks,
     reach: (model) => (options.reach ?? []).map((text) => predicateOf(text, model)),
     verifierOf: (model, instance) =>
       verifierFor(model, instance === 0 ? { ...options, distributed: undefined } : options, context),

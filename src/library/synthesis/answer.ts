@@ -17,6 +17,7 @@ import { strengthAdvice } from "../attack/advice.js";
 import { fairnessAdvice } from "../stages/advice.js";
 import { configNameOf, verificationOf } from "../stages/verifiers.js";
 import { holesOf, refutationsOf, wrongnessOf } from "./counterexamples.js";
+import { assumedRoles, findingsOfIntent, horizonWarnings, neighbourWarnings } from "./intent.js";
 import type { SketchSearch } from "./search.js";
 
 /** Writing an answer in parses the spec again, which takes as long as a small search. */
@@ -39,6 +40,11 @@ export function solutionOf(search: SketchSearch): Solved {
       holes: holesOf(sketch, completionOf(firstHeld, sketch).expressions),
       idleActions: [...new Set(firstHeld.idle.map(({ hole }) => sketch.holes[hole].action))],
     };
+  const assessed = search.intent?.best?.completion === best[0] ? search.intent.best : undefined;
+  const intent = assessed && findingsOfIntent(assessed, sketch, search.isMaximal);
+  const ofIntent = assessed && intent ? [...horizonWarnings(intent), ...neighbourWarnings(assessed.neighbours)] : [];
+  const alternatives =
+    options.solutions === undefined ? [...search.differences.keys()].map((it) => described(it, search)) : [];
   const ofLater = solutions
     .slice(1)
     .flatMap((it, i) =>
@@ -49,20 +55,23 @@ export function solutionOf(search: SketchSearch): Solved {
   return {
     status: "solved",
     holes,
-    least: best[0].least && !sketch.mayReorder(),
+    least: best[0].least && !search.intent && !sketch.mayReorder(),
     ...(passedOver && { passedOver }),
     diff,
     ...(folder !== undefined && { diffFolder: folder }),
+    ...(sketch.roles && { roles: assumedRoles(sketch.roles) }),
+    ...(intent && { intent }),
+    ...(alternatives.length > 0 && { alternatives }),
     ...(options.solutions !== undefined && { solutions, allSolutions: search.exhausted !== undefined }),
     ...sampleOf(search),
     verifiedBy,
-    warnings: distinct([...sketchWarnings(sketch), ...warnings, ...ofLater, ...cutShort(search)]),
+    warnings: distinct([...sketchWarnings(sketch), ...warnings, ...ofIntent, ...ofLater, ...cutShort(search)]),
     written: [],
     stats: search.stats,
   };
 }
 
-function described(accepted: Accepted, { sketch, verifiers }: SketchSearch): Solution {
+function described(accepted: Accepted, { sketch, verifiers, differences }: SketchSearch): Solution {
   const { verdicts } = accepted;
   const { expressions, sources, warnings } = completionOf(accepted, sketch);
   const originals = asWritten(sketch.models[0]).sources();
@@ -75,6 +84,7 @@ function described(accepted: Accepted, { sketch, verifiers }: SketchSearch): Sol
     ...(folder !== undefined && { diffFolder: folder }),
     verifiedBy: verifiers.map((verifier, i) => verificationOf(verifier, verdicts[i])),
     warnings: distinct([...idleWarnings(accepted, sketch), ...warnings, ...ofChecks]),
+    ...(differences.has(accepted) && { difference: differences.get(accepted) }),
   };
 }
 
@@ -164,7 +174,10 @@ export async function explainGuards(search: SketchSearch, terms: readonly Term[]
     const necessity = found[i] ?? { status: "unknown" };
     if (necessity.status !== "needed") return { hole, status: necessity.status };
     const { instance, candidate, verdict, lost = -1, shortest } = necessity;
-    const without = wrongnessOf(sketch.models[instance], candidate, verdict, options.reach?.[lost]);
+    const without = wrongnessOf(sketch.models[instance], candidate, verdict, {
+      kind: "reach",
+      name: options.reach?.[lost],
+    });
     return { hole, status: "needed", without, shortest };
   });
 }

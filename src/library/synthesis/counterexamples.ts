@@ -4,10 +4,11 @@ import type { Refutation } from "../../cegis/events.js";
 import { dynamicsOf } from "../../check/dynamics/dynamics.js";
 import type { Candidate, Verdict } from "../../check/verifier.js";
 import { reportedTrace } from "../../faults/steps.js";
-import type { Counterexample, FailedEvaluation, Refutations } from "../../results/results.js";
+import type { Counterexample, FailedEvaluation, Refutations, ReportedViolation } from "../../results/results.js";
 import type { Term } from "../../sketch/grammar/grammar.js";
 import type { Sketch } from "../../sketch/sketch.js";
 import type { Model } from "../../tla/model/model.js";
+import { printExpression } from "../../tla/syntax/print.js";
 import { configNameOf } from "../stages/verifiers.js";
 
 /** How many of the first refutations a sample keeps, and how many of the last. */
@@ -22,12 +23,19 @@ export function holesOf(sketch: Sketch, expressions: readonly string[]): Record<
   return Object.fromEntries(sketch.holes.map(({ name }, i) => [name, expressions[i]]));
 }
 
-/** `missed` is the predicate to reach that a candidate which passes does not reach. Its trace has no states. */
+export function textsOf(sketch: Sketch, terms: readonly Term[]): Record<string, string> {
+  return holesOf(
+    sketch,
+    sketch.syntaxOf(terms).map((it) => printExpression(it)),
+  );
+}
+
+/** `missed` is what is wrong with a candidate that passes: a predicate or a run. Its trace has no states. */
 export function wrongnessOf(
   model: Model,
   { fillings }: Candidate,
   verdict: Verdict,
-  missed?: string,
+  missed: ReportedViolation = { kind: "reach" },
 ): Counterexample | FailedEvaluation {
   // The actions of a trace are found only now, by the holes' fillings.
   dynamicsOf(model).fill(fillings);
@@ -36,7 +44,7 @@ export function wrongnessOf(
   if (verdict.status === "error") return { config, diagnostic: verdict.diagnostic, trace };
   return {
     config,
-    violation: verdict.status === "violated" ? verdict.violation : { kind: "reach", name: missed },
+    violation: verdict.status === "violated" ? verdict.violation : missed,
     trace,
   };
 }
@@ -47,11 +55,11 @@ export function refutationsOf(
   refutations: readonly Refutation[],
   reach: readonly string[],
 ): Refutations {
-  const textOf = (terms: readonly Term[]) => holesOf(sketch, sketch.complete(terms, []).expressions);
-  const all = refutations.map(({ terms, instance, verdict, lost = -1 }) => ({
-    ...wrongnessOf(sketch.models[instance], sketch.candidate(terms, instance), verdict, reach[lost]),
-    candidate: textOf(terms),
-  }));
+  const all = refutations.map(({ terms, instance, verdict, lost = -1, run }) => {
+    const missed = run ? { kind: run.kind, name: run.text } : ({ kind: "reach", name: reach[lost] } as const);
+    const wrongness = wrongnessOf(sketch.models[instance], sketch.candidate(terms, instance), verdict, missed);
+    return { ...wrongness, candidate: textsOf(sketch, terms) };
+  });
   const failures = all.filter((it) => "diagnostic" in it);
   return { counterexamples: all.filter((it) => "violation" in it), ...(failures.length > 0 && { failures }) };
 }

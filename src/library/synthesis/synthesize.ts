@@ -18,7 +18,7 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   const spec = loadSpec(options);
   const { modules, adapt } = await underAttack(spec, options, context);
   const inputs = { modules, adapt, holes: holesFileOf(options), extraChecks: extraChecksOf(options) };
-  const sketch = loadSketch({ ...spec, ...inputs, skipExtraChecks: options.skipExtraChecks });
+  const sketch = loadSketch({ ...spec, ...inputs, skipExtraChecks: options.skipExtraChecks, roles: options });
   const search = new SketchSearch(sketch, await verifiersOf(sketch, options, context), options, context);
   if (options.write) {
     const sources = sketch.holes.map(({ span }) => span.source);
@@ -34,6 +34,7 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
   const { best } = search.shortlist;
   if (best.length === 0) return unrealizable(search, context);
 
+  await search.review();
   const findings = best.map((completion) => findingsOf(completion, search));
   if (options.explain) emitProvisional();
   const guards = options.explain && { guards: await explainGuards(search, best[0].terms) };

@@ -3,20 +3,24 @@
 import { Conditions } from "../../sketch/derive/conditions.js";
 import { Locality } from "../../sketch/derive/locality.js";
 import { Table } from "../../sketch/derive/table.js";
-import { keyOf, TermLister } from "../../sketch/derive/terms.js";
+import { TermLister } from "../../sketch/derive/terms.js";
 import { Updates } from "../../sketch/derive/updates.js";
 import { Vocabularies, type Vocabulary } from "../../sketch/derive/vocabulary.js";
 import type { ResolvedText } from "../../sketch/holes/next-places.js";
 import { cached } from "../../tla/cached.js";
+import type { Roles } from "../../tla/roles/roles.js";
+import { Horizon } from "../../tla/roles/viewpoint.js";
+import { bitsOf, hasBit } from "../../tla/semantics/facts.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type { Expr } from "../../tla/syntax/ast.js";
 import { named, op } from "../../tla/syntax/build.js";
-import { childrenOf, junctionSymbolOf, unwrap } from "../../tla/syntax/tree.js";
-import { ModelTypes } from "../../tla/types/model-types.js";
+import { keyOf } from "../../tla/syntax/key.js";
+import { childrenOf, junctionSymbolOf, namesIn, nodesOf, unwrap, wordsIn } from "../../tla/syntax/tree.js";
+import type { ModelTypes } from "../../tla/types/model-types.js";
 import { BOOLEAN, NOTHING, type Type } from "../../tla/types/type.js";
 import type { CandidateEdit } from "../change.js";
 import { type RepairPlace, variablesUpdatedAt } from "../places.js";
-import { type Mutation, mutationsOf, restatements } from "./operators.js";
+import { COMPARISONS, isOffByOne, type Mutation, mutationsOf, restatements } from "./operators.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
 const COST = {
@@ -88,9 +92,65 @@ export class EditSpace {
   });
   private readonly localities = new Map<Scope, Locality>();
 
-  constructor(private readonly spec: ResolvedText) {
-    this.types = new ModelTypes(spec.model);
-    this.vocabularies = new Vocabularies(spec.model, this.types);
+  constructor(
+    private readonly spec: ResolvedText,
+    roles: Roles,
+  ) {
+    this.types = roles.types;
+    this.vocabularies = new Vocabularies(roles);
+  }
+
+  /** That of the whole place. */
+  vocabularyOf(place: RepairPlace): Vocabulary {
+    return this.sourceAt(place, place.scope).vocabulary;
+  }
+
+  /** The conditions in a place that could be asked for anew: the whole of it, or what its quantifiers and junctions hold. */
+  conditionsIn(place: RepairPlace): Expr[] {
+    const isPlain = ({ node, role, type }: Spot) =>
+      type === BOOLEAN && role === "condition" && node.kind !== "quantifier" && childrenOf(node).length > 0;
+    return this.spotsOf(place).flatMap((spot) => (isPlain(spot) ? spot.node : []));
+  }
+
+  /** How far the new text of a change looks, unless the text that it replaces looked as far. */
+  readonly horizonOf = cached(({ place, node, by, readsNothingNew }: CandidateEdit): number => {
+    if (readsNothingNew) return Horizon.own;
+    const vocabulary = this.vocabularyAt(place, node);
+    const updated = variablesUpdatedAt([place], this.spec.model);
+    const { indexing, channels } = vocabulary.roles;
+    const [before, after] = [node, by].map((it) => vocabulary.horizonOf(it, updated));
+    // A process takes one message at a time, so to ask about many is to see the channel.
+    const isChannel = (name: string) =>
+      this.spec.model.variables.some((it) => it.name === name && hasBit(channels, it));
+    const surveys = (expr: Expr) => nodesOf(expr).some((it) => it.kind === "quantifier" && namesIn(it).some(isChannel));
+    if (surveys(by) && !surveys(place.original)) return Math.max(after, Horizon.shared);
+    // To begin to write a plain variable takes as much as to read it.
+    const isPlain = place.kind === "kept" && (updated & (bitsOf(indexing.sorts.keys()) | channels)) === 0n;
+    return Math.max(after > before ? after : Horizon.own, isPlain ? vocabulary.horizonOf(node) : Horizon.own);
+  });
+
+  /** Whether it brings in a name that nothing reads, and that was thus written for it. */
+  readonly hasClue = cached((change: CandidateEdit): boolean => {
+    const { place, node, by } = change;
+    const [vocabulary, old] = [this.vocabularyAt(place, node), [place.variable, ...wordsIn(place.original)]];
+    const isClue = (word: string) => vocabulary.unused.has(word) && !old.includes(word);
+    return place.kind !== "omitted" && !this.isOdd(change) && wordsIn(by).some(isClue);
+  });
+
+  /** Whether it holds integers against each other that measure different things, or tests for a new number other than 0. */
+  readonly isOdd = cached(({ place, node, by }: CandidateEdit): boolean => {
+    const numbersIn = (expr: Expr) =>
+      nodesOf(expr).filter(
+        (it) =>
+          it.kind === "operator" &&
+          COMPARISONS.includes(it.symbol) &&
+          it.operands.some((operand) => operand.kind === "number" && operand.value > 0),
+      );
+    return numbersIn(by).length > numbersIn(node).length || this.vocabularyAt(place, node).clashes(by);
+  });
+
+  private vocabularyAt(place: RepairPlace, node: Expr): Vocabulary {
+    return this.spotsOf(place).find((it) => it.node === node)?.source.vocabulary ?? this.vocabularyOf(place);
   }
 
   /** The changes of exactly this cost. */
@@ -102,6 +162,10 @@ export class EditSpace {
   }
 
   private *make(place: RepairPlace, cost: number): Generator<CandidateEdit> {
+    if (place.onlyKeeps) {
+      if (cost === LEAST_COST) yield { place, node: place.original, by: named(place.variable as string), cost };
+      return;
+    }
     if (place.kind === "omitted" && cost === LEAST_COST) yield keeping(place);
     for (const spot of this.spotsOf(place)) {
       const { node, offered } = spot;
@@ -153,7 +217,8 @@ export class EditSpace {
       (operand) => this.typeAt(operand, place),
       (wanted) => fitting(wanted, cost - COST.restatement),
     );
-    if (role === "target") return;
+    // To hand an action an altered record would be to forge a message.
+    if (role === "target" || (isRoot && isLeaf && place.variable === undefined && type.rows.length > 0)) return;
     if (type !== BOOLEAN) {
       const variable = isRoot ? this.spec.model.variables.find(({ name }) => name === place.variable) : undefined;
       const size = cost - (isRoot || !isLeaf ? COST.update : COST.innerUpdate);
@@ -203,7 +268,9 @@ export class EditSpace {
       );
       if (own === undefined || isFrame) return inner;
       const source = this.sourceAt(place, own);
-      const mutations = kind === "gap" ? [] : mutationsOf(node, typeOf, source.vocabulary);
+      const mutations = (kind === "gap" ? [] : mutationsOf(node, typeOf, source.vocabulary)).map((it) =>
+        variable === undefined && isOffByOne(node, it.by) ? { ...it, cost: LEAST_COST } : it,
+      );
       return [
         { node, type: typeOf(node), source, mutations, role, under, offered: new Set(peers.map(keyOf)) },
         ...inner,

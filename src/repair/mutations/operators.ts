@@ -5,8 +5,7 @@ import type { Vocabulary } from "../../sketch/derive/vocabulary.js";
 import type { Expr } from "../../tla/syntax/ast.js";
 import { named, negation, number, op } from "../../tla/syntax/build.js";
 import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
-import type { Type } from "../../tla/types/type.js";
-import { BOOLEAN, INTEGER, meets, valuesOf } from "../../tla/types/type.js";
+import { BOOLEAN, INTEGER, meets, type Type, valuesOf } from "../../tla/types/type.js";
 
 export interface Mutation {
   readonly by: Expr;
@@ -38,11 +37,11 @@ const CONFUSIONS: Readonly<Record<string, readonly [string, string]>> = {
   "<=>": ["=>", ""],
 };
 const ARITHMETIC = new Set(["<", "<=", ">", ">=", "+", "-", "*", "\\div", "%"]);
-const COMPARISONS = ["=", "#", "<", "<=", ">", ">=", "\\in", "\\notin", "\\subseteq"];
+export const COMPARISONS = ["=", "#", "<", "<=", ">", ">=", "\\in", "\\notin", "\\subseteq"];
 const ONE_WAY = new Set(["-", "\\", "\\subseteq", "=>", "\\o", "@@", "\\div", "%"]);
 
-/** From one comparison to another that differs in only one of the cases less, equal and greater. To `#` would give up the order. */
-const OFF_BY_ONE = ["< <=", "<= <", "> >=", ">= >", "<= =", ">= =", "= <=", "= >=", "# <", "# >"];
+/** From one comparison to another that differs in only one of the cases less, equal and greater. */
+const OFF_BY_ONE = ["< <=", "<= <", "> >=", ">= >", "<= =", ">= =", "= <=", "= >=", "# <", "# >", "< #", "> #"];
 
 /** Whether it only makes a comparison a little stricter or looser, which undoes the commonest slip of all. */
 export function isOffByOne(node: Expr, by: Expr): boolean {

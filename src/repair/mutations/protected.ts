@@ -1,5 +1,5 @@
 /** The text that repair may not edit, because an edit there would change the question instead of answering it. */
-import { Arguments } from "../../sketch/holes/arguments.js";
+import { Arguments } from "../../tla/actions/arguments.js";
 import { cached } from "../../tla/cached.js";
 import { expressionsOf, rolesExcept } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";

@@ -1,5 +1,7 @@
 /** A part of the next-state action with its arguments: what a counterexample did, whatever state it led to. */
+
 import type { ActionNode } from "../../tla/actions/action-tree.js";
+import { kindOf } from "../../tla/values/heap.js";
 import type { Value } from "../../tla/values/value.js";
 
 /** Where a move's own arguments are no longer on offer, this many others stand in for it. */
@@ -25,15 +27,16 @@ export class Move {
     return this.node.children.length === 0 ? visit(this) : this.children().some((child) => child.someLeaf(visit));
   }
 
-  /** This move if it is on offer, or else some of the same disjunct that are. */
-  counterparts(): readonly Move[] {
+  /** This move if it is on offer, or else some of the same disjunct that are. If `isStrict`, only its messages may differ. */
+  counterparts(isStrict: boolean): readonly Move[] {
     if (this.parent === undefined) return [this];
-    return this.parent.counterparts().flatMap((parent) => {
+    return this.parent.counterparts(isStrict).flatMap((parent) => {
       const offered = parent.children();
       if (offered === this.siblings) return this;
       const alike = offered.filter(({ node }) => node === this.node);
       const same = alike.find(({ args }) => args.every((arg, i) => i < parent.args.length || arg === this.args[i]));
-      return same ?? alike.slice(0, MAX_STAND_INS);
+      const isNear = ({ args }: Move) => args.every((arg, i) => arg === this.args[i] || kindOf(arg) !== 0);
+      return same ?? (isStrict ? alike.filter(isNear) : alike).slice(0, MAX_STAND_INS);
     });
   }
 

@@ -151,17 +151,17 @@ export class MutantSchema {
     return onFailure(false, () => this.next.someLeaf(takes)) ? last : undefined;
   }
 
-  /** Where a move leads: to `expected` itself if it can, or else to its first successor. */
-  successor(from: State, move: Move, expected: State): State | undefined {
+  /** Where a move leads: to `expected` itself if it can, or else to the successor that is most like it. */
+  successor(from: State, move: Move, expected: State, isStrict = false): State | undefined {
     const { evaluator } = this.model;
-    let first: State | undefined;
+    let [closest, least]: [State | undefined, number] = [undefined, Infinity];
     const isExpected = () => {
-      if (sameState(evaluator.next, expected)) return true;
-      first ??= Array.from(evaluator.next);
-      return false;
+      const distance = expected.reduce((count, value, i) => count + Number(evaluator.next[i] !== value), 0);
+      if (distance > 0 && distance < least) [closest, least] = [Array.from(evaluator.next), distance];
+      return distance === 0;
     };
     evaluator.current.set(from);
-    return move.counterparts().some((it) => this.take(it, isExpected)) ? expected : first;
+    return move.counterparts(isStrict).some((it) => this.take(it, isExpected)) ? expected : closest;
   }
 
   /** Judges the step that the evaluator holds. As in TLC, one that leaves the constraints is checked too. */

@@ -6,20 +6,16 @@ import { Random } from "../../tla/values/random.js";
 import { TRUE, type Value } from "../../tla/values/value.js";
 import type { CandidateEdit } from "../change.js";
 import type { RepairPlace } from "../places.js";
-import { BehaviourCoverage } from "../ranking/behaviour-coverage.js";
 import type { Move } from "./move.js";
 import { isFailure, type MutantSchema, type Occurrence, type PlaceEvaluation } from "./mutant-schema.js";
 import { TraceReplay } from "./trace-replay.js";
 
 /**
- * These keep a sample at a few hundred units of work, as one is taken for each candidate that passes. No verdict
- * depends on them: a smaller sample only localizes and ranks less well.
+ * These keep a sample at a few hundred units of work. No verdict depends on them: a smaller sample only localizes less well.
  */
 const MAX = { states: 1200, actionsEvaluated: 40_000, initialStates: 300, tracesOfEachKind: 24 };
 /** Of one place. Every change that survives its replays is evaluated on them all. */
 export const MAX_EVALUATIONS = 400;
-/** How many states are explored between two comparisons of coverage. */
-const BATCH = 40;
 /** The second half of a sample goes deep, each time from one of this many newest states. */
 const NEWEST = 8;
 
@@ -37,7 +33,7 @@ export class StateSample {
   readonly successes: TraceReplay[] = [];
   /** For each place, a uniform choice of its evaluations in good states. */
   readonly evaluations = new Map<RepairPlace, PlaceEvaluation[]>();
-  readonly coverage = new BehaviourCoverage();
+  readonly initial: readonly State[];
   /** The number of good states, or Infinity if they were not all explored. */
   goodStates = Infinity;
   private readonly hasAllInitial: boolean;
@@ -47,7 +43,7 @@ export class StateSample {
   private readonly kindsOfFailure = new Set<string>();
   private readonly visits: Visit[] = [];
 
-  /** It samples the spec with the changes that are applied to `schema`. Call one of the two `explore` methods, once. */
+  /** It samples the spec with the changes that are applied to `schema`. Call `explore` once. */
   constructor(
     private readonly schema: MutantSchema,
     private readonly poll: () => void,
@@ -57,6 +53,7 @@ export class StateSample {
       this.meet({ state: Array.from(next) });
       return this.visits.length >= MAX.initialStates;
     });
+    this.initial = this.states;
   }
 
   get states(): State[] {
@@ -72,30 +69,22 @@ export class StateSample {
     }
     const explored = this.schema.observing(
       (occurrence, args) => this.record(occurrence, args),
-      () => this.exploreWhile(() => true),
+      () => this.exploreAll(),
     );
     for (let i = 0; i < MAX.tracesOfEachKind && explored > 0; i++) {
       this.successes.push(this.traceTo(this.visits[this.random.below(explored)], "step"));
     }
   }
 
-  /** Goes on only until the spec has done all that is in `wanted`. */
-  exploreToCover(wanted: BehaviourCoverage): void {
-    this.schema.observing(
-      ({ place }) => this.coverage.addPlace(place),
-      () => this.exploreWhile((explored) => explored === 0 || explored % BATCH !== 0 || !this.coverage.covers(wanted)),
-    );
-  }
-
   /** Returns the number of states explored. */
-  private exploreWhile(goesOn: (explored: number) => boolean): number {
+  private exploreAll(): number {
     const { visits, random } = this;
     const { counts } = this.schema;
     const start = counts.actions;
     const shareSpent = (states: number) =>
       Math.max(states / MAX.states, (counts.actions - start) / MAX.actionsEvaluated);
     let explored = 0;
-    for (; explored < visits.length && shareSpent(explored) < 1 && goesOn(explored); explored++) {
+    for (; explored < visits.length && shareSpent(explored) < 1; explored++) {
       // Breadth first for short counterexamples, and then among the newest states, for depth.
       const newest = visits.length - 1 - random.below(Math.min(visits.length - explored, NEWEST));
       if (shareSpent(explored) > 0.5) [visits[explored], visits[newest]] = [visits[newest], visits[explored]];
@@ -116,13 +105,11 @@ export class StateSample {
     const { schema } = this;
     const { next } = schema.model.evaluator;
     let moved = false;
-    this.coverage.addState(from.state);
     const found = (move: Move) => {
       moved = true;
       if (sameState(next, from.state)) return false;
       const visit = { state: Array.from(next), from, move };
       const verdict = schema.judge();
-      this.coverage.addStep(move, from.state, visit.state);
       if (verdict === "violates") this.addFailure(visit, "step");
       if (verdict === "stays") this.meet(visit);
       return false;
@@ -148,7 +135,6 @@ export class StateSample {
   /** Reservoir sampling. */
   private record(occurrence: Occurrence, args: PlaceEvaluation["args"]): void {
     const { place } = occurrence;
-    this.coverage.addPlace(place);
     const count = this.timesEvaluated.get(place) ?? 0;
     this.timesEvaluated.set(place, count + 1);
     const slot = count < MAX_EVALUATIONS ? count : this.random.below(count + 1);

@@ -34,6 +34,8 @@ export function violationText({ kind, name }: ReportedViolation): string {
     assert: "An Assert failed.",
     deadlock: "Deadlock: no action is enabled in the last state.",
     reach: `No reachable state satisfies ${name}.`,
+    possible: `The run ${name} is not possible.`,
+    never: `The run ${name} is possible.`,
   }[kind];
 }
 

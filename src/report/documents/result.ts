@@ -7,6 +7,7 @@ import { type Blocks, line, lines, noted, onPage, section, traced, verdict } fro
 import { counted } from "../text.js";
 import { attackDocument, checkDocument } from "./check.js";
 import { effortText } from "./evidence.js";
+import { stallOf } from "./intent.js";
 import { repairDocument } from "./repair.js";
 import { solvedDocument, unrealizableDocument } from "./synthesis.js";
 
@@ -36,7 +37,11 @@ export function documentOf(result: Result | ToolFacts, command: string): Blocks 
         : "size" in stats
           ? `No answer. The search came to size ${stats.size}: ${effortText(stats)}.`
           : `No verdict after ${counted(distinctStates, "distinct state")} and ${stats.seconds.toFixed(2)} s.`;
-      return [lines(verdict("unsure", "Stopped:", limit.message), noted(limit.detail, "note"), line(outcome)), earlier];
+      return [
+        lines(verdict("unsure", "Stopped:", limit.message), noted(limit.detail, "note"), line(outcome)),
+        result.stall && stallOf(result.stall),
+        earlier,
+      ];
     }
     case "error": {
       const trace = traced(result.trace);

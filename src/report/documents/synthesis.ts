@@ -3,9 +3,10 @@
 import type { GuardExplanation, Solved, Unrealizable } from "../../results/results.js";
 import { type Blocks, folded, line, lines, onPage, section, verdict } from "../document.js";
 import { effort, refutations, searchSection, verified, wrongness } from "./evidence.js";
+import { differenceOf, HOW_TO_CHOOSE, intentLines, rolesLine } from "./intent.js";
 
 export function solvedDocument(answer: Solved): Blocks {
-  const { solutions = [], guards, least, passedOver, allSolutions } = answer;
+  const { solutions = [], guards, least, passedOver, allSolutions, intent, alternatives = [] } = answer;
   const why = section(
     "Why each guard is there",
     guards?.length === 0 ? line("There is no guard among the holes to explain.") : guards?.map(guardOf),
@@ -17,6 +18,7 @@ export function solvedDocument(answer: Solved): Blocks {
   const listed = solutions.map((solution, i) =>
     folded(`Solution ${i + 1} (size ${solution.size})`, [
       completion(solution),
+      differenceOf(solution.difference),
       i === 0 && why,
       verified("Verified", solution.verifiedBy),
     ]),
@@ -32,10 +34,19 @@ export function solvedDocument(answer: Solved): Blocks {
       : [section("Completion", completion(answer)), why],
     lines(
       !isList && verified("Verified", answer.verifiedBy),
-      !least && line(size),
+      intent && intentLines(intent),
+      rolesLine(answer.roles),
+      (passedOver || !(least || intent)) && line(size),
       allSolutions && line("No other completion has a different state graph."),
       effort(answer.stats),
     ),
+    alternatives.length > 0 &&
+      section("Other good answers", [
+        alternatives.map((it) =>
+          folded("This passes too:", [{ kind: "definitions", texts: it.holes }, differenceOf(it.difference)]),
+        ),
+        HOW_TO_CHOOSE,
+      ]),
     onPage(
       passedOver && section("The completion that was passed over", { kind: "definitions", texts: passedOver.holes }),
     ),

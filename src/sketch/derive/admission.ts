@@ -1,34 +1,39 @@
 /** Decides which expressions may stand in a hole, and what they are there. */
 
+import type { Arguments } from "../../tla/actions/arguments.js";
 import { InputError } from "../../tla/diagnostic.js";
 import { isLazy } from "../../tla/eval/analysis.js";
 import type { Model } from "../../tla/model/model.js";
 import { seesPastView, unviewedVariables } from "../../tla/model/view.js";
+import type { Access } from "../../tla/roles/accesses.js";
+import { type Footprint, Horizon, type Viewpoint } from "../../tla/roles/viewpoint.js";
 import { canUnfold, type Facts, factsOf, isStateless, join } from "../../tla/semantics/facts.js";
 import { type Expr, type ExprOf, type Local, reachableNodes, reference } from "../../tla/semantics/ir.js";
-import type { Scope } from "../../tla/semantics/scope.js";
+import { localsOf, type Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { span } from "../../tla/syntax/build.js";
 import type { ModelTypes } from "../../tla/types/model-types.js";
 import { ANY, NOTHING, type Type } from "../../tla/types/type.js";
 import { resolveAtHole } from "../grammar/resolve.js";
-import type { Arguments } from "../holes/arguments.js";
+import { strayRead, writtenArguments } from "../holes/arguments.js";
 import type { Site } from "../holes/sites.js";
-import type { Access } from "./accesses.js";
 import { isHazard } from "./hazards.js";
-import { type Locality, localsOf } from "./locality.js";
+import type { Locality } from "./locality.js";
 
 export interface Admitted {
   readonly expr: ast.Expr;
+  readonly resolved: Expr;
   readonly type: Type;
   readonly facts: Facts;
   readonly accesses: readonly Access[];
-  /** It reads a part of a variable that the VIEW hides, so it is only a step to other expressions. */
+  readonly footprint: Footprint;
+  /** It is only a step to other expressions: it reads what the VIEW hides, the user forbids, or the arguments leave out. */
   readonly isHidden: boolean;
 }
 
 /** Where an expression is wanted. `updates` has the variables whose new values it has a part in, as bits by index. */
-export type Opening = Pick<Site, "scope" | "allowed"> & { readonly node: Expr; readonly updates: bigint };
+export type Opening = Pick<Site, "scope" | "allowed"> &
+  Partial<Pick<Site, "written">> & { readonly node: Expr; readonly updates: bigint };
 
 /** What all the positions in a model have in common. */
 export interface Setting {
@@ -42,6 +47,8 @@ export interface Setting {
 export class Admission {
   /** The locals that the hole may read, outermost first. */
   readonly locals: readonly Local[];
+  /** Those of a hole that is declared with arguments. */
+  readonly arguments: readonly ast.Expr[];
   private readonly readable: Set<Local>;
   private readonly allowed?: Facts;
   /** The variables that a VIEW leaves out. Only the update of one of them may read them. */
@@ -53,7 +60,9 @@ export class Admission {
     private readonly site: Opening,
     private readonly setting: Setting,
     private readonly locality: Locality,
+    readonly viewpoint: Viewpoint,
   ) {
+    this.arguments = writtenArguments(site);
     const { args, nodes } = setting;
     const lazy = nodes.flatMap((node) => (node.kind === "let" && isUnlisted(node.value) ? [node.local] : []));
     const unviewed = unviewedVariables(setting.model);
@@ -91,8 +100,22 @@ export class Admission {
     const { type, fits } = this.setting.types.assess(resolved);
     if (!fits || type === NOTHING || type === ANY || (type.element && isUnlisted(resolved))) return undefined;
     if (!this.isFit(resolved)) return undefined;
-    const isHidden = !this.site.allowed && this.site.updates === 0n && seesPastView(this.setting.model, [resolved]);
-    return { expr, type, facts, accesses: this.locality.accesses(resolved), isHidden };
+    const { site, viewpoint } = this;
+    // Arguments are read whatever the roles say.
+    const footprint = { ...viewpoint.footprintOf(resolved), ...(site.allowed && { accesses: [] }) };
+    const isHidden = site.allowed
+      ? strayRead(expr, this.arguments, site.scope) !== undefined
+      : site.updates === 0n && seesPastView(this.setting.model, [resolved]);
+    const isForbidden = viewpoint.horizonOf(footprint, site.updates) === Horizon.forbidden;
+    return {
+      expr,
+      resolved,
+      type,
+      facts,
+      footprint,
+      accesses: this.locality.accesses(resolved),
+      isHidden: isHidden || isForbidden,
+    };
   }
 
   /** It is a function of the variables that the hole may read. */

@@ -1,13 +1,15 @@
 /** The building blocks of a derived grammar: names, reads of their parts, the spec's operators, and its subexpressions. */
 
-import { bodyFacts, isRecursive } from "../../tla/semantics/facts.js";
+import { cached } from "../../tla/cached.js";
+import { bodyFacts, isRecursive, isStateless } from "../../tla/semantics/facts.js";
 import type { Definition, Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { substitute } from "../../tla/syntax/binders.js";
-import { fieldStep, named, number, op, select } from "../../tla/syntax/build.js";
+import { binding, fieldStep, named, number, op, select } from "../../tla/syntax/build.js";
 import { printExpression } from "../../tla/syntax/print.js";
-import { junctionSymbolOf } from "../../tla/syntax/tree.js";
+import { junctionSymbolOf, unwrap } from "../../tla/syntax/tree.js";
+import { dimensionsOf } from "../../tla/types/dimensions.js";
 import type { ModelTypes } from "../../tla/types/model-types.js";
 import { keysOf, meets, NOTHING, type Type } from "../../tla/types/type.js";
 import type { Admission, Admitted } from "./admission.js";
@@ -20,6 +22,8 @@ const MAX_BLOCKS = 900;
 const MAX_TRIALS = 400;
 const MAX_REFUSALS = 12;
 const MAX_INSTANCES = 12;
+/** Of an operator that was written for the hole. */
+const MAX_UNUSED_INSTANCES = 30;
 /** A subexpression with more nodes than this costs more. */
 const LARGE_FRAGMENT = 14;
 const POSITIVE: Readonly<Record<string, string>> = { "#": "=", "\\notin": "\\in" };
@@ -59,6 +63,7 @@ export class BuildingBlocks {
     this.tried = new Map(outer?.tried);
     const locals = outer ? [stock.bound] : stock.admission.locals.map(({ name }) => name);
     for (const name of locals) this.addParts(this.add(named(name), 0), [], 0);
+    for (const arg of outer ? [] : stock.admission.arguments) this.addParts(this.add(unwrap(arg), 0), [], 0);
     this.arguments = [...this.all, ...(outer?.arguments ?? [])];
     const definitions = scope
       .names()
@@ -68,11 +73,18 @@ export class BuildingBlocks {
     const isKey = ({ type, place }: BuildingBlock) => !type.map && (place !== undefined || !type.integer);
     const keys = [...this.arguments, ...this.names.filter(isKey)];
     for (const block of [...this.arguments, ...this.names]) this.addParts(block, keys, 0);
-    const operands = [...this.all, ...(outer?.all ?? [])].filter(
-      ({ cost, expr }) => cost === 0 && expr.kind !== "number",
+    // What a variable holds may name a node, as `owner[r]` does in `born[owner[r]]`.
+    const pointers = this.all.filter(
+      ({ cost, place, type }) => cost === 0 && place?.path.length && type.atoms.length > 0,
     );
+    for (const block of this.names) if (block.place && block.type.map) this.addParts(block, pointers, MAX_PATH - 1);
+    const horizonOf = ({ footprint }: BuildingBlock) => stock.admission.viewpoint.horizonOf(footprint);
+    const operands = [...this.all, ...(outer?.all ?? [])]
+      .filter(({ cost, expr }) => cost === 0 && expr.kind !== "number")
+      .sort((a, b) => horizonOf(a) - horizonOf(b));
     this.addMemberships(this.arguments);
-    for (const name of definitions) this.addCalls(name, operands);
+    const images = outer ? [] : this.images();
+    for (const name of definitions) this.addCalls(name, [...operands, ...images]);
     for (const fragment of stock.fragments) if (this.all.length < MAX_BLOCKS) this.addInstances(fragment);
     this.addMemberships([...this.all, ...(outer?.all ?? [])].filter(isMessage));
   }
@@ -138,23 +150,54 @@ export class BuildingBlocks {
     }
   }
 
+  /** The numbers that a variable has for a set of nodes, which an operator such as a minimum may be given. */
+  private images(): BuildingBlock[] {
+    const { admission, bound } = this.stock;
+    return this.names.flatMap(({ expr, place, type: { map } }) =>
+      this.names.flatMap((set) => {
+        if (!place || !map?.value.integer || !meets(set.type.element ?? NOTHING, map.key)) return [];
+        const image = admission.admit(
+          binding("map", bound, set.expr, select(expr, { indices: [named(bound)] })),
+          this.scope,
+        );
+        return image ? { ...image, cost: 1 } : [];
+      }),
+    );
+  }
+
   private addCalls(name: string, operands: readonly BuildingBlock[]): void {
     const meaning = this.scope.lookup(name);
     if (meaning?.kind !== "definition" || !this.isApplicable(meaning.definition)) return;
+    const most = this.stock.admission.viewpoint.unused.has(name) ? MAX_UNUSED_INSTANCES : MAX_INSTANCES;
     const { definition } = meaning;
+    const tuples = choices(this.candidatesFor(definition, operands));
+    // Those go first whose integers measure the same where the operator compares them.
+    const dimensions = dimensionsOf(this.stock.admission.viewpoint.roles.model);
+    const related = isStateless(bodyFacts(definition)) ? dimensions.relatedParameters(definition) : [];
+    const dimensionOf = cached(({ resolved }: BuildingBlock) => dimensions.of(resolved));
+    const isMixed = cached((args: BuildingBlock[]) =>
+      related.some(
+        (other, i) => args[i].type.integer && !dimensions.areAlike(dimensionOf(args[i]), dimensionOf(args[other])),
+      ),
+    );
+    tuples.sort((a, b) => Number(isMixed(a)) - Number(isMixed(b)));
+    this.addSome(tuples, 1, (args) => named(name, ...args), most);
+  }
+
+  /** For each parameter, the operands that suit it. */
+  candidatesFor(definition: Definition, operands: readonly BuildingBlock[]): BuildingBlock[][] {
     const { types } = this.stock;
-    const candidates = definition.params.map((param, position) => {
+    return definition.params.map((param, position) => {
       const known = types.locals.get(param) ?? NOTHING;
       if (known !== NOTHING) return fitting(operands, known);
       // The model never calls the operator, so only its body tells what it takes.
       const misfits = operands.map(({ type }) => types.misfitsOf(definition, position, type));
       return operands.filter((_, i) => misfits[i] === Math.min(...misfits));
     });
-    this.addSome(choices(candidates), 1, (args) => named(name, ...args));
   }
 
   /** A recursion may not end on arguments that the spec never gives it. */
-  private isApplicable(definition: Definition): boolean {
+  isApplicable(definition: Definition): boolean {
     const { params } = definition;
     const isPlain = params.length > 0 && params.every(({ arity }) => arity === 0);
     return isPlain && this.stock.admission.mayRead(bodyFacts(definition)) && !isRecursive(definition);
@@ -180,8 +223,13 @@ export class BuildingBlocks {
   }
 
   /** What is refused for some arguments mostly is for all of their types, so those are not tried again. */
-  private addSome(tuples: readonly BuildingBlock[][], cost: number, build: (args: ast.Expr[]) => ast.Expr): void {
-    const limit = this.all.length + MAX_INSTANCES;
+  private addSome(
+    tuples: readonly BuildingBlock[][],
+    cost: number,
+    build: (args: ast.Expr[]) => ast.Expr,
+    most = MAX_INSTANCES,
+  ): void {
+    const limit = this.all.length + most;
     const refused = new Set<string>();
     for (const tuple of tuples) {
       if (this.all.length >= limit || refused.size >= MAX_REFUSALS) return;
@@ -197,7 +245,7 @@ function fitting(blocks: readonly BuildingBlock[], type: Type): BuildingBlock[] 
 }
 
 /** Ways to pick a different block from each list, those of the earliest blocks first. */
-function choices(lists: readonly (readonly BuildingBlock[])[]): BuildingBlock[][] {
+export function choices(lists: readonly (readonly BuildingBlock[])[], most = MAX_TRIALS): BuildingBlock[][] {
   let tuples: { chosen: BuildingBlock[]; rank: number }[] = [{ chosen: [], rank: 0 }];
   for (const list of lists) {
     tuples = tuples
@@ -205,7 +253,7 @@ function choices(lists: readonly (readonly BuildingBlock[])[]): BuildingBlock[][
         list.flatMap((block, i) => (chosen.includes(block) ? [] : [{ chosen: [...chosen, block], rank: rank + i }])),
       )
       .sort((a, b) => a.rank - b.rank)
-      .slice(0, MAX_TRIALS);
+      .slice(0, most);
   }
   return tuples.map(({ chosen }) => chosen);
 }

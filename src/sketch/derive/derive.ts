@@ -1,8 +1,13 @@
 /** Gives each hole that has no grammar one that is derived from the spec. See docs/guide/sketches.md. */
 
+import { cached } from "../../tla/cached.js";
 import { InputError } from "../../tla/diagnostic.js";
 import { buildModel } from "../../tla/model/model.js";
+import type { RoleOptions } from "../../tla/roles/annotations.js";
+import { Roles } from "../../tla/roles/roles.js";
+import { bitsOf } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
+import { localsOf } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { ModelTypes } from "../../tla/types/model-types.js";
 import {
@@ -21,8 +26,9 @@ import { Placement } from "../holes/placement.js";
 import type { CutSpec, Site } from "../holes/sites.js";
 import type { HoleRequest, RuledRequest } from "../holes-file/holes-file.js";
 import { Conditions } from "./conditions.js";
-import { Locality, localsOf } from "./locality.js";
-import { Table } from "./table.js";
+import { Locality } from "./locality.js";
+import { shapesOnlyRead, withShapes } from "./shapes.js";
+import { pruned, Table } from "./table.js";
 import { Updates } from "./updates.js";
 import { Vocabularies, type Vocabulary } from "./vocabulary.js";
 
@@ -31,7 +37,7 @@ const LABEL_COUNTING = 3;
 const UNBOUNDED_COUNTING = 2;
 
 /** `cut` must be a resolution of its own, since what is learnt here about its holes holds only while they read nothing. */
-export function withDerivedRules(requests: readonly HoleRequest[], cut: CutSpec): RuledRequest[] {
+export function withDerivedRules(requests: readonly HoleRequest[], cut: CutSpec, given: RoleOptions = {}) {
   const { spec, sites, constants } = cut;
   const model = buildModel(spec, { holes: constants });
   const placement = new Placement(
@@ -42,13 +48,16 @@ export function withDerivedRules(requests: readonly HoleRequest[], cut: CutSpec)
   const guards = placement.conditions();
   const types = new ModelTypes(model);
   types.fill(requests.flatMap(({ type }, hole) => (type ? [[hole, types.ofNotation(type.notation)] as const] : [])));
+  const shapes = shapesOnlyRead(model, types);
+  const typeAt = (hole: number) => withShapes(types.place(hole), shapes);
   for (const [hole, site] of sites.entries())
-    if (!guards.has(hole)) types.fill([[hole, guessType(types.place(hole), site, types)]]);
+    if (!guards.has(hole)) types.fill([[hole, guessType(typeAt(hole), site, types)]]);
   const removed = new Set<ast.Expr>([
     ...requests.flatMap(({ place }) => (place?.kind === "guard" || place?.kind === "value" ? [place.node] : [])),
     ...sites.map(({ written }) => written),
   ]);
-  const vocabularies = new Vocabularies(model, types, removed);
+  const roles = new Roles(model, types, given);
+  const vocabularies = new Vocabularies(roles, removed);
   const { words } = vocabularies;
   const guardKeys = new Map<Vocabulary, number>();
 
@@ -57,7 +66,7 @@ export function withDerivedRules(requests: readonly HoleRequest[], cut: CutSpec)
   const countingWeight = (updated?: Variable) =>
     updated === undefined ? 0 : words.labels.has(updated) ? LABEL_COUNTING : isBounded ? 0 : UNBOUNDED_COUNTING;
 
-  return requests.map((request, hole) => {
+  const ruled = requests.map((request, hole): RuledRequest => {
     if (request.rules) return { ...request, rules: request.rules };
     const locality = new Locality(model, types, sites[hole]);
     const vocabulary = vocabularies.at({ ...sites[hole], updates: placement.updatedBy(hole) }, locality);
@@ -65,14 +74,19 @@ export function withDerivedRules(requests: readonly HoleRequest[], cut: CutSpec)
     const table = new Table((name) => vocabulary.isTaken(name));
     const conditions = new Conditions(table, vocabulary, countingWeight(locality.updated));
     if (guards.has(hole)) conditions.guard();
-    else new Updates(table, vocabulary, conditions).start(types.place(hole), locality.updated);
+    else new Updates(table, vocabulary, conditions).start(typeAt(hole), locality.updated);
     const list = table.list();
     if (list.length === 0) throw nothingFits(request);
     // Guards with one vocabulary have one grammar, and so share its enumeration.
     const key = guards.has(hole) ? `guard ${guardKeys.get(vocabulary)}` : `update ${hole}`;
-    const rules: Rules = { key, derived: true, list: () => list };
+    const updated = bitsOf(locality.updated ? [locality.updated] : []);
+    const horizonOf = cached((expr: ast.Expr) => vocabulary.horizonOf(expr, updated));
+    const within = (horizon: number) => pruned(list, (it) => horizonOf(it) <= horizon);
+    const beyond = (expr: ast.Expr) => vocabulary.beyond(expr, updated);
+    const rules: Rules = { key, derived: { vocabulary, horizonOf, beyond, within }, list: () => list };
     return { ...request, rules };
   });
+  return { requests: ruled, roles };
 }
 
 function nothingFits({ name, span }: HoleRequest): InputError {

@@ -2,12 +2,13 @@
 
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
-import { type Expr, isConnective, type Local, nodesOf, reachableNodes, type Variable } from "../../tla/semantics/ir.js";
-import type { Scope } from "../../tla/semantics/scope.js";
+import { type Access, accessesOf } from "../../tla/roles/accesses.js";
+import { enclosingBody } from "../../tla/roles/viewpoint.js";
+import { type Expr, isConnective, type Local, reachableNodes, type Variable } from "../../tla/semantics/ir.js";
+import { localsOf, type Scope } from "../../tla/semantics/scope.js";
 import type { ModelTypes } from "../../tla/types/model-types.js";
 import { meets, NOTHING, type Type } from "../../tla/types/type.js";
 import type { Hole } from "../sketch.js";
-import { type Access, accessesOf } from "./accesses.js";
 
 /** Evidence that a key is the action's own node: for each variable, that it is used or written there; and that it comes first. */
 const SCORES = { used: 10, written: 5, first: 6, self: 1000 };
@@ -31,8 +32,7 @@ export class Locality {
     this.outer = new Set(locals);
     this.updated = nodes.map((parent) => updatedBy(parent, node)).find(Boolean);
 
-    const bodies = nodes.flatMap((it) => (it.kind === "call" ? [it.definition.body] : []));
-    const action = [...new Set([...next, ...bodies])].find((body) => nodesOf(body).includes(node));
+    const action = enclosingBody(node, model);
     const accesses = action ? this.accesses(action).filter(({ keys }) => keys.length > 0) : [];
     const isNode = (local: Local) => nodeType !== NOTHING && meets(types.locals.get(local) ?? NOTHING, nodeType);
     const others = locals.filter((local) => !isNode(local)).map(({ name }) => name);
@@ -83,14 +83,6 @@ export class Locality {
     const hint = "If nodes share no memory, carry that state in a message, or narrow what the hole may read.";
     return [diagnostic("non-local", message, span, hint)];
   }
-}
-
-/** The parameters, bound names and LET definitions around a place, outermost first. */
-export function localsOf(scope: Scope): Local[] {
-  return [...new Set(scope.names())].reverse().flatMap((name) => {
-    const meaning = scope.lookup(name);
-    return meaning?.kind === "local" && meaning.local.arity === 0 && name !== "@" ? [meaning.local] : [];
-  });
 }
 
 /** Nodes are what the most function variables are indexed by. Integers count only where some action picks the index. */

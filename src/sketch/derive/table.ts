@@ -55,34 +55,7 @@ export class Table {
 
   /** The rules that the first one reaches and that derive something. None, if it derives nothing itself. */
   list(): Rule[] {
-    const slotsOf = (node: ast.Expr): string[] => (this.isSlot(node) ? [node.name] : childrenOf(node).flatMap(slotsOf));
-    const slots = new Map(
-      [...this.rules.values()].flatMap(({ productions }) => productions.map((it) => [it, slotsOf(it)])),
-    );
-    const productive = new Set<string>();
-    const derives = (production: ast.Expr) => slots.get(production)?.every((slot) => productive.has(slot));
-    for (let before = -1; before < productive.size; ) {
-      before = productive.size;
-      for (const [name, { productions }] of this.rules) if (productions.some(derives)) productive.add(name);
-    }
-    const rules = [...this.rules].map(([name, { weight, productions }]) => ({
-      name,
-      span,
-      weight,
-      productions: productions.filter(derives),
-    }));
-    const reached = new Set(
-      rules
-        .slice(0, 1)
-        .filter(({ name }) => productive.has(name))
-        .map(({ name }) => name),
-    );
-    for (const name of reached) {
-      for (const production of this.rules.get(name)?.productions.filter(derives) ?? []) {
-        for (const slot of slots.get(production) ?? []) reached.add(slot);
-      }
-    }
-    return rules.filter(({ name }) => reached.has(name));
+    return pruned([...this.rules].map(([name, rule]) => ({ name, span, ...rule })));
   }
 
   private open(wanted: string, weight: number): [string, ast.Expr[]] {
@@ -91,4 +64,25 @@ export class Table {
     this.rules.set(name, { weight, productions });
     return [name, productions];
   }
+}
+
+/** The productions that are kept and derive something, in the rules that the first then reaches. None, if it derives nothing. */
+export function pruned(rules: readonly Rule[], isKept: (production: ast.Expr) => boolean = () => true): Rule[] {
+  const heads = new Set(rules.map(({ name }) => name));
+  const slotsOf = (node: ast.Expr): string[] =>
+    node.kind === "name" && heads.has(node.name) ? [node.name] : childrenOf(node).flatMap(slotsOf);
+  const slots = new Map(rules.flatMap(({ productions }) => productions.filter(isKept).map((it) => [it, slotsOf(it)])));
+  const productive = new Set<string>();
+  const derives = (production: ast.Expr) => slots.get(production)?.every((slot) => productive.has(slot));
+  for (let before = -1; before < productive.size; ) {
+    before = productive.size;
+    for (const { name, productions } of rules) if (productions.some(derives)) productive.add(name);
+  }
+  const kept = new Map(rules.map((rule) => [rule.name, { ...rule, productions: rule.productions.filter(derives) }]));
+  const reached = new Set(rules.slice(0, 1).flatMap(({ name }) => (productive.has(name) ? name : [])));
+  for (const name of reached) {
+    for (const production of kept.get(name)?.productions ?? [])
+      for (const slot of slots.get(production) ?? []) reached.add(slot);
+  }
+  return [...kept.values()].filter(({ name }) => reached.has(name));
 }

@@ -3,8 +3,8 @@
 import { cached } from "../../tla/cached.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { negation } from "../../tla/syntax/build.js";
-import { printExpression } from "../../tla/syntax/print.js";
-import { childrenOf, mapChildren, unwrap } from "../../tla/syntax/tree.js";
+import { keyOf } from "../../tla/syntax/key.js";
+import { childrenOf, mapChildren } from "../../tla/syntax/tree.js";
 import type { Table } from "./table.js";
 import type { Vocabulary } from "./vocabulary.js";
 
@@ -99,12 +99,3 @@ function tidied(
   const mirror = a.varies ? undefined : MIRRORS[node.symbol];
   return mirror ? { ...node, symbol: mirror, operands: node.operands.toReversed() } : node;
 }
-
-/** The same for expressions that differ only in parentheses. It is quick for one that is built of known parts. */
-export const keyOf: (expr: ast.Expr) => string = cached((written: ast.Expr) => {
-  const expr = unwrap(written);
-  if (expr.kind === "field") return `${keyOf(expr.target)}.${expr.field.name}`;
-  if (!["name", "operator", "apply", "set", "tuple"].includes(expr.kind)) return printExpression(expr);
-  const head = expr.kind === "name" ? expr.name : expr.kind === "operator" ? expr.symbol : expr.kind;
-  return `${head}(${childrenOf(expr).map(keyOf)})`;
-});

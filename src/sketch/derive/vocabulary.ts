@@ -1,16 +1,32 @@
 /** All that the grammars of the holes in one scope are made from. */
 
+import { Arguments } from "../../tla/actions/arguments.js";
 import { expressionsOf } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";
-import { bodyFacts, factsOf, isStateless } from "../../tla/semantics/facts.js";
-import { reachableNodes, type Variable } from "../../tla/semantics/ir.js";
+import type { Roles } from "../../tla/roles/roles.js";
+import { Horizon, Viewpoint } from "../../tla/roles/viewpoint.js";
+import { bodyFacts, capturesOf, factsOf, hasBit, isStateless } from "../../tla/semantics/facts.js";
+import { type Definition, reachableNodes, type Variable } from "../../tla/semantics/ir.js";
 import type { Scope } from "../../tla/semantics/scope.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { freshName } from "../../tla/syntax/binders.js";
-import { namesIn } from "../../tla/syntax/tree.js";
+import { named, select } from "../../tla/syntax/build.js";
+import { keyOf } from "../../tla/syntax/key.js";
+import { childrenOf, namesIn } from "../../tla/syntax/tree.js";
+import { type Dimensions, dimensionsOf } from "../../tla/types/dimensions.js";
 import type { ModelTypes } from "../../tla/types/model-types.js";
-import { includes, isMixed, isStringAtom, meets, NOTHING, type Type, union, valuesOf } from "../../tla/types/type.js";
-import { Arguments } from "../holes/arguments.js";
+import {
+  BOOLEAN,
+  includes,
+  isMixed,
+  isStringAtom,
+  meets,
+  NOTHING,
+  type Type,
+  union,
+  valuesOf,
+} from "../../tla/types/type.js";
+import { resolveAtHole } from "../grammar/resolve.js";
 import { Admission, type Opening, type Setting } from "./admission.js";
 import { type BuildingBlock, BuildingBlocks, type Stock } from "./blocks.js";
 import { fragmentsOf } from "./fragments.js";
@@ -31,7 +47,11 @@ export class Vocabularies {
   private readonly byScope = new Map<Scope, Vocabulary>();
 
   /** Nothing is taken from the nodes that are `removed`. */
-  constructor(model: Model, types: ModelTypes, removed: ReadonlySet<ast.Expr> = new Set()) {
+  constructor(
+    private readonly roles: Roles,
+    removed: ReadonlySet<ast.Expr> = new Set(),
+  ) {
+    const { model, types } = roles;
     const { config, modules } = model.spec;
     const ignored = new Set([config.init?.name ?? "Init", ...config.invariants.map(({ name }) => name)]);
     const args = new Arguments(expressionsOf(model, ["next", "fairness"]));
@@ -42,12 +62,13 @@ export class Vocabularies {
 
   at(position: Opening, locality: Locality): Vocabulary {
     const { scope, allowed, updates } = position;
-    const isUsual = !allowed && (updates === 0n || this.setting.model.view === undefined);
+    const isPlain = this.setting.model.view === undefined && (updates & this.roles.forbidden.ghosts) === 0n;
+    const isUsual = !allowed && (updates === 0n || isPlain);
     const known = isUsual && this.byScope.get(scope);
     if (known) return known;
     const isTaken = (name: string) => this.words.written.has(name) || scope.find(name) !== undefined;
     const bound = BOUND_NAMES.find((name) => !isTaken(name)) ?? freshName(BOUND_NAMES[0], isTaken);
-    const admission = new Admission(position, this.setting, locality);
+    const admission = new Admission(position, this.setting, locality, new Viewpoint(this.roles, position));
     const vocabulary = new Vocabulary({ ...this.stock, admission, bound }, scope, locality, this.words);
     if (isUsual) this.byScope.set(scope, vocabulary);
     return vocabulary;
@@ -60,6 +81,7 @@ export class Vocabulary {
   readonly bound: string;
   private readonly outer: BuildingBlocks;
   private readonly inner = new Map<Type, readonly BuildingBlock[]>();
+  private readonly byKey = new Map<string, BuildingBlock>();
   private readonly descriptions = new Map<Type, string>();
 
   constructor(
@@ -70,16 +92,89 @@ export class Vocabulary {
   ) {
     this.bound = stock.bound;
     this.outer = new BuildingBlocks(stock, scope);
-    this.blocks = shown(this.outer);
+    this.blocks = this.shown(this.outer);
   }
 
   /** The blocks that use the bound name, where it has this type. */
   under(type: Type): readonly BuildingBlock[] {
     const blocks =
       this.inner.get(type) ??
-      shown(new BuildingBlocks(this.stock, this.stock.admission.under(this.bound, type), this.outer));
+      this.shown(new BuildingBlocks(this.stock, this.stock.admission.under(this.bound, type), this.outer));
     this.inner.set(type, blocks);
     return blocks;
+  }
+
+  private shown({ all }: BuildingBlocks): BuildingBlock[] {
+    for (const block of all) this.byKey.set(keyOf(block.expr), block);
+    return all.filter(({ isHidden }) => !isHidden);
+  }
+
+  /** The names that were written for what is missing here. */
+  get unused(): ReadonlySet<string> {
+    return this.stock.admission.viewpoint.unused;
+  }
+
+  get roles(): Roles {
+    return this.stock.admission.viewpoint.roles;
+  }
+
+  get dimensions(): Dimensions {
+    return dimensionsOf(this.roles.model);
+  }
+
+  /** How far an expression that is made of blocks looks. `updated` has the variable whose new value it is. */
+  horizonOf(expr: ast.Expr, updated = 0n): number {
+    return Math.max(Horizon.own, ...this.partsOf(expr, updated).map(({ horizon }) => horizon));
+  }
+
+  beyond(expr: ast.Expr, updated: bigint): ast.Expr[] {
+    return this.partsOf(expr, updated).flatMap((part) => (part.horizon > Horizon.own ? part.expr : []));
+  }
+
+  /** Whether its integers are put together as the spec never does. */
+  isOdd(expr: ast.Expr, hole: number): boolean {
+    return this.dimensions.clashesAt(hole, resolveAtHole(expr, this.scope, true));
+  }
+
+  /** The same for an expression that fills no hole. */
+  clashes(expr: ast.Expr): boolean {
+    this.dimensions.of(resolveAtHole(expr, this.scope, true));
+    return this.dimensions.hasClash;
+  }
+
+  /** The largest blocks in an expression, and the places that it overwrites. */
+  private partsOf(expr: ast.Expr, updated: bigint): { expr: ast.Expr; horizon: number }[] {
+    const { viewpoint } = this.stock.admission;
+    const block = this.byKey.get(keyOf(expr));
+    if (block) return [{ expr, horizon: viewpoint.horizonOf(block.footprint, updated) }];
+    const places = expr.kind === "except" ? expr.updates.map(({ path }) => path.reduce(select, expr.target)) : [];
+    const [domain] = expr.kind === "function" ? expr.bounds.map((it) => it.domain) : [];
+    if (domain?.kind === "operator" && domain.symbol === "DOMAIN") places.push(domain.operands[0]);
+    const writes = places.flatMap((place) => {
+      const { footprint, place: { variable } = {} } = this.byKey.get(keyOf(place)) ?? {};
+      const access = footprint?.accesses.find((it) => it.variable === variable);
+      return access && hasBit(updated, access.variable)
+        ? { expr: place, horizon: viewpoint.horizonOfWrite(access) }
+        : [];
+    });
+    return [...writes, ...childrenOf(expr).flatMap((child) => this.partsOf(child, updated))];
+  }
+
+  /** The spec's operators that give a truth value from their arguments alone, with the blocks that suit each parameter. */
+  relations(
+    operands: readonly BuildingBlock[],
+  ): { name: string; definition: Definition; candidates: BuildingBlock[][] }[] {
+    const { scope, stock } = this;
+    return [...new Set(scope.names())].flatMap((name) => {
+      const meaning = /^\w+$/.test(name) ? scope.lookup(name) : undefined;
+      if (meaning?.kind !== "definition" || !this.outer.isApplicable(meaning.definition)) return [];
+      const candidates = this.outer.candidatesFor(meaning.definition, operands);
+      const first = candidates.every((it) => it.length > 0) && named(name, ...candidates.map(([it]) => it.expr));
+      const isPure = isStateless(bodyFacts(meaning.definition)) && capturesOf(meaning.definition).length === 0;
+      const call = isPure && first ? stock.admission.admit(first, scope) : undefined;
+      const isNear = call && stock.admission.viewpoint.horizonOf({ ...call.footprint, accesses: [] }) === Horizon.own;
+      return isNear && call.type === BOOLEAN ? { name, definition: meaning.definition, candidates } : [];
+    });
   }
 
   /** What a block adds to the size for reading other nodes. */
@@ -151,7 +246,10 @@ export class Vocabulary {
     const written = this.stock.fragments.flatMap(({ expr }) =>
       expr.kind === "record" ? [expr.fields.map(({ name }) => name.name)] : [],
     );
-    return written.find((names) => `${names.toSorted()}` === `${fields}`) ?? fields;
+    const rank = (field: string) => [...written.flat(), field].indexOf(field);
+    return (
+      written.find((names) => `${names.toSorted()}` === `${fields}`) ?? fields.toSorted((a, b) => rank(a) - rank(b))
+    );
   }
 
   /** A word for a type, to name non-terminals by. */
@@ -174,10 +272,6 @@ export class Vocabulary {
     }
     return atoms.some(isStringAtom) ? "Str" : "Value";
   }
-}
-
-function shown({ all }: BuildingBlocks): BuildingBlock[] {
-  return all.filter(({ isHidden }) => !isHidden);
 }
 
 /** Whether the block can stand where this type is needed. */

@@ -1,9 +1,11 @@
 /** A grammar whose names are resolved in every model, and which has no types yet. */
+
 import { InputError } from "../../tla/diagnostic.js";
-import { factsOf, join, stateIndices } from "../../tla/semantics/facts.js";
+import { stateIndices } from "../../tla/semantics/facts.js";
 import { type Expr, type Local, reference } from "../../tla/semantics/ir.js";
-import type { Scope } from "../../tla/semantics/scope.js";
+import { localsOf, type Scope } from "../../tla/semantics/scope.js";
 import { FALSE } from "../../tla/values/value.js";
+import { strayRead, writtenArguments } from "../holes/arguments.js";
 import type { Placement } from "../holes/placement.js";
 import type { CutSpec, Site } from "../holes/sites.js";
 import type { RuledRequest } from "../holes-file/holes-file.js";
@@ -17,7 +19,7 @@ export interface Draft {
   readonly variants: readonly Variant[];
   readonly variables: readonly number[];
   /** By model. */
-  readonly instances: readonly DraftInstance[];
+  readonly instances: DraftInstance[];
 }
 
 export interface DraftInstance {
@@ -72,6 +74,26 @@ function draft(rules: Rules, scopes: readonly Scope[], names: readonly string[],
   return { variants, variables: stateIndices(reads, width), instances };
 }
 
+/** The draft in one more model, whose productions are resolved only if they are evaluated. */
+export function instanceIn(
+  { variants, instances: [main] }: Draft,
+  scope: Scope,
+  names: readonly string[],
+): DraftInstance {
+  const locals = new Map(localsOf(scope).map(byPlace));
+  const inputs = main.inputs.map((input) => locals.get(byPlace(input)[0]) ?? input);
+  let productions: DraftInstance["productions"] | undefined;
+  return {
+    scope,
+    inputs,
+    args: inputs.map((input, i) => (input === main.inputs[i] ? main.args[i] : reference(input))),
+    get productions() {
+      productions ??= resolveProductions(variants, scope, names);
+      return productions;
+    },
+  };
+}
+
 function inputsOf({ facts, bound }: ResolvedProduction): Local[] {
   return [...facts.locals].filter((local) => !bound.includes(local));
 }
@@ -90,24 +112,22 @@ export function checkReads({ holes, instances }: Draft, at: number, cut: CutSpec
     const message = `This production reads ${input.name}, which ${fault}.`;
     throw new InputError("bad-production", message, reader.expr.span, "A hole reads only the current state.");
   }
-  for (const hole of holes) checkArguments(cut.sites[hole], productions.values(), cut);
+  for (const hole of holes) checkArguments(cut.sites[hole], productions, placement);
 }
 
-function checkArguments(
-  { allowed, written }: Site,
-  productions: Iterable<ResolvedProduction>,
-  { spec }: CutSpec,
-): void {
-  if (allowed === undefined || written.kind !== "name") return;
-  const { reads, locals } = join(allowed.map(factsOf));
-  for (const production of productions) {
-    const [extra] = [
-      ...stateIndices(production.facts.reads & ~reads, spec.variables.length).map((index) => spec.variables[index]),
-      ...inputsOf(production).filter((local) => !locals.has(local)),
-    ];
+function checkArguments(site: Site, productions: DraftInstance["productions"], placement: Placement): void {
+  const args = writtenArguments(site);
+  const name = "name" in site.written && site.written.name;
+  const unfit = site.allowed?.find((arg) => arg.kind !== "local" && !placement.args.isStateFunction(arg));
+  if (unfit) {
+    const message = `This argument of the hole ${name} is primed, or has a hole in it.`;
+    throw new InputError("bad-hole", message, unfit.span, "A hole reads only the current state.");
+  }
+  for (const [{ template, slots }, { expr }] of args.length > 0 ? productions : []) {
+    const extra = strayRead(template, args, site.scope, (node) => slots.some((slot) => slot.node === node));
     if (extra === undefined) continue;
-    const message = `This production reads ${extra.name}, which is not an argument of the hole ${written.name}.`;
-    const hint = `Add ${extra.name} to the hole's arguments, or remove the production.`;
-    throw new InputError("bad-production", message, production.expr.span, hint);
+    const message = `This production reads ${extra}, which is not an argument of the hole ${name}.`;
+    const hint = `Add ${extra} to the hole's arguments, or remove the production.`;
+    throw new InputError("bad-production", message, expr.span, hint);
   }
 }

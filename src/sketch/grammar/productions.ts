@@ -1,12 +1,15 @@
 /** Makes a draft into a grammar that can be evaluated. */
+
 import { type Compiled, orFailed } from "../../tla/eval/evaluator.js";
 import type { Model } from "../../tla/model/model.js";
 import { languageOperator } from "../../tla/semantics/language.js";
+import type * as ast from "../../tla/syntax/ast.js";
 import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
 import type { Value } from "../../tla/values/value.js";
 import type { Draft } from "./draft.js";
-import type { Grammar, NonTerminal, Production } from "./grammar.js";
+import type { Grammar, NonTerminal, Production, Term } from "./grammar.js";
 import type { ResolvedProduction } from "./resolve.js";
+import type { Rule } from "./rules.js";
 import type { Variant, VariantProduction } from "./specialise.js";
 import type { Typing } from "./typing.js";
 
@@ -88,4 +91,32 @@ function evaluatorOf(alternative: VariantProduction, draft: Draft, models: reado
       evaluator.consult = consult;
     }
   };
+}
+
+/** The part of a grammar that has the productions of these rules. It reads the same interpretations. */
+export function restricted({ nonTerminals, variables }: Grammar, rules: readonly Rule[]): Grammar {
+  const templates = new Set(rules.flatMap(({ productions }) => productions.map(unwrap)));
+  const copies = new Map<NonTerminal, NonTerminal>();
+  const copyOf = (original: NonTerminal): NonTerminal => {
+    const known = copies.get(original);
+    if (known) return known;
+    const productions: Production[] = [];
+    const copy = { ...original, productions };
+    copies.set(original, copy);
+    for (const production of original.productions.filter(({ template }) => templates.has(template))) {
+      const slots = production.slots.map(({ node, nonTerminal }) => ({ node, nonTerminal: copyOf(nonTerminal) }));
+      productions.push({ ...production, slots });
+    }
+    return copy;
+  };
+  copyOf(nonTerminals[0]);
+  return { nonTerminals: [...copies.values()], variables };
+}
+
+/** A term that no grammar derives. It must read only what the grammar of its hole does. */
+export function writtenTerm(template: ast.Expr, size: number): Term {
+  const evaluate = () => {
+    throw new Error("a written term is not enumerated");
+  };
+  return { production: { template, slots: [], unit: false, total: false, evaluate }, operands: [], size };
 }

@@ -7,6 +7,7 @@ import { TlaLexer } from "../../tla/syntax/generated/TlaLexer.js";
 import { parseExpression, parseTokens } from "../../tla/syntax/parse/parse.js";
 import { type Token, tokenize } from "../../tla/syntax/parse/tokens.js";
 import { namesIn } from "../../tla/syntax/tree.js";
+import type { Vocabulary } from "../derive/vocabulary.js";
 import type { JsonNode, Text } from "../holes-file/json.js";
 
 export interface Rule extends ast.Name {
@@ -14,11 +15,20 @@ export interface Rule extends ast.Name {
   readonly weight?: number;
 }
 
+export interface Derivation {
+  readonly vocabulary: Vocabulary;
+  /** How far a production or an answer looks, and the parts of it that are past what its process knows. */
+  horizonOf(expr: ast.Expr): number;
+  beyond(expr: ast.Expr): ast.Expr[];
+  /** The rules without the productions that look further. None, if nothing is left. */
+  within(horizon: number): readonly Rule[];
+}
+
 export interface Rules {
   /** Equal for grammars whose rules have the same text. */
   readonly key: string;
-  /** The user did not write it. */
-  readonly derived?: boolean;
+  /** Set if the user did not write it. */
+  readonly derived?: Derivation;
   /** The first is the start. It parses, so ask only for one of several equal grammars. */
   list(): readonly Rule[];
 }

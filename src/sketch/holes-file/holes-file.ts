@@ -8,7 +8,15 @@ import type * as ast from "../../tla/syntax/ast.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { closestName } from "../../tla/syntax/spelling.js";
 import { type Notation, parseType } from "../../tla/types/notation.js";
-import { ExpressionReader, inlineRules, parseGrammarFile, type Rules, weighted } from "../grammar/rules.js";
+import {
+  type Derivation,
+  ExpressionReader,
+  inlineRules,
+  parseGrammarFile,
+  type Rule,
+  type Rules,
+  weighted,
+} from "../grammar/rules.js";
 import type { Place } from "../holes/place.js";
 import { JsonNode, type Text } from "./json.js";
 import { type HolesJson, holesSchema, KEYS, MAX_WEIGHT } from "./schema.js";
@@ -79,16 +87,33 @@ export function readHolesFile(source: Source): HolesFile {
 }
 
 /** What `given` says, with the rules of each hole in place of a path or of nothing. */
-export function writeHolesFile(requests: readonly RuledRequest[], given: HolesJson = { holes: {} }): string {
+export function writeHolesFile(
+  requests: readonly RuledRequest[],
+  given: HolesJson = { holes: {} },
+  rulesOf?: (derivation: Derivation) => readonly Rule[],
+): string {
   const holes = requests.map(({ name, rules }) => {
     const hole = given.holes[name];
     if (typeof hole?.grammar === "object") return [name, hole];
-    const list = rules.list();
+    const list = rules.derived && rulesOf ? rulesOf(rules.derived) : rules.list();
     const grammar = Object.fromEntries(list.map((it) => [it.name, it.productions.map((p) => printExpression(p))]));
     const weights = list.flatMap(({ name, weight }) => (weight ? [[name, weight]] : []));
     return [name, { ...hole, grammar, weights: weights.length > 0 ? Object.fromEntries(weights) : undefined }];
   });
-  return `${JSON.stringify({ ...given, holes: Object.fromEntries(holes) }, undefined, 2)}\n`;
+  const text = JSON.stringify({ ...given, holes: Object.fromEntries(holes) }, undefined, 2);
+  return `${text.replace(/^( *)(".*": )\[\n((?: +".*\n)+) *\]/gm, (_, indent, key, items) => filled(indent, key, items))}\n`;
+}
+
+const WIDTH = 118;
+
+/** A list of strings, from one on each line to as many as fit. */
+function filled(indent: string, key: string, items: string): string {
+  const lines = [`${indent}${key}[`];
+  for (const [i, item] of items.trim().split(/\n */).entries()) {
+    if (i > 0 && lines[lines.length - 1].length + item.length >= WIDTH) lines.push(`${indent}  ${item}`);
+    else lines[lines.length - 1] += i > 0 ? ` ${item}` : item;
+  }
+  return `${lines.join("\n")}]`;
 }
 
 function nameOf({ text, span }: Text): ast.Name {

@@ -1,54 +1,43 @@
-/** What the parameters and LET definitions of some actions stand for, over all their calls. */
-import { Flag, factsOf, has, isStateless, join } from "../../tla/semantics/facts.js";
-import { type Expr, type Local, reachableNodes } from "../../tla/semantics/ir.js";
+/** What a hole that is declared with arguments may read: `MayAccept(m, log[n])` reads `m` and `log[n]`, and no other log. */
 
-export class Arguments {
-  /** The value of each LET definition without parameters. */
-  readonly defined = new Map<Local, Expr>();
-  private readonly given = new Map<Local, Expr[]>();
+import { capturesOf } from "../../tla/semantics/facts.js";
+import { reachableNodes } from "../../tla/semantics/ir.js";
+import type { Scope } from "../../tla/semantics/scope.js";
+import type * as ast from "../../tla/syntax/ast.js";
+import { keyOf } from "../../tla/syntax/key.js";
+import { childrenOf } from "../../tla/syntax/tree.js";
+import { plainNameOf } from "./place.js";
+import type { Site } from "./sites.js";
 
-  constructor(actions: readonly Expr[]) {
-    const give = (local: Local, value: Expr) => this.given.set(local, [...this.valuesOf(local), value]);
-    for (const node of reachableNodes(actions)) {
-      if (node.kind === "call") for (const [i, param] of node.definition.params.entries()) give(param, node.args[i]);
-      if (node.kind !== "let") continue;
-      give(node.local, node.value);
-      this.defined.set(node.local, node.value);
-    }
-  }
+/** The arguments as they are written. None, if the hole may read all that is in scope. */
+export function writtenArguments({
+  allowed,
+  written,
+}: Partial<Pick<Site, "allowed" | "written">>): readonly ast.Expr[] {
+  return allowed && written?.kind === "name" ? written.args : [];
+}
 
-  /** The value of a LET definition, or the argument of each call for a parameter. A bound name has none. */
-  valuesOf(local: Local): readonly Expr[] {
-    return this.given.get(local) ?? [];
-  }
+/** A variable or local that an expression reads other than through an argument. `isSlot` tells the non-terminals in it. */
+export function strayRead(
+  expr: ast.Expr,
+  args: readonly ast.Expr[],
+  scope: Scope,
+  isSlot: (node: ast.Expr) => boolean = () => false,
+): string | undefined {
+  const given = args.map(keyOf);
+  const beside = (node: ast.Expr): string[] => {
+    if (isSlot(node) || given.includes(keyOf(node))) return [];
+    return [...(node.kind === "name" ? readsBehind(node.name, scope) : []), ...childrenOf(node).flatMap(beside)];
+  };
+  const names = args.map(plainNameOf);
+  return beside(expr).find((name) => !names.includes(name));
+}
 
-  /** The expression, then what its free locals stand for, then what theirs do, and so on. */
-  withValues(expr: Expr, valuesOf = (local: Local) => this.valuesOf(local)): Expr[] {
-    const reached = new Set([expr]);
-    for (const next of reached) {
-      for (const local of factsOf(next).locals) for (const value of valuesOf(local)) reached.add(value);
-    }
-    return [...reached];
-  }
-
-  /** Whether it speaks of the next state, perhaps through a parameter: `v = 1` does in `Set(v)`, given `Set(x')`. */
-  isAction(expr: Expr): boolean {
-    return this.withValues(expr).some((part) => has(factsOf(part), Flag.action));
-  }
-
-  /** Whether it depends on neither the next state nor a hole. */
-  isStateFunction(expr: Expr): boolean {
-    return this.withValues(expr)
-      .map(factsOf)
-      .every((facts) => facts.holes.size === 0 && !has(facts, Flag.action));
-  }
-
-  /** The variables that it reads, as bits by index. */
-  reads(expr: Expr): bigint {
-    return join(this.withValues(expr).map(factsOf)).reads;
-  }
-
-  readsState(expr: Expr): boolean {
-    return this.withValues(expr).some((part) => !isStateless(factsOf(part)));
-  }
+/** The names of the variables and locals that a name stands for, or that its definition reads. */
+function readsBehind(name: string, scope: Scope): string[] {
+  const meaning = scope.lookup(name);
+  if (meaning?.kind !== "definition") return meaning?.kind === "variable" || meaning?.kind === "local" ? [name] : [];
+  const { definition } = meaning;
+  const variables = [...reachableNodes([definition.body])].flatMap((it) => (it.kind === "variable" ? it.variable : []));
+  return [...variables, ...capturesOf(definition)].map((it) => it.name);
 }

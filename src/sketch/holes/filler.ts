@@ -1,13 +1,16 @@
 /** Turns the terms of one hole into definitions for a checker, and into syntax for the user. */
 
 import { hasAlternatives } from "../../tla/eval/analysis.js";
-import { bodyFacts, isStateless } from "../../tla/semantics/facts.js";
+import type { Compiled } from "../../tla/eval/evaluator.js";
+import type { Model } from "../../tla/model/model.js";
+import { bodyFacts, factsOf, isStateless, stateIndices } from "../../tla/semantics/facts.js";
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
 import type * as ast from "../../tla/syntax/ast.js";
 import { namesAround, renameBinders } from "../../tla/syntax/binders.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { mapChildren, sameTree } from "../../tla/syntax/tree.js";
 import { BOOLEAN } from "../../tla/types/type.js";
+import type { Value } from "../../tla/values/value.js";
 import type { Draft } from "../grammar/draft.js";
 import type { Term } from "../grammar/grammar.js";
 import { resolveAtHole } from "../grammar/resolve.js";
@@ -43,6 +46,31 @@ export class Filler {
     return known.definitions[instance];
   }
 
+  /**
+   * A function of the `bound` names, and then of the hole's inputs, in the evaluator's current state. Nothing, if the
+   * expression reads what the hole's grammar does not.
+   */
+  compile(
+    expr: ast.Expr,
+    bound: readonly string[],
+    instance: number,
+    { evaluator }: Model,
+  ): Compiled<Value> | undefined {
+    const { scope, inputs } = this.draft.instances[instance];
+    const params = [...bound.map((name) => ({ name, arity: 0, span: expr.span })), ...inputs];
+    const resolved = resolveAtHole(expr, scope.withLocals(params.slice(0, bound.length)), false);
+    const { reads, locals } = factsOf(resolved);
+    const isRead = (index: number) => this.draft.variables.includes(index);
+    const fits =
+      stateIndices(reads, evaluator.variables.length).every(isRead) && [...locals].every((it) => params.includes(it));
+    let compiled: Compiled<Value> | undefined;
+    const run: Compiled<Value> = (args) => {
+      compiled ??= evaluator.compile(resolved, { params, fallible: true });
+      return compiled(args);
+    };
+    return fits ? run : undefined;
+  }
+
   /** Whether TLC, which tries every alternative of a guard, might meet an error that the guard's value does not. */
   mayNeedShield(term: Term, instance: number): boolean {
     return this.hole.kind === "pre" && !isTotal(term) && hasAlternatives(this.definition(term, instance).body);
@@ -60,7 +88,7 @@ export class Filler {
         return meaning?.kind === "definition" && isStateless(bodyFacts(meaning.definition));
       },
       cannotFail: (quantifier) => {
-        provers ??= instances.map((_, instance) => this.prover(raw, instance));
+        provers ??= this.typings.map((_, instance) => this.prover(raw, instance));
         return provers.every((proves) => proves(quantifier));
       },
     };

@@ -1,6 +1,7 @@
 /** The next-state action as the user wrote it, taken apart into the places that an edit may change. */
 
 import { type Alternative, alternativesOf } from "../../tla/actions/alternatives.js";
+import { Arguments } from "../../tla/actions/arguments.js";
 import { cached } from "../../tla/cached.js";
 import { InputError } from "../../tla/diagnostic.js";
 import { expressionsOf } from "../../tla/model/formulas.js";
@@ -15,7 +16,6 @@ import type * as ast from "../../tla/syntax/ast.js";
 import type { Config } from "../../tla/syntax/config/config.js";
 import { closestName } from "../../tla/syntax/spelling.js";
 import { junctionSymbolOf, childrenOf as partsOf, unitsOf, unwrap } from "../../tla/syntax/tree.js";
-import { Arguments } from "./arguments.js";
 import { encloses, type ListItem, namesListed, type Place, primedNameOf, subscriptOf } from "./place.js";
 
 /** One resolution of a node. A module has one for each instance of it. */

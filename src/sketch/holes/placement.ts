@@ -1,11 +1,12 @@
 /** Checks that holes stand only in actions, and says what they are there. */
+
+import { Arguments } from "../../tla/actions/arguments.js";
 import { updatesAmong } from "../../tla/actions/conjuncts.js";
 import { InputError } from "../../tla/diagnostic.js";
 import { describeFormula, formulasOf, rolesExcept } from "../../tla/model/formulas.js";
 import type { Model } from "../../tla/model/model.js";
 import { bodyFacts, type Facts, Flag, factsOf, has } from "../../tla/semantics/facts.js";
 import { type Expr, isConnective, type Local, reachableNodes, reference } from "../../tla/semantics/ir.js";
-import { Arguments } from "./arguments.js";
 import type { Site } from "./sites.js";
 
 export class Placement {

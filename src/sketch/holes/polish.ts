@@ -1,6 +1,7 @@
 /** Rewrites an expression as an engineer would write it. Its value stays the same, and it fails where it failed. */
+
 import type * as ast from "../../tla/syntax/ast.js";
-import { childrenOf, junctionSymbolOf, mapChildren, sameTree, unwrap } from "../../tla/syntax/tree.js";
+import { childrenOf, junctionSymbolOf, mapChildren, ORDERS, sameTree, unwrap } from "../../tla/syntax/tree.js";
 
 /** What is known of the names and parts of an expression. */
 export interface Knowledge {
@@ -18,7 +19,6 @@ function symmetric(...pairs: [string, string][]): ReadonlyMap<string, string> {
 
 const NEGATED = symmetric(["=", "#"], ["\\in", "\\notin"], ["<", ">="], ["<=", ">"]);
 const MIRRORED = symmetric(["=", "="], ["#", "#"], ["<", ">"], ["<=", ">="]);
-const ORDERS = new Set(["<", "<=", ">", ">="]);
 const LOGICAL = new Set(["~", "/\\", "\\/", "=>", "<=>"]);
 
 /** `isCondition` says that the place refuses any value but a Boolean. */

@@ -10,7 +10,7 @@ import { named } from "../../tla/syntax/build.js";
 import type { Config } from "../../tla/syntax/config/config.js";
 import { closestName } from "../../tla/syntax/spelling.js";
 import type { HoleRequest } from "../holes-file/holes-file.js";
-import { plainNameOf, resolveFilled } from "./place.js";
+import { resolveFilled } from "./place.js";
 
 /** Where a hole stands in one resolution of the spec. */
 export interface Site {
@@ -83,7 +83,6 @@ function cutSpec(modules: Modules, config: Config, holes: readonly HoleRequest[]
     // An INSTANCE without WITH passes the constant on, by a name that stands nowhere in the text.
     const passedOn = written.args.length === 0 && textOf(written.span) !== written.name;
     if (!isConstant || call.definition.name !== written.name || passedOn) return call;
-    for (const arg of written.args) requirePlainName(arg, written.name);
     const allowed = call.args.length > 0 ? call.args : undefined;
     return holeAt(index, { scope, written, declaration: entry.span, allowed });
   };
@@ -92,12 +91,6 @@ function cutSpec(modules: Modules, config: Config, holes: readonly HoleRequest[]
   const spec = resolveFilled(modules, config, places, atPlace, atConstant);
   const constants = holes.flatMap((hole) => (hole.place ? [] : [constantOf(hole, spec)]));
   return { spec, constants, sites: holes.map((hole, i) => onlySite(hole, found[i], spec)) };
-}
-
-function requirePlainName(written: ast.Expr, hole: string): void {
-  if (plainNameOf(written) !== undefined) return;
-  const hint = "List the variables and parameters that it may read. Name any other value in a LET around the hole.";
-  throw new InputError("bad-hole", `An argument of the hole ${hole} is not a name.`, written.span, hint);
 }
 
 function constantOf({ name, span }: HoleRequest, { constants, config }: Spec): Definition {

@@ -108,3 +108,10 @@ function shapeOf({ expr: root, around }: Part, constants: Expr[]): string {
   };
   return visit(root, around.length);
 }
+
+/** The instances that one splits into in the evaluator's current state, where a `\E` ranges over a set of that state. */
+export function finestInstances({ node, args }: ActionInstance): ActionInstance[] {
+  if (node.children.length === 0) return [{ node, args }];
+  const rows = node.childArguments(args, node.setsFor(args));
+  return rows.flatMap((row) => node.children.flatMap((child) => finestInstances({ node: child, args: row })));
+}

@@ -1,6 +1,7 @@
 /** What an expression depends on, looking through definitions. Ask only after the cfg's overrides are in place. */
+
 import { operatorOf } from "../stdlib/table.js";
-import { childrenOf, type Definition, type Expr, type Local } from "./ir.js";
+import { childrenOf, type Definition, type Expr, type Local, type Variable } from "./ir.js";
 
 export interface Facts {
   /** The variables that it reads in the current state and in the next, as bits by index. */
@@ -252,4 +253,12 @@ function unite<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): ReadonlySet<T> {
   if (a.size === 0) return b;
   for (const item of b) if (!a.has(item)) return new Set([...a, ...b]);
   return a;
+}
+
+export function bitsOf(variables: Iterable<Variable>): bigint {
+  return [...variables].reduce((bits, { index }) => bits | (1n << BigInt(index)), 0n);
+}
+
+export function hasBit(bits: bigint, { index }: Variable): boolean {
+  return ((bits >> BigInt(index)) & 1n) === 1n;
 }

@@ -120,3 +120,11 @@ export function moduleBlock(context: ModuleContext): DeclarationBlock {
 export function importAll(from: ModuleContext, block: DeclarationBlock, wanted: (entry: ScopeEntry) => boolean): void {
   for (const [name, entry] of from.entries) if (wanted(entry)) block.add(name, entry);
 }
+
+/** The parameters, bound names and LET definitions around a place, outermost first. */
+export function localsOf(scope: Scope): Local[] {
+  return [...new Set(scope.names())].reverse().flatMap((name) => {
+    const meaning = scope.lookup(name);
+    return meaning?.kind === "local" && meaning.local.arity === 0 && name !== "@" ? [meaning.local] : [];
+  });
+}

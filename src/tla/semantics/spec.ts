@@ -1,9 +1,12 @@
 /** Resolves a spec's names, and gives its constants the meanings of a cfg. */
+
 import { InputError } from "../diagnostic.js";
 import type * as ast from "../syntax/ast.js";
 import type { Assignment, Config } from "../syntax/config/config.js";
+import { namesIn } from "../syntax/tree.js";
 import { modelValue } from "../values/names.js";
 import { resolveExpression } from "./expressions.js";
+import { factsOf, isStateless } from "./facts.js";
 import { connective, type Definition, type Expr, reference, type Variable } from "./ir.js";
 import { languageOperator } from "./language.js";
 import { type Assumption, Linker } from "./linker.js";
@@ -139,4 +142,14 @@ function isFreeName(node: ast.Expr, scope?: Scope): node is ast.Expr & { kind: "
 
 function modelValueAt({ name, span }: ast.Name): Expr {
   return { kind: "literal", value: modelValue(name), span };
+}
+
+/** A value as a trace shows it: the model values of the cfg stand in it by name. */
+export function resolveConstant(node: ast.Expr, { scope, config }: Spec): Expr {
+  const given = config.assignments.flatMap((it) => (it.kind === "value" ? namesIn(it.value) : []));
+  const intercept: Interceptor = (it, inner, proceed) =>
+    isFreeName(it, inner) && given.includes(it.name) ? modelValueAt(it) : proceed();
+  const expr = resolveExpression(node, new Scope({ ...scope.module, entries: new Map(), outer: scope, intercept }));
+  if (isStateless(factsOf(expr))) return expr;
+  throw new InputError("bad-run", "This is not a constant value.", node.span);
 }

@@ -34,10 +34,15 @@ export function conditional(condition: Expr, whenTrue: Expr, whenFalse: Expr): E
 }
 
 /** `form` is a quantifier, `{name \in domain : body}` or `[name \in domain |-> body]`. */
-export function binding(form: "\\A" | "\\E" | "filter" | "function", name: string, domain: Expr, body: Expr): Expr {
+export function binding(
+  form: "\\A" | "\\E" | "filter" | "function" | "map",
+  name: string,
+  domain: Expr,
+  body: Expr,
+): Expr {
   const bound = { names: [{ name, span }], tuple: false, domain, span };
   if (form === "filter") return { kind: form, bound, body, span };
-  if (form === "function") return { kind: form, bounds: [bound], body, span };
+  if (form === "function" || form === "map") return { kind: form, bounds: [bound], body, span };
   return { kind: "quantifier", symbol: form, bounds: [bound], body, span };
 }
 

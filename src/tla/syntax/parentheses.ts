@@ -31,6 +31,8 @@ export function needsParentheses(expr: Expr, position: Position): boolean {
   const followed = position.right !== undefined && position.right !== "arm";
   switch (expr.kind) {
     case "operator":
+      // `~a \subseteq b` would be right too, but is easily misread.
+      if (position.left?.symbol === "~" && expr.symbol === "\\subseteq") return true;
       return looksLikeBinder(expr, position) || losesOperand(symbolOf(expr.symbol), position);
     case "case":
       return followed || (position.right === "arm" && !expr.other);

@@ -225,3 +225,19 @@ function isObject(part: unknown): part is Fields {
 function normalized(part: Fields): Fields {
   return { ...plainForm(part as unknown as Expr) };
 }
+
+/** The names in an expression, its fields as `.field`, and its strings as `"text`. */
+export function wordsIn(expr: Expr): string[] {
+  return nodesOf(expr).flatMap((it) =>
+    it.kind === "name"
+      ? it.name
+      : it.kind === "field"
+        ? `.${it.field.name}`
+        : it.kind === "string"
+          ? `"${it.value}`
+          : [],
+  );
+}
+
+/** The operators that put integers in order. */
+export const ORDERS: ReadonlySet<string> = new Set(["<", "<=", ">", ">="]);

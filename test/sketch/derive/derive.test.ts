@@ -121,7 +121,7 @@ describe("holes.json", () => {
       holes[0].grammar.nonTerminals.map((it) => [it.name, it.weight ?? 0, it.productions.length]);
     expect(load(voting(action)).holesFile()).toBe(derived.holesFile());
     expect(shapeOf(given)).toEqual(shapeOf(derived));
-    expect([derived.holes[0].derived, given.holes[0].derived]).toEqual([true, false]);
+    expect([derived, given].map(({ holes }) => holes[0].derived !== undefined)).toEqual([true, false]);
   });
 
   test("keeps a grammar that is given, and the place of a hole", () => {

@@ -1,5 +1,5 @@
 /** Finds the keys at which an expression reads and writes function variables, through the operators that it calls. */
-import { childrenOf, type Definition, type Expr, type Local, type Variable } from "../../tla/semantics/ir.js";
+import { childrenOf, type Definition, type Expr, type Local, type Variable } from "../semantics/ir.js";
 
 export interface Access {
   readonly variable: Variable;
@@ -18,8 +18,21 @@ interface Reference {
 const OTHER: Reference = { keys: [], names: [] };
 const MAX_CALLS = 32;
 
-/** Only the `outer` locals have names. A key that is bound inside the expression may be any. */
-export function accessesOf(root: Expr, watched: ReadonlySet<Variable>, outer: ReadonlySet<Local>): Access[] {
+/** The key of the first item of a queue. */
+export const HEAD = "#head";
+
+const ARITHMETIC = new Set(["+", "-", "%"]);
+
+export function isConstantKey(name: string): boolean {
+  return name.startsWith("#");
+}
+
+/** Only the `outer` locals have names. A key that is bound inside the expression may be any. By default all variables are `watched`. */
+export function accessesOf(
+  root: Expr,
+  watched: ReadonlySet<Variable> | undefined,
+  outer: ReadonlySet<Local>,
+): Access[] {
   const accesses: Access[] = [];
   const locals = new Map<Local, Reference>();
   const calls = new Map<Definition, Map<string, Reference>>();
@@ -27,7 +40,7 @@ export function accessesOf(root: Expr, watched: ReadonlySet<Variable>, outer: Re
   const use = (expr: Expr): readonly string[] => {
     const { variable, keys, names } = visit(expr);
     if (variable) accesses.push({ variable, keys, write: false });
-    return names;
+    return variable && keys.every((key) => key.length > 0) ? [[variable.name, ...keys].join(".")] : names;
   };
 
   const call = (definition: Definition, args: readonly Reference[]): Reference => {
@@ -42,8 +55,7 @@ export function accessesOf(root: Expr, watched: ReadonlySet<Variable>, outer: Re
     return result;
   };
 
-  const select = (target: Expr, key: Expr): Reference => {
-    const [{ variable, keys, names }, components] = [visit(target), use(key)];
+  const select = ({ variable, keys, names }: Reference, components: readonly string[]): Reference => {
     if (variable) return { variable, keys: [...keys, components], names: [] };
     return { keys, names: components.length === 1 ? names.map((name) => `${name}.${components}`) : [] };
   };
@@ -53,7 +65,7 @@ export function accessesOf(root: Expr, watched: ReadonlySet<Variable>, outer: Re
       case "literal":
         return { keys: [], names: [`#${expr.value}`] };
       case "variable":
-        return watched.has(expr.variable)
+        return (watched?.has(expr.variable) ?? true)
           ? { ...OTHER, variable: expr.variable }
           : { keys: [], names: [expr.variable.name] };
       case "substituted":
@@ -76,10 +88,21 @@ export function accessesOf(root: Expr, watched: ReadonlySet<Variable>, outer: Re
         return target;
       }
       case "builtin":
-        if (expr.name === "[]") return select(expr.args[0], expr.args[1]);
+        if (expr.name === "[]") return select(visit(expr.args[0]), use(expr.args[1]));
+        if (expr.name === "Head") return select(visit(expr.args[0]), [HEAD]);
+        if (ARITHMETIC.has(expr.name)) {
+          const operands = expr.args.map(use);
+          const mark = operands.flat().every(isConstantKey) ? "#" : "";
+          return operands.some((it) => it.length !== 1)
+            ? OTHER
+            : { keys: [], names: [`${mark}(${operands.join(expr.name)})`] };
+        }
         if (expr.name === "<<>>") return { keys: [], names: expr.args.flatMap(use) };
         if (expr.name === "TLCEval") return visit(expr.args[0]);
-        if (expr.name === "DOMAIN" && expr.args[0].kind === "variable") return OTHER;
+        if (expr.name === "DOMAIN" && expr.args[0].kind === "variable" && watched) return OTHER;
+        break;
+      case "connective":
+        if (expr.op === "unchanged" || expr.op === "prime") return OTHER;
         break;
       case "hole":
         return OTHER;
