@@ -2,16 +2,17 @@
 
 import { objectionTo } from "../cegis/vacuous.js";
 import { ActionCoverage } from "../check/coverage/action-coverage.js";
+import { emptyPremiseMessage } from "../check/coverage/warnings.js";
 import { EmbeddedVerifier } from "../check/embedded.js";
 import { StateStore } from "../check/explicit/state-store.js";
 import { narrowed } from "../check/narrow.js";
 import { agreesWith, type StatedRun, statedRuns } from "../check/stated-runs.js";
 import { type ActionUse, asWritten, type Verdict } from "../check/verifier.js";
 import { contentOf, filledSources } from "../sketch/holes/write.js";
-import type { Diagnostic } from "../tla/diagnostic.js";
 import { LimitError } from "../tla/diagnostic.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
+import { Horizon } from "../tla/roles/viewpoint.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import { factsOf, join } from "../tla/semantics/facts.js";
 import type { Expr } from "../tla/semantics/ir.js";
@@ -99,7 +100,9 @@ export class CandidateChecker {
     const { actions = [] } = verdict.coverage ?? {};
     const survives = (old: ActionUse) =>
       actions.some((use) => use.span === old.span && use.taken && (use.changes || !old.changes));
-    const isStarved = this.before.some((old) => old.taken && !survives(old));
+    // A constraint may leave the environment no step. The good runs tell that from an edit's doing.
+    const isExcused = (old: ActionUse) => model.constraints.length > 0 && this.context.isEnvironment(old.span);
+    const isStarved = this.before.some((old) => old.taken && !survives(old) && !isExcused(old));
     if (isStarved || !this.runs.every((run) => agreesWith(run, model))) return "refused";
     if (await this.isVacuous(changes, model, verdict, 0)) return "refused";
     return {
@@ -134,7 +137,10 @@ export class CandidateChecker {
       const dropped = config === problem.configs[instance] ? [] : [viewDropped(problem.configs[instance])];
       checks.push({ verifier, verdict: { ...verdict, warnings: [...verdict.warnings, ...dropped] } });
     }
-    return (await problem.isRight(sources, configs)) ? { ...candidate, sources, checks, neighbours: [] } : "refused";
+    const beyond = changes.filter((it) => this.context.editSpace.horizonOf(it) >= Horizon.remote);
+    return (await problem.isRight(sources, configs))
+      ? { ...candidate, sources, checks, beyond, neighbours: [] }
+      : "refused";
   }
 
   /** The cfgs, each without its VIEW if a change reads what that hides. */
@@ -151,9 +157,8 @@ export class CandidateChecker {
   /** Whether the claim that was violated now holds only because its premise never does. */
   private emptiesClaim({ warnings }: Verdict): boolean {
     const { verdict } = this.context.original;
-    const claim = verdict.status === "violated" ? verdict.violation.name : undefined;
-    const isAbout = ({ message }: Diagnostic) => message.split(/\W/).some((word) => word === claim);
-    return warnings.some((it) => it.code === "premise-never-true" && isAbout(it));
+    if (verdict.status !== "violated") return false;
+    return warnings.some(({ message }) => message === emptyPremiseMessage(verdict.violation.name));
   }
 
   /** The new text, and what its locals stand for. */

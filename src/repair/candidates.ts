@@ -83,6 +83,10 @@ export class Candidates {
 
   /** Checks changes that no counterexample refutes, unless the good runs show that they cannot be the best. */
   async consider(changes: readonly CandidateEdit[]): Promise<CandidateResult | "deferred"> {
+    const known = this.passing.find(
+      (it) => it.changes.length === changes.length && it.changes.every((own, i) => own === changes[i]),
+    );
+    if (known) return known;
     if (!this.isPromising(changes)) {
       this.dominated.push(changes);
       return "deferred";
@@ -201,8 +205,8 @@ export class Candidates {
     const following = goodRuns.follow(changes);
     if (ranking.meritOf(changes, following) < floor) return false;
     if (following.missing.length === 0) return true;
-    const { lost, gained } = goodRuns.compare(changes);
-    return leader ? lost === 0 : !ranking.guts({ following, lost, gained });
+    const outcome = { changes, following, ...goodRuns.compare(changes) };
+    return !(leader ? ranking.isDoubtful(outcome) : ranking.guts(outcome));
   }
 
   private async retry(at: number): Promise<CandidateResult> {

@@ -1,6 +1,7 @@
 /** An edit of one place, and the models that edits give without any text being parsed again. */
-import { resolveFilled } from "../sketch/holes/place.js";
-import { conjunctOf, contentOf, dropsGuard, type Filling } from "../sketch/holes/write.js";
+
+import { plainNameOf, resolveFilled } from "../sketch/holes/place.js";
+import { conjunctOf, contentOf, dropsGuard, type Filling, releasesUpdated } from "../sketch/holes/write.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import type { Modules } from "../tla/semantics/modules.js";
@@ -41,5 +42,12 @@ export function textAt(place: RepairPlace): string {
 }
 
 export function textAfter(change: CandidateEdit): string {
-  return dropsGuard(change) ? "" : printExpression(conjunctOf(change));
+  return dropsGuard(change) || releasesUpdated(change) ? "" : printExpression(conjunctOf(change));
+}
+
+/** Whether it makes `v' = [w EXCEPT ...]` start from `v`. */
+export function startsFromOwn({ place: { original, variable }, node, by }: CandidateEdit): boolean {
+  return (
+    original.kind === "except" && original.target === node && variable !== undefined && plainNameOf(by) === variable
+  );
 }

@@ -1,10 +1,13 @@
 /** What is learnt from the failing spec once, and is then shared by all strategies of the search. */
 
 import type { ResolvedText } from "../sketch/holes/next-places.js";
+import { cached } from "../tla/cached.js";
 import type { Roles } from "../tla/roles/roles.js";
 import { Horizon } from "../tla/roles/viewpoint.js";
 import type { Variable } from "../tla/semantics/ir.js";
+import type { Span } from "../tla/source.js";
 import type { CandidateEdit } from "./change.js";
+import { cluesFor } from "./clues.js";
 import { localize, type Suspect } from "./localization.js";
 import { EditSpace } from "./mutations/edit-space.js";
 import { isFaultOfModel } from "./mutations/permissions.js";
@@ -13,6 +16,7 @@ import type { EditRefutation, Problem, RepairProgress } from "./problem.js";
 import { GoodRuns } from "./replay/good-runs.js";
 import { type Effect, effectsIn, StateSample } from "./replay/state-sample.js";
 import { CounterexampleCache, type TraceReplay } from "./replay/trace-replay.js";
+import { placesInCases, placesInServices } from "./side-effects.js";
 
 export class RepairContext {
   readonly cache: CounterexampleCache;
@@ -26,6 +30,8 @@ export class RepairContext {
   /** The nearest horizon that new text may not have. */
   readonly beyondReach: number;
   readonly suspects: readonly Suspect[];
+  /** See `side-effects.ts`. */
+  readonly withSideEffects: ReadonlySet<RepairPlace>;
   readonly editSpace: EditSpace;
   readonly effectOf: (change: CandidateEdit) => Effect;
 
@@ -46,6 +52,7 @@ export class RepairContext {
     this.cache.counterexamples.push(...this.sample.failures);
     this.failures = [...this.cache.counterexamples];
     this.suspects = localize(this.failures, this.sample.successes);
+    this.withSideEffects = new Set([...placesInCases(places, schema, this.sample), ...placesInServices(places, roles)]);
     this.editSpace = new EditSpace(resolved, roles);
     const { initial } = this.sample;
     const isInput = ({ name, index }: Variable) =>
@@ -53,7 +60,7 @@ export class RepairContext {
       roles.flows.every(({ updates }) => updates.every(({ variable }) => variable.name !== name));
     this.inputs = schema.model.variables.filter(isInput).map(({ name }) => name);
     this.beyondReach = isFaultOfModel(original, roles) ? Horizon.forbidden : Horizon.all;
-    this.goodRuns = new GoodRuns(schema, initial, this.poll);
+    this.goodRuns = new GoodRuns(schema, initial, this.isEnvironment, this.poll);
     this.effectOf = effectsIn(schema, this.sample);
   }
 
@@ -66,6 +73,10 @@ export class RepairContext {
   get isSmall(): boolean {
     return this.sample.goodStates < Infinity && this.sample.failures.length === 0;
   }
+
+  readonly clues = cached((change: CandidateEdit): number => cluesFor(change, this));
+
+  readonly isEnvironment = (action: Span): boolean => [...this.roles.environment].some(({ span }) => span === action);
 
   /** Reports progress, and throws if the search must stop. */
   readonly poll = (figures: Partial<RepairProgress> = {}): void =>

@@ -2,11 +2,17 @@
 
 import { encloses } from "../sketch/holes/place.js";
 import { locate } from "../tla/diagnostic.js";
+import { readsIn } from "../tla/roles/flows.js";
+import type { Span } from "../tla/source.js";
 import type { Expr } from "../tla/syntax/ast.js";
-import { op, tuple } from "../tla/syntax/build.js";
-import { nodesOf } from "../tla/syntax/tree.js";
+import { conditional, named, op, tuple } from "../tla/syntax/build.js";
+import { keyOf } from "../tla/syntax/key.js";
+import { namesIn, nodesOf } from "../tla/syntax/tree.js";
 import type { Candidates, Strategy } from "./candidates.js";
 import type { CandidateEdit } from "./change.js";
+import type { RepairContext } from "./context.js";
+import type { RepairPlace } from "./places.js";
+import { variablesUpdatedAt } from "./places.js";
 
 export async function* preconditions(candidates: Candidates): Strategy {
   const { original, places, editSpace, cache } = candidates.context;
@@ -26,13 +32,45 @@ export async function* preconditions(candidates: Candidates): Strategy {
             .map((node) => ({ place, node, by: before(test, node), cost: 1, readsNothingNew: true })),
           ...(gap ? [{ place: gap, node: gap.original, by: test, cost: 1, readsNothingNew: true }] : []),
         ];
-        for (const change of changes) {
-          if (cache.admits([change])) await candidates.consider([change]);
+        const skipping = gap ? skipsUnless(test, gap, candidates.context) : [];
+        for (const edits of [...changes.map((it) => [it]), ...(skipping.length > 0 ? [skipping] : [])]) {
+          if (cache.admits(edits)) await candidates.consider(edits);
           yield;
         }
       }
     }
   }
+}
+
+/**
+ * Instead of waiting, the step may go on without the updates that need the test. That is tried if all else that it does
+ * is to move on, and no other action reads its results: the process then never blocks, and nothing acts on an old value.
+ */
+function skipsUnless(test: Expr, { within }: RepairPlace, { places, roles }: RepairContext): CandidateEdit[] {
+  const isInside = ({ span }: { span: Span }) => within !== undefined && encloses(within.list.span, span);
+  const updates = places.filter(
+    ({ kind, variable, node }) => kind === "value" && variable !== undefined && isInside(node),
+  );
+  const needsTest = ({ original }: RepairPlace) =>
+    nodesOf(original)
+      .flatMap(preconditionsOf)
+      .some((it) => keyOf(it) === keyOf(test));
+  const movesOn = ({ original }: RepairPlace) =>
+    (original.kind === "except" ? original.updates.map(({ value }) => value) : [original]).every(
+      ({ kind }) => kind === "string",
+    );
+  const [skipped, others] = [updates.filter(needsTest), updates.filter((it) => !needsTest(it))];
+  const results = variablesUpdatedAt(
+    skipped.filter(({ variable = "" }) => !namesIn(test).includes(variable)),
+    roles.model,
+  );
+  const parts = roles.flows.flatMap((flow) => [...flow.guards, ...flow.updates.map(({ value }) => value)]);
+  const isRead = parts.some((part) => !isInside(part.expr) && (readsIn(part) & results) !== 0n);
+  if (isRead || others.length === 0 || !others.every(movesOn)) return [];
+  return skipped.map((place, i) => {
+    const by = conditional(test, place.original, named(place.variable as string));
+    return { place, node: place.original, by, cost: i === 0 ? 1 : 0, readsNothingNew: true };
+  });
 }
 
 function preconditionsOf(expr: Expr): Expr[] {

@@ -26,6 +26,8 @@ export interface Problem {
   readonly solutions: number;
   /** Give also those that are nearly as good as the first, if that takes little. */
   readonly wantsAlternatives: boolean;
+  /** Only size counts, as `--prefer smallest` asks. */
+  readonly wantsSmallest: boolean;
   readonly reduction: Reduction;
   readonly roles: RoleOptions;
   readonly checksNeighbours: boolean;
@@ -83,6 +85,8 @@ export interface Passing {
 /** A repair whose text has passed every instance. */
 export interface Certified extends Passing {
   readonly neighbours: readonly NeighbourVerdict[];
+  /** Those of its changes that read or touch what their process cannot. */
+  readonly beyond: readonly CandidateEdit[];
   /** Of each but the first: how it differs from that. */
   readonly difference?: Difference;
   /** All modules, in the order of `Problem.modules`. */
@@ -100,6 +104,8 @@ export const WORK = {
   replay: 0.02,
   action: 0.006,
   value: 0.0015,
+  /** To make a change and look for clues to it. */
+  clue: 0.02,
   // In a model check: to build the model, and between two polls.
   model: 25,
   poll: 0.7,

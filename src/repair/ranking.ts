@@ -6,6 +6,7 @@
 import { keepsOmitted } from "../sketch/holes/write.js";
 import { Horizon } from "../tla/roles/viewpoint.js";
 import type { CandidateEdit } from "./change.js";
+import { costOf, startsFromOwn } from "./change.js";
 import type { RepairContext } from "./context.js";
 import { isOffByOne } from "./mutations/operators.js";
 import { variablesUpdatedAt } from "./places.js";
@@ -15,11 +16,11 @@ import type { Following } from "./replay/good-runs.js";
 /** Merit is the logarithm of the share that is kept, less this much for each unit of size. */
 const PRICE = 0.05;
 /**
- * What it adds to the size to read past the process, to fail on a neighbour, to say what fits only by chance, and to
- * change what only the properties read.
+ * What it adds to the size to read past the process, to fail on a neighbour, to have a side effect that no run shows,
+ * to say what fits only by chance, and to change what only the properties read.
  */
-const SIZE = { beyond: 12, overfit: 12, odd: 3, observed: 3 };
-/** What it takes off to use a name that nothing reads. */
+const SIZE = { beyond: 12, overfit: 12, sideEffect: 15, odd: 3, observed: 3 };
+/** What each clue takes off. See `clues.ts`. */
 const CLUE = 10;
 /** A step that gives another result counts as this much of one that is lost. */
 const ALTERED = 0.25;
@@ -44,9 +45,10 @@ export class Ranking {
     return following.kept < LEAST_KEPT || lost > gained;
   }
 
-  /** Whether another candidate may be better, whatever its merit. */
-  isDoubtful(candidate: Passing): boolean {
-    return candidate.lost > 0 || this.guts(candidate);
+  /** Whether another candidate may be better, whatever its merit. What is lost by no longer copying another variable, only the fault did. */
+  isDoubtful(candidate: Pick<Passing, "changes" | "following" | "lost" | "gained">): boolean {
+    const isExcused = this.context.problem.wantsSmallest || candidate.changes.some(startsFromOwn);
+    return (candidate.lost > 0 && !isExcused) || this.guts(candidate);
   }
 
   /** The most that a candidate with the same clues can cost, and be as good as this one. */
@@ -56,31 +58,40 @@ export class Ranking {
 
   /** Without `following`, the most that it can be. */
   meritOf(changes: readonly CandidateEdit[], following?: Following): number {
+    if (this.context.problem.wantsSmallest) return -PRICE * costOf(changes);
     const { kept = 1, altered = 0 } = following ?? {};
     const size = changes.reduce((sum, it) => sum + this.sizeOf(it), 0) - this.discountOf(changes);
     return Math.log(kept) - ALTERED * altered - PRICE * (size + (this.overfit.has(changes) ? SIZE.overfit : 0));
   }
 
   private discountOf(changes: readonly CandidateEdit[]): number {
-    return changes.some((it) => this.context.editSpace.hasClue(it)) ? CLUE : 0;
+    return this.context.problem.wantsSmallest ? 0 : CLUE * Math.max(0, ...changes.map(this.context.clues));
   }
 
   /** Where merit is equal, it is better to do more; but a new update should add the fewest states. */
   private keyOf(candidate: Passing): number[] {
-    const { changes, following, lost, gained, states } = candidate;
+    const { changes, following, gained, states } = candidate;
     const adds = changes.every(({ place }) => place.kind === "kept");
     const merit = this.meritOf(changes, following);
-    return [Number(this.guts(candidate)), Number(lost > 0), -merit, -gained, adds ? 0 : -states, states];
+    return [
+      Number(this.guts(candidate)),
+      Number(this.isDoubtful(candidate)),
+      -merit,
+      -gained,
+      adds ? 0 : -states,
+      states,
+    ];
   }
 
   /** To be off by one, or to forget an UNCHANGED, is the smallest slip of all. */
   private sizeOf(change: CandidateEdit): number {
-    const { editSpace, roles } = this.context;
+    const { editSpace, roles, withSideEffects } = this.context;
     if ((change.place.variable === undefined && isOffByOne(change.node, change.by)) || keepsOmitted(change)) return 1;
     const isBeyond = editSpace.horizonOf(change) > Horizon.observed;
     const isObserved = (variablesUpdatedAt([change.place], roles.model) & roles.observed) !== 0n;
     return (
       change.cost +
+      (withSideEffects.has(change.place) ? SIZE.sideEffect : 0) +
       (isObserved ? SIZE.observed : 0) +
       (isBeyond ? SIZE.beyond : 0) +
       (editSpace.isOdd(change) ? SIZE.odd : 0)

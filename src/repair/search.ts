@@ -8,6 +8,7 @@ import { Horizon } from "../tla/roles/viewpoint.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import { ModelTypes } from "../tla/types/model-types.js";
 import { Candidates, type Strategy } from "./candidates.js";
+import { cluedEdits } from "./clues.js";
 import { RepairContext } from "./context.js";
 import { type Dilemma, dilemmaOf } from "./dilemma.js";
 import { keeping, LEAST_COST, MAX_COST } from "./mutations/edit-space.js";
@@ -26,7 +27,7 @@ import {
 } from "./problem.js";
 import { Selection } from "./selection.js";
 import { enumeratedUpdates, learnedGuards } from "./sketches.js";
-import { FIELD_COST, newFields, siblings } from "./together.js";
+import { contradictions, FIELD_COST, newFields, siblings } from "./together.js";
 
 /** Once there is a leader, each strategy that may better it gets this much more work. */
 const MARGIN = 3000;
@@ -90,6 +91,7 @@ export class RepairSearch {
     const guards = learnedGuards(candidates, Horizon.observed);
     await this.take({ strategy: preconditions(candidates), allowance: MARGIN }, candidates);
     const first: Turn[] = [
+      { strategy: cluedEdits(candidates), allowance: 3000 },
       {
         strategy: one,
         allowance: 10_000,
@@ -111,6 +113,7 @@ export class RepairSearch {
       { strategy: candidates.lastChecks(), allowance: 25_000 },
     ];
     for (const turn of first) await this.take(turn, candidates);
+    await this.take({ strategy: contradictions(candidates), allowance: MARGIN }, candidates);
     const overfit = await selection.vet();
     if (overfit) {
       // The strategies go on from where that candidate had stopped them. The learner now hears of the neighbours too.

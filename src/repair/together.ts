@@ -10,7 +10,7 @@ import { namesIn, nodesOf } from "../tla/syntax/tree.js";
 import { meets } from "../tla/types/type.js";
 import type { Candidates, Strategy } from "./candidates.js";
 import type { CandidateEdit } from "./change.js";
-import { LEAST_COST, MAX_KEPT_COST } from "./mutations/edit-space.js";
+import { LEAST_COST, MAX_KEPT_COST, releasing } from "./mutations/edit-space.js";
 import { type RepairPlace, variablesUpdatedAt } from "./places.js";
 
 /** The most places that one change is made in. */
@@ -98,4 +98,17 @@ export async function* newFields(candidates: Candidates): Strategy {
       }
     }
   }
+}
+
+/**
+ * An action that both updates a variable and keeps it UNCHANGED is only taken where the update changes nothing. That
+ * is never meant, so a repair of such an action mends it too, if the spec still passes.
+ */
+export async function* contradictions(candidates: Candidates): Strategy {
+  const changes = candidates.leader?.changes ?? [];
+  const isBeside = (place: RepairPlace) =>
+    changes.every((it) => it.place !== place) && changes.some((it) => it.place.action === place.action);
+  const releases = candidates.context.places.filter(isBeside).flatMap(releasing);
+  if (releases.length > 0) await candidates.consider([...changes, ...releases]);
+  yield;
 }

@@ -50,7 +50,7 @@ export class CoverageWarnings {
     const warnings = this.idleActions(explorer);
     for (const [span, { name, uses }] of this.premises) {
       if (uses.some((use) => use.settled)) continue;
-      warnings.push(diagnostic("premise-never-true", `This premise in ${name} is never true.`, span));
+      warnings.push(diagnostic("premise-never-true", emptyPremiseMessage(name), span));
     }
     return warnings;
   }
@@ -93,4 +93,8 @@ function premisesOf(part: Part, budget: { left: number }): { span: Span; witness
     return [{ span: first.span, witness: close({ expr: first, around }) }];
   const conjuncts = expr.op === "and" ? expr.args : expr.op === "always" || expr.op === "box" ? [first] : [];
   return conjuncts.flatMap((conjunct) => premisesOf({ expr: conjunct, around }, budget));
+}
+
+export function emptyPremiseMessage(claim: string | undefined): string {
+  return `This premise in ${claim} is never true.`;
 }

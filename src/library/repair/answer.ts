@@ -19,7 +19,7 @@ import type { Behaviour, Edit, RepairAnswer, RepairDilemma, RepairSolution } fro
 import type { SearchStats, SynthesisProgress } from "../../results/results.js";
 import { translationWarnings } from "../../sketch/holes/template.js";
 import { alternativesOf } from "../../tla/actions/alternatives.js";
-import { type Diagnostic, locate } from "../../tla/diagnostic.js";
+import { type Diagnostic, diagnostic, locate } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
 import { type Expr, isConnective } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
@@ -117,10 +117,18 @@ function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSo
           place.node.span,
         ),
       ),
+      ...repair.beyond.map(beyondWarning),
       ...verdict.warnings,
       ...neighbourWarnings(neighbours),
     ],
   };
+}
+
+function beyondWarning({ place }: CandidateEdit): Diagnostic {
+  const message = `The edit in ${place.action} uses state that is not its process's own. No good edit was found without that.`;
+  const hint =
+    "Carry what the process needs in a message. If any process may read the variable, mark it `\\* @shared`.";
+  return diagnostic("beyond-process", message, place.node.span, hint);
 }
 
 function reported({ place, views, differing }: Dilemma): RepairDilemma {

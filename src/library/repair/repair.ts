@@ -101,6 +101,7 @@ async function problemOf(options: RepairOptions, context: Context, poll: (progre
     actions: options.actions,
     solutions: options.solutions ?? 1,
     wantsAlternatives: options.solutions === undefined && extra.length === 0 && options.verifier !== "tlc",
+    wantsSmallest: options.prefer === "smallest",
     reduction: options.reduction ?? "interpretation",
     roles: options,
     checksNeighbours: !options.skipExtraChecks,

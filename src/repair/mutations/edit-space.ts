@@ -7,6 +7,7 @@ import { TermLister } from "../../sketch/derive/terms.js";
 import { Updates } from "../../sketch/derive/updates.js";
 import { Vocabularies, type Vocabulary } from "../../sketch/derive/vocabulary.js";
 import type { ResolvedText } from "../../sketch/holes/next-places.js";
+import { primedNameOf } from "../../sketch/holes/place.js";
 import { cached } from "../../tla/cached.js";
 import type { Roles } from "../../tla/roles/roles.js";
 import { Horizon } from "../../tla/roles/viewpoint.js";
@@ -15,12 +16,12 @@ import type { Scope } from "../../tla/semantics/scope.js";
 import type { Expr } from "../../tla/syntax/ast.js";
 import { named, op } from "../../tla/syntax/build.js";
 import { keyOf } from "../../tla/syntax/key.js";
-import { childrenOf, junctionSymbolOf, namesIn, nodesOf, unwrap, wordsIn } from "../../tla/syntax/tree.js";
+import { childrenOf, junctionSymbolOf, junctsOf, namesIn, nodesOf, unwrap } from "../../tla/syntax/tree.js";
 import type { ModelTypes } from "../../tla/types/model-types.js";
 import { BOOLEAN, NOTHING, type Type } from "../../tla/types/type.js";
 import type { CandidateEdit } from "../change.js";
 import { type RepairPlace, variablesUpdatedAt } from "../places.js";
-import { COMPARISONS, isOffByOne, type Mutation, mutationsOf, restatements } from "./operators.js";
+import { COMPARISONS, isOffByOne, type Mutation, misfits, mutationsOf, restatements } from "./operators.js";
 
 /** What each kind of edit costs, besides the expression that it brings in. */
 const COST = {
@@ -33,6 +34,7 @@ const COST = {
   innerUpdate: 3,
   droppedGuard: 4,
   restatement: 3,
+  misfit: 3,
 };
 export const LEAST_COST = 2;
 export const MAX_COST = 10;
@@ -124,17 +126,14 @@ export class EditSpace {
       this.spec.model.variables.some((it) => it.name === name && hasBit(channels, it));
     const surveys = (expr: Expr) => nodesOf(expr).some((it) => it.kind === "quantifier" && namesIn(it).some(isChannel));
     if (surveys(by) && !surveys(place.original)) return Math.max(after, Horizon.shared);
+    // To throw away messages that are not in hand is the network's doing.
+    const keeping = (expr: Expr) =>
+      namesIn(expr).filter(isChannel).length -
+      nodesOf(expr).filter((it) => it.kind === "operator" && it.symbol === "\\cap").length;
+    if ((updated & channels) !== 0n && keeping(by) < Math.min(keeping(node), 1)) return Math.max(after, Horizon.remote);
     // To begin to write a plain variable takes as much as to read it.
     const isPlain = place.kind === "kept" && (updated & (bitsOf(indexing.sorts.keys()) | channels)) === 0n;
     return Math.max(after > before ? after : Horizon.own, isPlain ? vocabulary.horizonOf(node) : Horizon.own);
-  });
-
-  /** Whether it brings in a name that nothing reads, and that was thus written for it. */
-  readonly hasClue = cached((change: CandidateEdit): boolean => {
-    const { place, node, by } = change;
-    const [vocabulary, old] = [this.vocabularyAt(place, node), [place.variable, ...wordsIn(place.original)]];
-    const isClue = (word: string) => vocabulary.unused.has(word) && !old.includes(word);
-    return place.kind !== "omitted" && !this.isOdd(change) && wordsIn(by).some(isClue);
   });
 
   /** Whether it holds integers against each other that measure different things, or tests for a new number other than 0. */
@@ -149,7 +148,7 @@ export class EditSpace {
     return numbersIn(by).length > numbersIn(node).length || this.vocabularyAt(place, node).clashes(by);
   });
 
-  private vocabularyAt(place: RepairPlace, node: Expr): Vocabulary {
+  vocabularyAt(place: RepairPlace, node: Expr): Vocabulary {
     return this.spotsOf(place).find((it) => it.node === node)?.source.vocabulary ?? this.vocabularyOf(place);
   }
 
@@ -167,6 +166,7 @@ export class EditSpace {
       return;
     }
     if (place.kind === "omitted" && cost === LEAST_COST) yield keeping(place);
+    if (cost === LEAST_COST) yield* releasing(place);
     for (const spot of this.spotsOf(place)) {
       const { node, offered } = spot;
       for (const by of this.replacements(place, spot, cost)) {
@@ -211,6 +211,7 @@ export class EditSpace {
           yield by;
       }
     }
+    if (cost === COST.misfit) yield* misfits(node, place, (it) => this.typeAt(it, place), vocabulary.roles);
     yield* restatements(
       node,
       vocabulary,
@@ -283,6 +284,20 @@ export class EditSpace {
 /** The change that makes a forgotten variable UNCHANGED. */
 export function keeping(place: RepairPlace): CandidateEdit {
   return { place, node: place.original, by: place.original, cost: LEAST_COST };
+}
+
+/** The change that takes a variable out of an UNCHANGED, if an earlier conjunct of the same list updates it. */
+export function releasing(place: RepairPlace): CandidateEdit[] {
+  const { kind, within, variable, original } = place;
+  const items = kind === "kept" && within ? junctsOf(within.list, "/\\") : [];
+  const isUpdate = (item: Expr) =>
+    item.span.end <= place.node.span.start &&
+    item.kind === "operator" &&
+    item.symbol === "=" &&
+    primedNameOf(item.operands[0]) === variable;
+  return items.some(isUpdate)
+    ? [{ place, node: original, by: op("'", original), cost: LEAST_COST, readsNothingNew: true }]
+    : [];
 }
 
 /** What it would be pointless to put in a node's place: the node itself, and what its set or list already has. */

@@ -2,10 +2,15 @@
 
 import type { Listed } from "../../sketch/derive/terms.js";
 import type { Vocabulary } from "../../sketch/derive/vocabulary.js";
+import { plainNameOf } from "../../sketch/holes/place.js";
+import type { Roles } from "../../tla/roles/roles.js";
 import type { Expr } from "../../tla/syntax/ast.js";
-import { named, negation, number, op } from "../../tla/syntax/build.js";
+import { freshName } from "../../tla/syntax/binders.js";
+import { binding, conditional, named, negation, number, op, select, set, string } from "../../tla/syntax/build.js";
+import { keyOf } from "../../tla/syntax/key.js";
 import { childrenOf, unwrap } from "../../tla/syntax/tree.js";
-import { BOOLEAN, INTEGER, meets, type Type, valuesOf } from "../../tla/types/type.js";
+import { BOOLEAN, INTEGER, meets, stringsOf, type Type, valuesOf } from "../../tla/types/type.js";
+import type { RepairPlace } from "../places.js";
 
 export interface Mutation {
   readonly by: Expr;
@@ -101,7 +106,7 @@ export function mutationsOf(node: Expr, typeOf: (node: Expr) => Type, vocabulary
       return [...at(3, ...swaps(node.args).map((args) => ({ ...node, args }))), ...negated];
     case "except": {
       const fewer = node.updates.length > 1 ? omissions(node.updates).map((updates) => ({ ...node, updates })) : [];
-      return at(3, node.target, ...fewer);
+      return [...at(2, ...withoutZeroCount(node, type, vocabulary)), ...at(3, node.target, ...fewer)];
     }
     case "filter":
       return node.bound.domain ? at(4, node.bound.domain) : [];
@@ -133,4 +138,36 @@ export function* restatements(
   for (const term of type === BOOLEAN ? [] : fitting(type)) {
     for (const symbol of symbols) yield op(symbol, subject, term.node);
   }
+}
+
+/** A bag is a function to counts, and a count that reaches 0 must go, or its element is still in the bag's domain. */
+function withoutZeroCount(node: Expr & { kind: "except" }, { map }: Type, vocabulary: Vocabulary): Expr[] {
+  const { target, updates } = node;
+  const [{ path, value }] = updates;
+  const [step] = path;
+  const isDecrement =
+    value.kind === "operator" && value.symbol === "-" && keyOf(value.operands[1]) === keyOf(number(1));
+  if (!map?.value.integer || !isDecrement || updates.length + path.length > 2 || !("indices" in step)) return [];
+  if (step.indices.length > 1) return [];
+  const name = freshName("k", (it) => vocabulary.isTaken(it));
+  const others = op("\\", op("DOMAIN", target), set(...step.indices));
+  const without = binding("function", name, others, select(target, { indices: [named(name)] }));
+  return [conditional(op("<=", select(target, step), number(1)), without, node)];
+}
+
+/**
+ * A wrong name or string brings its own type with it, so that what was meant need not fit that type. These are the other
+ * names of its kind, and for a string that something is compared with, the strings that that can be.
+ */
+export function misfits(node: Expr, place: RepairPlace, typeOf: (node: Expr) => Type, { model }: Roles): Expr[] {
+  const name = plainNameOf(node);
+  if (name !== undefined && node !== place.original) {
+    const variables = model.variables.map((it) => it.name).filter((it) => place.scope.lookup(it)?.kind === "variable");
+    return ([place.locals, variables].find((names) => names.includes(name)) ?? []).map((it) => named(it));
+  }
+  if (name !== undefined)
+    return place.kind === "value" && place.locals.includes(name) ? place.locals.map((it) => named(it)) : [];
+  if (node.kind !== "operator" || !["=", "#"].includes(node.symbol) || node.operands[1].kind !== "string") return [];
+  const [subject] = node.operands;
+  return stringsOf(typeOf(subject)).map((it) => ({ ...node, operands: [subject, string(it)] }));
 }

@@ -5,8 +5,10 @@ import type { State } from "../../check/verifier.js";
 import type { ActionNode } from "../../tla/actions/action-tree.js";
 import { cached } from "../../tla/cached.js";
 import { violatedProperty } from "../../tla/model/lasso.js";
+import type { Span } from "../../tla/source.js";
 import { Random } from "../../tla/values/random.js";
 import type { CandidateEdit } from "../change.js";
+import { startsFromOwn } from "../change.js";
 import { variablesUpdatedAt } from "../places.js";
 import { type Event, Events, variableOf } from "./events.js";
 import type { Move } from "./move.js";
@@ -24,6 +26,8 @@ interface Run {
   readonly moves: Move[];
   /** The actions that were on offer with a step that no other action takes. */
   readonly needed: Set<ActionNode>;
+  /** What the environment could have done, but for a constraint. No edit is to blame for that. */
+  readonly cutOff: Set<Event>;
 }
 
 export interface Following {
@@ -45,6 +49,7 @@ export class GoodRuns {
   constructor(
     private readonly schema: MutantSchema,
     private readonly initial: readonly State[],
+    private readonly isEnvironment: (action: Span) => boolean,
     private readonly poll: () => void,
   ) {
     const { good, bad } = this.sample([], MAX.steps);
@@ -77,9 +82,9 @@ export class GoodRuns {
         here = there;
       }
     }
-    // That a failure no longer resets a variable takes nothing from the protocol.
+    // It takes nothing from the protocol that a failure no longer resets a variable, or that no other is copied over it.
     const spared = variablesUpdatedAt(
-      changes.flatMap(({ place }) => (place.onlyKeeps ? place : [])),
+      changes.flatMap((it) => (it.place.onlyKeeps || startsFromOwn(it) ? it.place : [])),
       schema.model,
     );
     const wanted = [...this.counts].filter(([event]) => counts.has(event) || (variableOf(event) & spared) === 0n);
@@ -102,7 +107,8 @@ export class GoodRuns {
     const isRedundant = (node: ActionNode) =>
       runs.every(({ needed }) => !needed.has(node)) && runs.some(({ moves }) => moves.some((it) => it.node === node));
     const redundant = [...new Set(this.runs.flatMap(({ needed }) => [...needed]))].filter(isRedundant);
-    return { lost: missing.filter((event) => !seen.has(event)).length + redundant.length, gained: gained.length };
+    const lost = missing.filter((event) => !seen.has(event) && runs.every(({ cutOff }) => !cutOff.has(event)));
+    return { lost: lost.length + redundant.length, gained: gained.length };
   });
 
   private isAltered(from: State, move: Move, to: State, changes: readonly CandidateEdit[]): boolean {
@@ -127,7 +133,12 @@ export class GoodRuns {
     const end = schema.counts.actions + share * MAX.actionsEvaluated;
     schema.apply(changes);
     for (let steps = 0; steps < most && good.length + bad.length < share * MAX.runs && schema.counts.actions < end; ) {
-      const run: Run = { states: [initial[random.below(initial.length)]], moves: [], needed: new Set() };
+      const run: Run = {
+        states: [initial[random.below(initial.length)]],
+        moves: [],
+        needed: new Set(),
+        cutOff: new Set(),
+      };
       const weightOf = cached((_: ActionNode) => WEIGHTS[random.below(WEIGHTS.length)]);
       const isGood = onFailure(false, () => this.extend(run, random, weightOf));
       (isGood ? good : bad).push(run);
@@ -138,7 +149,11 @@ export class GoodRuns {
   }
 
   /** Gives whether the run ends well. */
-  private extend({ states, moves, needed }: Run, random: Random, weightOf: (action: ActionNode) => number): boolean {
+  private extend(
+    { states, moves, needed, cutOff }: Run,
+    random: Random,
+    weightOf: (action: ActionNode) => number,
+  ): boolean {
     const { schema } = this;
     const { model } = schema;
     const isLive = (start: number) => violatedProperty(model, schema.lasso(states, start)) === undefined;
@@ -155,6 +170,8 @@ export class GoodRuns {
         const start = positions.get(key);
         takers.set(key, takers.has(key) && takers.get(key) !== move.node ? undefined : move.node);
         verdicts.add(verdict);
+        if (verdict === "leaves" && this.isEnvironment(move.node.naming.span))
+          for (const event of this.events.of(move.node, here, state)) cutOff.add(event);
         if (verdict === "stays" && start !== undefined) back.push({ move, start });
         else if (verdict === "stays") options.set(move.node, [...(options.get(move.node) ?? []), { move, state }]);
         return false;

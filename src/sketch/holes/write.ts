@@ -1,11 +1,12 @@
 /** Writes expressions into places of the user's text, touching as little of it as it can. */
+
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Source } from "../../tla/source.js";
 import type { Expr, Signature } from "../../tla/syntax/ast.js";
 import { named, op, tuple } from "../../tla/syntax/build.js";
 import { editModule, type TextEdit } from "../../tla/syntax/edit/edit.js";
 import { childrenOf, junctionSymbolOf, replaceNode } from "../../tla/syntax/tree.js";
-import { type Place, plainNameOf, stillUnchanged } from "./place.js";
+import { type Place, plainNameOf, primedNameOf, stillUnchanged } from "./place.js";
 
 export interface Filling {
   readonly place: Place;
@@ -30,6 +31,11 @@ export function conjunctOf(filling: Filling): Expr {
 /** Whether it says that a forgotten variable is UNCHANGED. */
 export function keepsOmitted({ place, by }: Filling): boolean {
   return place.kind === "omitted" && plainNameOf(by) === place.variable;
+}
+
+/** Whether it only takes a variable out of an UNCHANGED, as its action has an update of it. It fills in `v' = v'`. */
+export function releasesUpdated({ place, by }: Filling): boolean {
+  return place.kind === "kept" && primedNameOf(by) === place.variable;
 }
 
 /** Whether it puts TRUE for a whole guard. */
@@ -112,7 +118,9 @@ function editInside(node: Expr, by: Expr): TextEdit | undefined {
 /** Takes variables out of one UNCHANGED, and gives them updates. */
 function releases(fillings: readonly Filling[], bullet: Expr | undefined): TextEdit[] {
   const { node } = fillings[0].place;
-  const conjuncts = [...fillings.map(conjunctOf), ...stillUnchanged(fillings.map(({ place }) => place))];
+  const updates = fillings.filter((it) => !releasesUpdated(it)).map(conjunctOf);
+  const conjuncts = [...updates, ...stillUnchanged(fillings.map(({ place }) => place))];
+  if (conjuncts.length === 0) return [{ kind: "drop", node }];
   if (bullet === undefined) return [{ kind: "replace", node, by: conjuncts.reduce((a, b) => op("/\\", a, b)) }];
   const last: TextEdit = { kind: "replace", node, by: conjuncts[conjuncts.length - 1] };
   return [...conjuncts.slice(0, -1).map((item): TextEdit => ({ kind: "insert", node: bullet, item })), last];

@@ -76,7 +76,7 @@ const patterns = new WeakMap<ActionNode, { shape: string; values: Compiled<Value
 function identityOf(node: ActionNode, args: readonly Value[]): string | undefined {
   if (!patterns.has(node)) {
     const constants: Expr[] = [];
-    const shape = shapeOf(node.part, constants);
+    const shape = node.conjuncts.map((part) => shapeOf(part, constants)).join();
     const tuple: Expr = { kind: "builtin", name: "<<>>", args: constants, span: node.expr.span };
     const values = node.evaluator.compile(tuple, { params: node.params, remembered: true });
     patterns.set(node, (factsOf(node.expr).flags & IMPURE) === 0 ? { shape, values } : undefined);

@@ -14,7 +14,8 @@ import { channelsOf, type Indexing, indexingOf } from "./processes.js";
 
 /** Names and comments count only for what already has the looks of its role. */
 const GHOST_WORDS = /ghost|hist(?:ory)?\b|history|\baux|for the (?:propert|invariant)|bounds? the model/i;
-const ENVIRONMENT_NAME = /crash|restart|reboot|lose|loss|drop|duplicate|tick\b|partition/i;
+const ENVIRONMENT_NAME =
+  /crash|restart|reboot|lose|loss|drop|duplicate|tick\b|partition|byzantine|equivocat|forge\b|\blie\b/i;
 
 /** Sets of variables are bits by index. */
 export class Roles {

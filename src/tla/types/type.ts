@@ -338,3 +338,8 @@ export function atomsWithin(type: Type): string[] {
   const fields = type.rows.flatMap(({ fields = [] }) => fields.map((field) => `"${field}`));
   return [...type.atoms, ...fields, ...partsOf(type).flatMap(atomsWithin)];
 }
+
+/** The strings that it names. */
+export function stringsOf({ atoms }: Type): string[] {
+  return atoms.flatMap((atom) => (atom.startsWith('"') && atom !== ANY_STRING ? atom.slice(1) : []));
+}
