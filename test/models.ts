@@ -1,6 +1,8 @@
 /** Builds and checks models that are given as text. */
+import { join } from "node:path";
 import { EmbeddedVerifier } from "../src/check/embedded.js";
 import { asWritten } from "../src/check/verifier.js";
+import { PACKAGE_ROOT } from "../src/library/package-root.js";
 import { InputError } from "../src/tla/diagnostic.js";
 import { Evaluator } from "../src/tla/eval/evaluator.js";
 import { buildModel } from "../src/tla/model/model.js";
@@ -10,6 +12,8 @@ import { resolveSpec } from "../src/tla/semantics/spec.js";
 import { parseConfig } from "../src/tla/syntax/config/parse.js";
 import { parseExpression } from "../src/tla/syntax/parse/parse.js";
 import { formatValue } from "../src/tla/values/inspect.js";
+
+export const SHIPPED = join(PACKAGE_ROOT, "modules");
 
 export function moduleText(body, name = "M") {
   return `---- MODULE ${name} ----\n${body}\n====\n`;
@@ -23,7 +27,7 @@ export function modelOf(body, cfg, { modules = {}, plain = false } = {}) {
     text: moduleText(other, name),
   }));
   const spec = resolveSpec(
-    loadModules({ file: "M.tla", text }, { sources }),
+    loadModules({ file: "M.tla", text }, { sources, shipped: SHIPPED }),
     parseConfig({ file: "M.cfg", text: cfg }),
   );
   return buildModel(spec, { evaluator: new Evaluator(spec, !plain) });

@@ -2,8 +2,9 @@
 
 import { diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
 import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
-import type { Model } from "../tla/model/model.js";
+import type { Claim, Model } from "../tla/model/model.js";
 import type { Expr } from "../tla/semantics/ir.js";
+import { reachableNodes } from "../tla/semantics/ir.js";
 import { EvaluationError } from "../tla/values/error.js";
 import { coverageOf } from "./coverage/coverage.js";
 import { vacuityByText, vacuityOf, vacuityWarnings } from "./coverage/vacuity.js";
@@ -44,7 +45,7 @@ export class EmbeddedVerifier implements Verifier {
     const { model } = this;
     const { fillings } = candidate;
     const { effort, bound, reach = [], poll } = options;
-    model.evaluator.host = hostOf(model.checkDeadlock);
+    model.evaluator.host = hostOf(model);
     this.assumptions ??= this.checkConstants(
       "assumption",
       model.spec.assumptions.map(({ name, body }) => ({ name, expr: body })),
@@ -62,7 +63,7 @@ export class EmbeddedVerifier implements Verifier {
     const unused = new CoverageWarnings(model, effort === undefined ? watches : undefined);
     const symmetry = symmetryFor(model, fillings, reach, model.evaluator.remembers);
     const explorer = new Explorer(plan, symmetry?.group, watches);
-    model.evaluator.host = hostOf(model.checkDeadlock, explorer);
+    model.evaluator.host = hostOf(model, explorer);
     const job = { fillings, symmetry, effort, bound, poll };
     const conclusion = searchModel(explorer, job);
     const { result, distinctStates, bySets } = conclusion;
@@ -73,6 +74,8 @@ export class EmbeddedVerifier implements Verifier {
     if (model.symmetry && !symmetry?.declared) warnings.push(symmetryDropped(model.symmetry));
     if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
     const outcome = this.outcomeOf(result, plan, effort === undefined);
+    if (outcome.status === "violated" && result.kind !== "complete" && effort === undefined)
+      this.showTo(outcome.trace, explorer);
     warnings.push(...model.evaluator.warnings.values());
     if (outcome.status === "ok") requireEvaluable(sought);
     const isCovered = outcome.status === "ok" && options.coverage !== undefined;
@@ -101,6 +104,15 @@ export class EmbeddedVerifier implements Verifier {
     const detail = detailed ? falseConjunct(result.claim.expr, evaluator) : undefined;
     const kind = result.kind === "invariant" ? "invariant" : "property";
     return { status: "violated", violation: { kind, name: result.claim.name, detail }, trace };
+  }
+
+  /** A postcondition that reads `CounterExample` is there to record it. The violation stands, whatever it comes to. */
+  private showTo(trace: Trace, explorer: Explorer): void {
+    const { model } = this;
+    const reads = ({ expr }: Claim) =>
+      [...reachableNodes([expr])].some((it) => it.kind === "builtin" && it.name === "CounterExample");
+    model.evaluator.host = hostOf(model, explorer, trace);
+    this.checkConstants("postcondition", model.postconditions.filter(reads));
   }
 
   private checkConstants(

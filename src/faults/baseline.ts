@@ -46,7 +46,7 @@ export function baselineOf(model: Model, paths: readonly ChannelPath[], options:
   const group = soundSymmetry(plan.model, fillings, keysOf(paths));
   const explorer = new Explorer(plan, group);
   const { store } = explorer;
-  evaluator.host = hostOf(false, explorer);
+  evaluator.host = hostOf(explorer.plan.model, explorer);
   const tests = within.map((predicate) => evaluator.compile(predicate));
   const variables = [...new Set(paths.map(({ variable }) => variable))];
   const values = new Map(variables.map(({ name }) => [name, new Set<Value>()]));

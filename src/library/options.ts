@@ -33,6 +33,8 @@ const INPUTS = {
   modules: listOf(input),
   /** More folders of modules. */
   lib: listOf(path),
+  /** Let the spec run commands, with `IOExec` and its kin. */
+  allowExec: flag,
   /** In seconds. */
   timeout: positive,
   /** The most resident memory of the process, in megabytes. Default: 80% of what the machine or its cgroup has. */

@@ -3,6 +3,7 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import type { Progress } from "../results/results.js";
 import { LimitError } from "../tla/diagnostic.js";
+import { allowExecution } from "../tla/eval/community/execution.js";
 import { haltOf, INTERRUPTED, type JobName, type Jobs, type Reply, type Request, Slot } from "./protocol.js";
 import { limitReached, usageSince } from "./resources.js";
 import type { Job, JobContext } from "./stages/context.js";
@@ -25,6 +26,7 @@ async function serve<Name extends JobName>(port: MessagePort, request: Request<N
   const { name, options, slots, startedAt, maxMemory, cwd } = request;
   // The caller may go on to another folder. See `onDisk`.
   process.cwd = () => cwd;
+  if ("allowExec" in options && options.allowExec) allowExecution();
   const controller = new AbortController();
   const interruption = new LimitError(INTERRUPTED.kind, INTERRUPTED.message);
   port.on("message", () => controller.abort(interruption));

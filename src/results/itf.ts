@@ -8,8 +8,33 @@ import type { Value } from "../tla/values/value.js";
 import { changesBetween, type Fields, MAX_SHOWN, viewerOf } from "./changes.js";
 import type { ItfTrace, ItfValue, StepMeta } from "./results.js";
 
-export function itfValue(value: Value): ItfValue {
+/** What the values at one place of a variable have in common along a trace. */
+class Shape {
+  /** One of them is a function that is no sequence, so all are written as maps, be their domain `1..n` or empty. */
+  isMap = false;
+  private readonly parts = new Map<string, Shape>();
+  private readonly seen = new Set<Value>();
+
+  /** That of a field, or of all other items. */
+  part(name = "#item"): Shape {
+    if (!this.parts.has(name)) this.parts.set(name, new Shape());
+    return this.parts.get(name) as Shape;
+  }
+
+  add(value: Value): void {
+    if (this.seen.has(value)) return;
+    this.seen.add(value);
+    const seen = inspect(value);
+    this.isMap ||= seen.kind === "function";
+    if ("items" in seen) for (const item of seen.items) this.part().add(item);
+    if ("fields" in seen) for (const [name, item] of seen.fields) this.part(name).add(item);
+    if ("entries" in seen) for (const [, item] of seen.entries) this.part().add(item);
+  }
+}
+
+export function itfValue(value: Value, shape?: Shape): ItfValue {
   const seen = inspect(value);
+  const inner = (item: Value) => itfValue(item, shape?.part());
   switch (seen.kind) {
     case "boolean":
     case "string":
@@ -18,13 +43,15 @@ export function itfValue(value: Value): ItfValue {
     case "integer":
       return { "#bigint": `${seen.value}` };
     case "set":
-      return { "#set": seen.items.map(itfValue) };
+      return { "#set": seen.items.map(inner) };
     case "tuple":
-      return seen.items.map(itfValue);
+      return shape?.isMap
+        ? { "#map": seen.items.map((item, i) => [itfValue(i + 1), inner(item)]) }
+        : seen.items.map(inner);
     case "record":
-      return Object.fromEntries(seen.fields.map(([name, item]) => [name, itfValue(item)]));
+      return Object.fromEntries(seen.fields.map(([name, item]) => [name, itfValue(item, shape?.part(name))]));
     case "function":
-      return { "#map": seen.entries.map((entry) => entry.map(itfValue)) };
+      return { "#map": seen.entries.map(([key, item]) => [itfValue(key), inner(item)]) };
     case "symbolic":
       return { "#unserializable": seen.text };
   }
@@ -47,13 +74,19 @@ export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf
   const views = steps.map(({ state }, i) => view(state, (steps[i + 1] ?? loop?.back ?? steps[i]).state));
   const actors = steps.map((step, i) => (i === 0 ? { isAttacker: false } : actorOf(steps[i - 1].state, step)));
   // Most values of a state are those of the state before, so they are made once and shared.
-  const made = new Map<Value, ItfValue>();
-  const bounded = (value: Value) => {
-    const text = made.has(value) ? "" : formatUpTo(value, MAX_SHOWN);
-    const itf = made.get(value) ?? (text.length < MAX_SHOWN ? itfValue(value) : { "#unserializable": text });
-    made.set(value, itf);
-    return itf;
-  };
+  const columns = vars.map((_, i) => {
+    const texts = [...new Set(steps.map(({ state }) => state[i]))].map(
+      (value) => [value, formatUpTo(value, MAX_SHOWN)] as const,
+    );
+    const shape = new Shape();
+    for (const [value, text] of texts) if (text.length < MAX_SHOWN) shape.add(value);
+    return new Map(
+      texts.map(([value, text]) => [
+        value,
+        text.length < MAX_SHOWN ? itfValue(value, shape) : { "#unserializable": text },
+      ]),
+    );
+  });
   const last = steps.length - 1;
   const back = loop?.back && stepMeta(actorOf(steps[last].state, loop.back), views[last], views[loop.start]);
   return {
@@ -61,7 +94,7 @@ export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf
     vars,
     states: steps.map((step, index) => ({
       "#meta": { index, ...stepMeta(actors[index], views[index - 1] ?? new Map(), views[index]) },
-      ...Object.fromEntries(vars.map((name, i) => [name, bounded(step.state[i])])),
+      ...Object.fromEntries(vars.map((name, i) => [name, columns[i].get(step.state[i])])),
     })),
     ...(loop && { loop: loop.start }),
   };

@@ -15,6 +15,7 @@ import type { Config } from "../tla/syntax/config/config.js";
 import { parseConfig } from "../tla/syntax/config/parse.js";
 import { printExpression } from "../tla/syntax/print.js";
 import { ModelTypes } from "../tla/types/model-types.js";
+import { annotationWarnings } from "../tla/types/notation.js";
 import { mayReorder } from "./choice-order.js";
 import { withDerivedRules } from "./derive/derive.js";
 import { Locality } from "./derive/locality.js";
@@ -129,7 +130,10 @@ export function loadSketch(input: SketchInput): Sketch {
     runs: statedRuns(models[0]),
     interchangeable: placements[0].runs((a, b) => holes[a].grammar === holes[b].grammar),
     reach: file?.json.reach ?? [],
-    warnings: holes.flatMap(({ name, span }) => translationWarnings(`What fills the hole ${name}`, span)),
+    warnings: [
+      ...holes.flatMap(({ name, span }) => translationWarnings(`What fills the hole ${name}`, span)),
+      ...annotationWarnings([...models[0].variables, ...models[0].spec.constants]),
+    ],
     holesFile: (rulesOf) => writeHolesFile(requests, file?.json, rulesOf),
     withModel(config) {
       all.push(furtherModel(modules, config, requests, drafts));

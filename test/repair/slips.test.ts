@@ -78,6 +78,7 @@ Close(m) == m.type = "close" /\\ net' = net \\ {m} /\\ value' = "none" /\\ UNCHA
 Next == \\E m \\in net : Fill(m) \\/ Close(m)
 Fresh == [type |-> "close"] \\notin net => value = "none"`,
     "INVARIANT Fresh",
+    { actions: ["Close"] },
   );
   expect(after).toEqual([expect.stringMatching(/^open' = /)]);
 });

@@ -1,5 +1,5 @@
 /**
- * Checks that the corpus's models get TLC's verdicts and state counts, and that the complete protocols of table1/ have
+ * Checks that the models of the corpus and of industry get TLC's verdicts and state counts, and that the complete protocols of table1/ have
  * the counts in its README. `--all` adds those of more than a million states.
  */
 import { readFileSync } from "node:fs";
@@ -22,7 +22,7 @@ async function expectVerdict(name: string, options: CheckOptions, verdict: strin
   if (name.includes(line.text("filter") ?? "")) tally.compare(name, verdict, verdictOf(await check(options)));
 }
 
-for (const { name, spec, config, verdict } of corpusModels(shared))
+for (const { name, spec, config, verdict } of [...corpusModels(shared), ...corpusModels(shared, "industry")])
   await expectVerdict(name, { spec, config }, verdict);
 
 const rows = [...readFileSync(join(shared, "table1", "README.md"), "utf8").matchAll(ROW)];

@@ -1,4 +1,4 @@
-/** Checks that each input of the shared regressions in verdicts/, cheats/ and running/, or with --tlc in tlc/, gives what its note calls right. */
+/** Checks that each input of the shared regressions (with --tlc, those in tlc/) gives what its note calls right. */
 
 import { doesNotMatch, equal, match, ok } from "node:assert/strict";
 import { existsSync } from "node:fs";
@@ -166,6 +166,51 @@ const RUNNING: Record<string, Case> = {
   "write-destroys-spec": keeps(["Vote.tla"], "ulimit -f 4; scythe synth Vote.tla --write"),
 };
 
+const warns = (code: string) => gives("check S.tla", RegExp(`^ok 1 \\[.*${code}`));
+const prints = (line: string, expected: RegExp): Case => {
+  return async (copy) => match((await copy.shell(line)).all, expected);
+};
+
+const LANGUAGE: Record<string, Case> = {
+  "action-as-function": passes(3),
+  "action-composition": gives("check M.tla", /^ok 3 /),
+  "action-name-under-conjunct": prints("scythe check M.tla", /Fill[\s\S]*Spill/),
+  "cfg-keyword-model-values": passes(1),
+  "choose-in-big-powerset": passes(1),
+  "config-without-extension": gives("check S.tla --config Small", /^ok 1 /),
+  "foldseq-order-false-pass": breaks("NeverTwo", "M.tla"),
+  "infinite-filter-in-record": passes(1),
+  "infinite-fn-in-tuple": passes(1),
+  "init-through-recursive": passes(1),
+  "itf-shapes": async (copy) => {
+    await copy.shell("scythe check S.tla --trace new.itf.json");
+    for (const { f } of JSON.parse(copy.read("new.itf.json")).states) ok("#map" in f, JSON.stringify(f));
+  },
+  "json-fraction": passes(0),
+  "json-serialize-new-folder": passes(0),
+  "level-errors-unchecked": gives("check S.tla", /^error level /),
+  "minus-after-times": warns("differs-from-tlc"),
+  "minus-applied-as-name": warns("differs-from-tlc"),
+  "nat-vs-int": passes(1),
+  "override-through-instance": gives("check M.tla", /^ok 4 /),
+  "own-standard-module": passes(3),
+  "postcondition-all-registers": passes(4),
+  "postcondition-counterexample": passes(3),
+  "recursive-temporal-property": passes(3),
+  "test-random-set-of-subsets": passes(1),
+  "tlcget-action": passes(3),
+  "tlcget-records": passes(1),
+  "tlcget-spec": passes(3),
+  "type-annotation-dropped": async (copy) => {
+    const { holes } = JSON.parse((await copy.shell("scythe grammar S.tla --full 2>/dev/null")).all);
+    for (const hole of Object.values(holes)) match(JSON.stringify(hole), /<</);
+  },
+};
+
+const ANSWERS: Record<string, Case> = {
+  "repair-best-depends-on-solutions": prints("scythe repair Cache.tla", /^\+.*lease' = Nil/m),
+};
+
 const confirms = (expected: RegExp) => gives("check S.tla --confirm", expected);
 const notDistributed = (command: string) =>
   gives(`${command} --distributed --timeout 10`, /^error unsupported Distributed TLC/);
@@ -203,7 +248,9 @@ const TLC: Record<string, Case> = {
 
 const line = new CommandLine("regressions.ts SHARED [--filter TEXT] [--tlc]");
 const tally = new Tally();
-const folders = line.has("tlc") ? { tlc: TLC } : { verdicts: VERDICTS, cheats: CHEATS, running: RUNNING };
+const folders = line.has("tlc")
+  ? { tlc: TLC }
+  : { verdicts: VERDICTS, cheats: CHEATS, running: RUNNING, language: LANGUAGE, answers: ANSWERS };
 for (const [folder, cases] of Object.entries(folders))
   await runCases(join(line.sharedFolder(), "regressions", folder), cases, tally, line.text("filter"));
 tally.finish();

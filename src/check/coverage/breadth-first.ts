@@ -24,7 +24,7 @@ export class BreadthFirstSearch {
     this.explorer = new Explorer({ ...plan, liveness: undefined });
     this.explorer.recording = true;
     plan.dynamics.fill(fillings);
-    model.evaluator.host = hostOf(model.checkDeadlock, this.explorer);
+    model.evaluator.host = hostOf(model, this.explorer);
     this.stuck = this.explorer.start(() => void poll()) !== undefined;
   }
 

@@ -20,6 +20,8 @@ export class StateStore {
   /** Open addressing over pairs of hash and number plus one. */
   private table: Int32Array = new Int32Array(1 << 9);
   private member = 0;
+  /** Of the states up to the last whose depth was asked for. */
+  private readonly depths = new IntVector();
 
   /** `incoming` is where states are handed in. `view` gives the key of the state that is there. */
   constructor(
@@ -84,9 +86,9 @@ export class StateStore {
   }
 
   depthOf(state: number): number {
-    let depth = 0;
-    for (let at = state; at >= 0; at = this.parentOf(at)) depth++;
-    return depth;
+    const { depths } = this;
+    while (depths.length <= state) depths.push((depths.data[this.parentOf(depths.length)] ?? 0) + 1);
+    return depths.data[state] ?? 0;
   }
 
   private computeKey(): number {

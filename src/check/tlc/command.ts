@@ -23,6 +23,7 @@ function jvmOptions({ classArchive }: Toolchain, { isShort, heapMegabytes }: Jvm
     ...(heapMegabytes === undefined ? [] : [`-Xmx${heapMegabytes}m`]),
     // TLC evaluates by recursion, and the default stack is too small for many recursive definitions.
     "-Xss64m",
+    "-Dtlc2.tool.impl.Tool.cdot=true",
     // This takes a quarter off a short run. A JVM that cannot use the archive ignores it.
     ...(classArchive === undefined ? [] : [`-XX:SharedArchiveFile=${classArchive}`, "-Xshare:auto"]),
   ];

@@ -14,8 +14,10 @@ export function standInsFor(modules: readonly Module[]): Map<string, string> {
   const cited = libraries.length === 0 ? [] : citedDefinitions(modules);
   const standIns = new Map(cited.length === 0 ? [] : [[CITED, standIn(CITED, [], cited)]]);
   const shared = [...standIns.keys()];
-  for (const name of libraries)
-    standIns.set(name, standIn(name, [...(proofLibrary(name)?.extends ?? []), ...shared], []));
+  for (const name of libraries) {
+    const { extends: bases = [], subject = "" } = proofLibrary(name) ?? {};
+    standIns.set(name, standIn(name, [...bases, ...(atHand.has(subject) ? [subject] : []), ...shared], []));
+  }
   return standIns;
 }
 

@@ -3,10 +3,12 @@
 import { hostname } from "node:os";
 import { diagnostic, InputError, LimitError } from "../../tla/diagnostic.js";
 import { hasAlternatives } from "../../tla/eval/analysis.js";
+import { executionRefused, mayExecute } from "../../tla/eval/community/execution.js";
 import { holdsOn } from "../../tla/model/lasso.js";
 import type { Claim, Model } from "../../tla/model/model.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { type Source, textOf } from "../../tla/source.js";
+import { operatorOf } from "../../tla/stdlib/table.js";
 import { parseExpression } from "../../tla/syntax/parse/parse.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { dynamicsOf } from "../dynamics/dynamics.js";
@@ -20,6 +22,7 @@ import { ToolError } from "./errors.js";
 import { Inspector } from "./inspector.js";
 import { inScratchFolder, runTlc } from "./jvm.js";
 import { isReplayable, outcomeOf, traceOf } from "./outcome.js";
+import { hasOverrides, missingOverride, OVERRIDES_HINT, operatorsUsedBy } from "./overrides.js";
 import { stage, writeStaged } from "./stage.js";
 import type { ConfigChanges } from "./stage-config.js";
 import { findToolchain, type Toolchain } from "./toolchain.js";
@@ -204,6 +207,10 @@ export class TlcVerifier implements Verifier {
       const hint = "Name a newer build with --tlc-jar, or take POSTCONDITION out of the cfg.";
       throw new ToolError("tlc-too-old", `TLC ${toolchain.version} does not know POSTCONDITION.`, hint);
     }
+    const command = mayExecute() ? undefined : operatorsUsedBy(model).find(({ name }) => operatorOf(name).executes);
+    if (command) throw executionRefused(command);
+    const missing = hasOverrides(toolchain.jar.path) ? undefined : missingOverride(model);
+    if (missing) throw new ToolError("tlc-lacks-overrides", missing.message, OVERRIDES_HINT);
     // Only one worker is sure to find a shortest witness.
     const isSerial = isWitness || (model.temporalProperties.length > 0 && !toolchain.features.parallelLiveness);
     const port = distributed?.port ?? DEFAULT_PORT;

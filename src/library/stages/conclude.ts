@@ -4,6 +4,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ToolError } from "../../check/tlc/errors.js";
+import { missingOverride } from "../../check/tlc/overrides.js";
 import { asWritten, type Verdict, type Verifier } from "../../check/verifier.js";
 import { reportedTrace } from "../../faults/steps.js";
 import { counted } from "../../report/text.js";
@@ -52,6 +53,8 @@ export async function conclude<Own extends Answer>(
     ...(traceFile && trace ? [writeTrace(traceFile, trace)] : []),
   ]);
   if ("diagnostics" in answer) return answer;
+  const [first] = options.out === undefined ? [] : findings.flat();
+  const missing = first && missingOverride(first.model);
   const confirmations: Verification[][] = [];
   for (const own of findings) confirmations.push(options.confirm ? await confirm(own, options, context) : []);
   written.push(...(await context.guard(() => writing.inputs?.() ?? [])));
@@ -59,7 +62,13 @@ export async function conclude<Own extends Answer>(
     ...part,
     verifiedBy: [...part.verifiedBy, ...confirmations[i]],
   });
-  return { ...confirmed(answer, 0), ...(answer.solutions && { solutions: answer.solutions.map(confirmed) }), written };
+  const solutions = answer.solutions && { solutions: answer.solutions.map(confirmed) };
+  return {
+    ...confirmed(answer, 0),
+    ...solutions,
+    ...(missing && { warnings: [...answer.warnings, missing] }),
+    written,
+  };
 }
 
 /** The options `out` and `write` of a search. `edited` has the counterpart of each of the user's `originals`. */

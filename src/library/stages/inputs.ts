@@ -4,7 +4,7 @@ import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../tla/diagnostic.js";
 import { fileExists, onDisk } from "../../tla/files.js";
-import { Level, requireLevel } from "../../tla/model/levels.js";
+import { Level, requireLevel, requireWellLevelled } from "../../tla/model/levels.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { resolveExpression } from "../../tla/semantics/expressions.js";
 import type { Expr } from "../../tla/semantics/ir.js";
@@ -31,11 +31,11 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
   if (absent !== undefined) {
     throw new InputError("missing-file", `There is no folder ${absent}.`, undefined, "Give --lib folders of modules.");
   }
-  const root = sourceOf(withExtension(options.spec), "Spec.tla");
+  const root = sourceOf(withExtension(options.spec, "tla"), "Spec.tla");
   const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
   const modules = loadModules(root, { libraries: options.lib, sources, shipped: join(PACKAGE_ROOT, "modules") });
   const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
-  const given = options.config ?? (fileExists(beside) ? beside : root.file);
+  const given = (options.config && withExtension(options.config, "cfg")) ?? (fileExists(beside) ? beside : root.file);
   const { name, span } = modules.root;
   const config = given === root.file ? sectionOf(root, "CONFIG", name.name, span.end) : sourceOf(given, beside);
   if (config === undefined) {
@@ -51,7 +51,9 @@ export function loadModel(options: RunOptions): Model {
   const { modules, config } = loadSpec(options);
   const spec = resolveSpec(modules, config);
   refuseSketch(spec, holesBeside(options.spec));
-  return buildModel(spec);
+  const model = buildModel(spec);
+  requireWellLevelled(spec.definitions());
+  return model;
 }
 
 export function holesFileOf({ holes, spec }: Pick<SynthesisOptions, "holes" | "spec">): Source | undefined {
@@ -64,10 +66,10 @@ export function extraChecksOf({ extraChecks = [], skipExtraChecks }: SearchOptio
   return skipExtraChecks ? [] : extraChecks.map((input, i) => parseConfig(sourceOf(input, `Extra${i + 1}.cfg`)));
 }
 
-/** As with TLC, `Lock` stands for Lock.tla. */
-function withExtension(spec: Input): Input {
-  if (typeof spec !== "string" || (fileExists(spec) && !isFolder(spec))) return spec;
-  return fileExists(`${spec}.tla`) ? `${spec}.tla` : spec;
+/** As with TLC, `Lock` stands for Lock.tla or Lock.cfg. */
+function withExtension(input: Input, extension: string): Input {
+  if (typeof input !== "string" || (fileExists(input) && !isFolder(input))) return input;
+  return fileExists(`${input}.${extension}`) ? `${input}.${extension}` : input;
 }
 
 function isFolder(path: string): boolean {

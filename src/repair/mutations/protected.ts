@@ -54,7 +54,7 @@ function claimsAsWritten({ spec: { config, scope } }: Model): Expr[] {
 
 /** The operands that a node evaluates in the next state. */
 function primedBy(node: Expr): readonly Expr[] {
-  if (isConnective(node, "prime") || isConnective(node, "unchanged")) return node.args;
+  if (isConnective(node, "prime") || isConnective(node, "unchanged") || isConnective(node, "compose")) return node.args;
   if (node.kind !== "call") return [];
   const { definition } = node;
   return node.args.filter((_, i) => bodyFacts(definition).shifted.has(definition.params[i]));

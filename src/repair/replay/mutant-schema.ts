@@ -85,7 +85,7 @@ export class MutantSchema {
     const model = buildModel(resolveFilled(modules, config, places, (place, scope) => this.holeAt(place, scope)));
     const { evaluator } = model;
     this.model = model;
-    evaluator.host = hostOf(model.checkDeadlock);
+    evaluator.host = hostOf(model);
     evaluator.consult = (hole, args) => this.evaluate(this.occurrences[hole], args);
     this.next = new Move(new ActionNode(whole((model.behaviours as Behaviours).next), evaluator));
     // A formula that reads the checker's registers, or picks at random, would not replay.

@@ -4,8 +4,16 @@
  * nested in that of each conjunct. Any of it may `return true` to end the search.
  */
 
-import { canUnfold, isRecursive } from "../semantics/facts.js";
-import { type Binder, type Definition, type Expr, type ExprOf, isConnective, type Variable } from "../semantics/ir.js";
+import { bodyFacts, canUnfold, isRecursive } from "../semantics/facts.js";
+import {
+  type Binder,
+  connective,
+  type Definition,
+  type Expr,
+  type ExprOf,
+  isConnective,
+  type Variable,
+} from "../semantics/ir.js";
 import { sizeToList } from "../values/symbolic.js";
 import { UNSET } from "../values/value.js";
 import { hasAlternatives, sizeOf } from "./analysis.js";
@@ -29,14 +37,17 @@ import { literal, type SimpleCode } from "./code.js";
 import {
   bindingOf,
   type Context,
+  checked,
   dependenceBehind,
   dependenceOf,
   invoke,
   type NameBinding,
   nextReads,
   primed,
+  withBindings,
 } from "./context.js";
-import { branches, holeArguments, value } from "./expressions.js";
+import { branches, holeArguments, refuse, unsupported, value } from "./expressions.js";
+import { actionItem } from "./functions.js";
 import { ANYTHING, needsName } from "./locals.js";
 import { bindElement, forEach, itemOf } from "./loops.js";
 import { componentsOf, isCounted, junction, predicate, unchanged } from "./predicates.js";
@@ -64,6 +75,14 @@ export function enabled({ args, free = [] }: ExprOf<"connective">, cx: Context):
     return "false";
   });
   return code.constant(`${code.use(cx.machine)}.attempt(${search}, ${cx.frame.primed}, ${code.use(free)})`);
+}
+
+/** `A \cdot B` as a test of the step that the machine holds. */
+export function composed(expr: ExprOf<"connective">, cx: Context): SimpleCode {
+  const search = continuation(cx, () =>
+    new ActionCompiler("plain").composition(expr, cx, ANYTHING_ASSIGNED, () => cx.code.line("return true;")),
+  );
+  return cx.code.constant(`${search}()`);
 }
 
 export class ActionCompiler {
@@ -102,6 +121,10 @@ export class ActionCompiler {
       this.everyElement(expr, domains, expr.binders.length - 1, cx, meanwhile, () => rest(meanwhile));
     } else if (expr.kind === "call" && isRecursive(expr.definition)) {
       this.callAction(expr, cx, () => rest(afterUnknown(expr, cx, assigned)));
+    } else if (expr.kind === "builtin" && expr.name === "[]") {
+      const item = actionItem(expr, cx);
+      if (item === undefined) return false;
+      this.action(...item, assigned, rest);
     } else if (expr.kind === "hole" && this.mode === "traced") {
       const args = holeArguments(expr, cx);
       const onwards = continuation(cx, () => rest(assigned));
@@ -147,6 +170,9 @@ export class ActionCompiler {
       case "angle":
         run(a, (after) => cx.code.block(`if (${this.changes(b, cx)})`, () => rest(after)));
         return true;
+      case "compose":
+        this.composition(expr, cx, assigned, () => rest(afterUnknown(expr, cx, assigned)));
+        return true;
       case "equal":
       case "in":
       case "subseteq":
@@ -154,6 +180,24 @@ export class ActionCompiler {
       default:
         return false;
     }
+  }
+
+  /** Each of the two actions has a frame of its own, as its unprimed or its primed variables are those of the state between. */
+  composition(expr: ExprOf<"connective">, cx: Context, assigned: Assigned, done: () => void): void {
+    const { code } = cx;
+    if (dependenceOf(expr, cx.env).holes) {
+      refuse(unsupported("a hole in an action composition", expr), cx);
+      return;
+    }
+    const [first, second] = expr.args.map((action, i) => {
+      const onwards = code.fresh();
+      const own = { ...cx, frame: { primed: false }, varying: [ANYTHING] };
+      return code.closure([onwards], () => this.procedure(action, own, onwards, i === 0 ? NOTHING_ASSIGNED : assigned));
+    });
+    const rest = continuation(cx, done);
+    code.line(
+      `if (${checked(cx, expr.span, `${code.use(cx.machine)}.compose(${first}, ${second}, ${rest})`)}) return true;`,
+    );
   }
 
   private assignment(expr: ExprOf<"connective">, cx: Context, assigned: Assigned, rest: Rest): boolean {
@@ -274,18 +318,36 @@ export class ActionCompiler {
   /** Calls the function for a definition, which takes the rest of the action as an argument. */
   private callAction(call: ExprOf<"call">, cx: Context, done: () => void): void {
     const { definition } = call;
-    const inputs = pass(call, inputsOf(call, cx, "action"), cx, (_, binding) => binding.kind === "value");
-    const purpose = `${this.mode} ${this.free.map(({ index }) => index)}`;
+    const all = inputsOf(call, cx, "action");
+    // An argument such as `x'` may get its value in there, so the function is made for that variable.
+    const targets = all.flatMap(([local, binding]) => {
+      const isPlain = binding.kind === "name" && local.arity === 0 && !bodyFacts(definition).shifted.has(local);
+      const variable = isPlain ? this.targetOf(binding.expr, { ...cx, env: binding.env }) : undefined;
+      if (variable === undefined || this.free.includes(variable)) return [];
+      const own: Expr = { kind: "variable", variable, span: call.span };
+      const expr = cx.frame.primed ? own : connective("prime", [own], call.span);
+      return { local, variable, binding: { kind: "name", expr, env: new Map() } as const };
+    });
+    const passed = all.filter(([local]) => targets.every((it) => it.local !== local));
+    const inputs = pass(call, passed, cx, (_, binding) => binding.kind === "value");
+    const purpose = `${this.mode} ${this.free.map(({ index }) => index)} ${targets.map((it) => `${it.local.name} ${it.variable.index}`)}`;
     const stopped = callFunction(definition, purpose, inputs, [continuation(cx, done)], cx, (own, [onwards]) =>
-      this.procedure(definition.body, own, onwards),
+      this.procedure(
+        definition.body,
+        withBindings(
+          own,
+          targets.map((it) => [it.local, it.binding]),
+        ),
+        onwards,
+      ),
     );
     cx.code.line(`if (${stopped}) return true;`);
   }
 
   /** The body of a function that runs an action and calls `onwards` with each solution. */
-  private procedure(action: Expr, cx: Context, onwards: SimpleCode): SimpleCode {
+  private procedure(action: Expr, cx: Context, onwards: SimpleCode, assigned = ANYTHING_ASSIGNED): SimpleCode {
     const rest = briefly(() => cx.code.line(`if (${onwards}()) return true;`));
-    this.action(action, cx, ANYTHING_ASSIGNED, rest);
+    this.action(action, cx, assigned, rest);
     return "false";
   }
 }

@@ -45,6 +45,7 @@ function lazyParts(expr: Expr): readonly Expr[] | true {
   switch (expr.kind) {
     case "builtin":
       if (expr.name === "[|->]") return expr.args.filter((arg) => arg.kind === "binding" && arg.op === "function");
+      if (expr.name === "[]") return lazyComponent(expr) ? true : [];
       if (expr.name === "UNION") return membersWritten(expr.args[0]);
       return operatorOf(expr.name).lazySet || (SET_COMBINERS.has(expr.name) ? expr.args : []);
     case "binding":
@@ -63,6 +64,25 @@ function lazyParts(expr: Expr): readonly Expr[] | true {
     default:
       return [];
   }
+}
+
+/** The lazy expression that `Types.count` or `Table[1]` picks from a record or tuple that is written out. */
+export function lazyComponent(expr: Expr): Expr | undefined {
+  const component = componentOf(expr);
+  return component && isLazyBody(component) ? component : undefined;
+}
+
+function componentOf(expr: Expr): Expr | undefined {
+  if (expr.kind !== "builtin" || expr.name !== "[]") return undefined;
+  const behind = (it: Expr | undefined): Expr | undefined =>
+    it?.kind === "call" && it.args.length === 0 && canUnfold(it.definition)
+      ? behind(it.definition.body)
+      : it && (componentOf(it) ?? it);
+  const [target, key] = [behind(expr.args[0]), expr.args[1]];
+  if (target?.kind !== "builtin" || key.kind !== "literal") return undefined;
+  if (target.name === "<<>>") return target.args[key.value - 1];
+  const at = target.args.findIndex((it, i) => i % 2 === 0 && it.kind === "literal" && it.value === key.value);
+  return target.name === "[|->]" && at >= 0 ? target.args[at + 1] : undefined;
 }
 
 function membersWritten(sets: Expr): readonly Expr[] {

@@ -1,17 +1,24 @@
 /** Compiles the operators of the table in stdlib/, by their implementations in modules/. */
+
 import type { Expr, ExprOf } from "../semantics/ir.js";
 import type * as community from "../stdlib/community.js";
 import type { Entry, Impurity, ModuleTable } from "../stdlib/operator.js";
 import type * as standard from "../stdlib/standard.js";
-import { operatorOf } from "../stdlib/table.js";
+import { operatorOf, qualified } from "../stdlib/table.js";
 import type { Value } from "../values/value.js";
 import { operatorClosure } from "./calls.js";
 import { literal, type SimpleCode } from "./code.js";
+import { executionRefused, mayExecute } from "./community/execution.js";
+import { BagsExt, FiniteSetsExt, Functions } from "./community/folds.js";
+import { Graphs, UndirectedGraphs, VectorClocks } from "./community/graphs.js";
+import { CSV, IOUtils } from "./community/io.js";
+import { Bitwise, Combinatorics, DyadicRationals, Statistics } from "./community/numbers.js";
+import { GraphViz, SVG } from "./community/pictures.js";
+import { SequencesExt } from "./community/sequences.js";
 import { type Context, invoke } from "./context.js";
 import { booleanOf, refuse, unsupported, value } from "./expressions.js";
 import type { Machine } from "./machine.js";
 import { Bags } from "./modules/bags.js";
-import { BagsExt, FiniteSetsExt, Functions, SequencesExt } from "./modules/community.js";
 import { Json } from "./modules/json.js";
 import { FiniteSets, Language } from "./modules/language.js";
 import { Integers, Naturals, Reals, RealTime } from "./modules/numbers.js";
@@ -46,7 +53,7 @@ type ImplementationsOf<Table extends ModuleTable> = {
 /** What a file in modules/ must give for a module of the table: each of its operators, and no other. */
 export type Implementations<Module extends keyof Tables> = ImplementationsOf<Tables[Module]>;
 
-const MODULES: { readonly [Module in keyof Tables]: Implementations<Module> } = {
+const STANDARD: { readonly [Module in keyof typeof standard]: Implementations<Module> } = {
   Language,
   Naturals,
   Integers,
@@ -60,20 +67,41 @@ const MODULES: { readonly [Module in keyof Tables]: Implementations<Module> } = 
   Toolbox,
   Json,
   Randomization,
-  FiniteSetsExt,
+};
+
+const COMMUNITY: { readonly [Module in keyof typeof community]: Implementations<Module> } = {
   Functions,
+  FiniteSetsExt,
   SequencesExt,
   BagsExt,
+  Bitwise,
+  Combinatorics,
+  DyadicRationals,
+  Statistics,
+  Graphs,
+  UndirectedGraphs,
+  VectorClocks,
+  IOUtils,
+  CSV,
+  SVG,
+  GraphViz,
 };
 
 type Implementation = Value | ((...operands: never[]) => Value) | Inline | "unsupported";
 
-const IMPLEMENTATIONS: Readonly<Record<string, Implementation>> = Object.assign({}, ...Object.values(MODULES));
+const IMPLEMENTATIONS: Readonly<Record<string, Implementation>> = Object.assign(
+  {},
+  ...Object.values(STANDARD),
+  ...Object.entries(COMMUNITY).flatMap(([module, operators]) =>
+    Object.entries(operators).map(([name, it]) => ({ [qualified(module, name)]: it })),
+  ),
+);
 
 export function builtinValue(call: Call, cx: Context): SimpleCode {
   const { name, args, span } = call;
   const implementation = IMPLEMENTATIONS[name];
   if (implementation === "unsupported") return refuse(unsupported(`the operator ${name}`, call), cx);
+  if (operatorOf(name).executes && !mayExecute()) return refuse(executionRefused(call), cx);
   if (typeof implementation === "number") return literal(implementation);
   if (typeof implementation === "object")
     return "emit" in implementation ? implementation.emit(call, cx) : booleanOf(implementation.test(call, cx), cx);

@@ -1,8 +1,9 @@
 /** Calls of definitions. Each becomes a JavaScript function, once for each way in which its arguments are passed. */
+
 import { InputError } from "../diagnostic.js";
 import { bodyFacts, canUnfold, capturesOf, isFixed, isRecursive, shiftsItsArguments } from "../semantics/facts.js";
 import type { Definition, Expr, ExprOf, Local } from "../semantics/ir.js";
-import { bodyNeeds, hasAlternatives, sizeOf } from "./analysis.js";
+import { bodyNeeds, hasAlternatives, lazyComponent, sizeOf } from "./analysis.js";
 import { Code, type SimpleCode } from "./code.js";
 import { type Binding, bindingOf, type Context, withValues } from "./context.js";
 import { booleanOf, value } from "./expressions.js";
@@ -21,6 +22,8 @@ export function unfold(expr: Expr, cx: Context, use: Use): [Expr, Context] | und
     const { params, body } = expr.definition;
     return [body, bindAll(params, expr.args, body, cx, use)];
   }
+  const component = use === "structure" ? lazyComponent(expr) : undefined;
+  if (component !== undefined) return [component, cx];
   const binding = expr.kind === "local" ? bindingOf(expr.local, cx.env) : undefined;
   if (expr.kind !== "local" || binding?.kind !== "name") return undefined;
   return expr.local.arity > 0

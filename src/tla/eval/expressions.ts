@@ -140,9 +140,14 @@ function bindingValue(expr: ExprOf<"binding">, cx: Context): SimpleCode {
     const chosen = code.variable(0);
     const found = code.fresh();
     code.block(`${found}:`, () => {
-      forEach(binders, cx, (inner, element) => {
-        code.line(`if (${predicate(body, inner)}) { ${chosen} = ${element}; break ${found}; }`);
-      });
+      forEach(
+        binders,
+        cx,
+        (inner, element) => {
+          code.line(`if (${predicate(body, inner)}) { ${chosen} = ${element}; break ${found}; }`);
+        },
+        true,
+      );
       invoke(cx, span, nothingToChoose);
     });
     return chosen;

@@ -2,6 +2,7 @@
  * Compiles making, changing and applying functions. As in TLC, a function that is given by a formula is evaluated only at the keys that are asked
  * for, so it may be recursive, or have an infinite domain.
  */
+
 import { IMPURE, isRecursive } from "../semantics/facts.js";
 import { type Expr, type ExprOf, isConnective } from "../semantics/ir.js";
 import type { Span } from "../source.js";
@@ -11,7 +12,7 @@ import { heap } from "../values/heap.js";
 import { brief } from "../values/inspect.js";
 import { product } from "../values/sets.js";
 import type { Value } from "../values/value.js";
-import { isLazy } from "./analysis.js";
+import { isLazy, lazyComponent } from "./analysis.js";
 import { callFunction, inputsOf, isReady, pass, unfoldFully } from "./calls.js";
 import { literalOf, type SimpleCode } from "./code.js";
 import { type Context, dependenceOf, invoke, withBindings, withValues } from "./context.js";
@@ -80,6 +81,7 @@ function behindNames(expr: Expr): Expr {
 /** Whether it pays, or is needed, to look into an expression for one item. */
 function isPointwise(target: Expr, cx: Context): boolean {
   const form = behindNames(target);
+  if (lazyComponent(form)) return true;
   if (isBuiltin(form, "[]")) return form === target ? isPointwise(form.args[0], cx) : false;
   return isFormula(form.kind === "call" ? form.definition.body : form) || isLazy(target, cx.env);
 }
@@ -115,13 +117,27 @@ function itemOfFormula(
   span: Span,
   cx: Context,
 ): SimpleCode {
+  return select(form.body, rest, span, enterAt(form, key, span, cx));
+}
+
+/** The context of a formula's body at a key, which must be in its domain. */
+function enterAt(form: ExprOf<"binding">, key: SimpleCode, span: Span, cx: Context): Context {
   const { binders } = form;
   if (binders.length > 1) invoke(cx, span, checkTuple, key, `${binders.length}`);
   binders.forEach(({ domain }, i) => {
     const inside = member(binders.length > 1 ? itemOf(cx, key, i) : key, domain, cx);
     cx.code.block(`if (!${inside})`, () => invoke(cx, span, outsideDomain, key));
   });
-  return select(form.body, rest, span, bindKey(form, key, cx));
+  return bindKey(form, key, cx);
+}
+
+/** The action that `Step[k]` stands for, after `Step[i \in S] == x' = i`. */
+export function actionItem(
+  { args: [target, key], span }: ExprOf<"builtin">,
+  outer: Context,
+): [Expr, Context] | undefined {
+  const [form, cx] = unfoldFully(target, outer, "action");
+  return isFormula(form) ? [form.body, enterAt(form, value(key, outer), span, cx)] : undefined;
 }
 
 function outsideDomain(key: Value): never {

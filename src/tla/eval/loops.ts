@@ -1,11 +1,14 @@
 /** Loops over the elements of sets, for every construct that binds names. */
+
 import { LimitError } from "../diagnostic.js";
 import type { Binder, Expr } from "../semantics/ir.js";
+import { enumerate } from "../values/enumeration.js";
 import { checkTuple } from "../values/functions.js";
 import { heap, OFFSET_MASK } from "../values/heap.js";
 import { numberOf } from "../values/scalars.js";
 import { sizeToList } from "../values/symbolic.js";
 import { MIN_PLAIN_INTEGER } from "../values/value.js";
+import { isLazy } from "./analysis.js";
 import { literal, type SimpleCode } from "./code.js";
 import { type Context, invoke, withValues } from "./context.js";
 import { value } from "./expressions.js";
@@ -33,13 +36,24 @@ export function overSet(set: SimpleCode, domain: Expr, cx: Context): Loop {
 }
 
 /** Evaluates a set for a loop. An interval is counted through and never built. */
-function overDomain(domain: Expr, cx: Context): Loop {
+function overDomain(domain: Expr, cx: Context, mayEndEarly: boolean): Loop {
+  if (mayEndEarly && isLazy(domain, cx.env)) return oneByOne(domain, cx);
   if (domain.kind !== "builtin" || domain.name !== "..") return overSet(value(domain, cx), domain, cx);
   const [low, high] = domain.args.map((bound) => invoke(cx, bound.span, numberOf, value(bound, cx)));
   cx.code.line(`if (${low} < ${literal(MIN_PLAIN_INTEGER)} && ${low} <= ${high}) ${cx.code.use(tooLow)}();`);
   return (inner, body) => {
     const element = inner.code.fresh();
     inner.code.block(`for (let ${element} = ${low}; ${element} <= ${high}; ${element}++)`, () =>
+      body(element, { ...inner, varying: [...inner.varying, element] }),
+    );
+  };
+}
+
+function oneByOne(domain: Expr, cx: Context): Loop {
+  const set = value(domain, cx);
+  return (inner, body) => {
+    const element = inner.code.fresh();
+    inner.code.block(`for (const ${element} of ${invoke(inner, domain.span, enumerate, set)})`, () =>
       body(element, { ...inner, varying: [...inner.varying, element] }),
     );
   };
@@ -58,13 +72,15 @@ export function bindElement({ locals, tuple, domain }: Binder, element: SimpleCo
   return withValues({ ...cx, varying }, locals, components);
 }
 
-/** Loops over all combinations. As in TLC, the first binder varies fastest; `body` gets its element. */
+/** Loops over all combinations. As in TLC, the first binder varies fastest; `body` gets its element. A search that
+ * `mayEndEarly` can begin on a set that is too large to list. */
 export function forEach(
   binders: readonly Binder[],
   cx: Context,
   body: (cx: Context, element: SimpleCode) => void,
+  mayEndEarly = false,
 ): void {
-  const loops = binders.map((binder) => overDomain(binder.domain, cx));
+  const loops = binders.map((binder) => overDomain(binder.domain, cx, mayEndEarly));
   const nest = (depth: number, outer: Context): void =>
     loops[depth](outer, (element, inner) => {
       const bound = bindElement(binders[depth], element, inner);

@@ -21,12 +21,17 @@ export interface Tracer {
   update(hole: number, args: readonly Value[]): Value;
 }
 
+/** A compiled action. It calls `found` with each solution, until that gives true. */
+type Search = (found: () => boolean) => boolean;
+
 /** What a spec can ask of the checker that runs it. */
 export interface Host {
   /** The behaviour up to the current state. */
   behaviour(): readonly (readonly Value[])[];
   /** A figure for TLCGet, such as "level", if the checker has it. */
   statistic(name: string, ofNextState: boolean): Value | undefined;
+  /** The `CounterExample` of a postcondition. */
+  counterexample(): Value;
   /** `TLCSet("exit", TRUE)`. As in TLC, the steps from the current state are still taken and checked. */
   exit(): void;
 }
@@ -131,8 +136,36 @@ export class Machine {
     this.looksPastWitnesses = false;
   }
 
+  /** `A \cdot B`: runs `second` from each state that `first` leads to, and then `rest` from the current state again. */
+  compose(first: Search, second: Search, rest: () => boolean): boolean {
+    const { current, next } = this;
+    const [start, end] = [current.slice(), next.slice()];
+    const between = new Map<string, Int32Array>();
+    this.clearNext();
+    try {
+      first(() => {
+        const open = this.variables.find(({ index }) => next[index] === UNSET);
+        if (open) fail(() => `The first of these actions gives ${open.name} no value.`, "unassigned-variable");
+        between.set(next.join(), next.slice());
+        return false;
+      });
+      next.set(end);
+      return [...between.values()].some((state) => {
+        current.set(state);
+        return second(() => {
+          current.set(start);
+          const mustStop = rest();
+          current.set(state);
+          return mustStop;
+        });
+      });
+    } finally {
+      current.set(start);
+    }
+  }
+
   /** ENABLED: searches for a step from the current state, or from the next, and then puts both back. */
-  attempt(search: (found: () => boolean) => boolean, fromNext: boolean, free: readonly Variable[]): boolean {
+  attempt(search: Search, fromNext: boolean, free: readonly Variable[]): boolean {
     const { current, next } = this.slots;
     if (fromNext && next.some(isPending)) fail(() => "The next state is not known yet.", READ_TOO_SOON);
     const saved: Value[] = [];

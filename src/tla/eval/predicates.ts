@@ -1,25 +1,17 @@
 /** Compiles an expression for its truth. The result of each function here is a JavaScript condition. */
+
 import { InputError } from "../diagnostic.js";
 import type { Binder, Expr, ExprOf } from "../semantics/ir.js";
 import { isModelValue, isString } from "../values/names.js";
 import { equal, typeTagOf } from "../values/order.js";
 import { truthOf } from "../values/scalars.js";
 import { FALSE, FIRST_STRING, MIN_PLAIN_INTEGER, TRUE } from "../values/value.js";
-import { enabled } from "./actions.js";
+import { composed, enabled } from "./actions.js";
 import { builtinCondition } from "./builtins.js";
 import { callValue, shouldInline, unfold, unfoldFully } from "./calls.js";
 import { literal, literalOf, type SimpleCode } from "./code.js";
 import { type Context, checked, invoke } from "./context.js";
-import {
-  booleanOf,
-  choice,
-  enterPrime,
-  holeValue,
-  refuse,
-  unrememberedValue,
-  unsupported,
-  value,
-} from "./expressions.js";
+import { booleanOf, choice, enterPrime, holeValue, refuse, unrememberedValue, value } from "./expressions.js";
 import { forEach } from "./loops.js";
 import { member, subset } from "./membership.js";
 import { memoKeys, remembered } from "./memo.js";
@@ -100,7 +92,7 @@ export function isCounted(binders: readonly Binder[]): boolean {
 
 function quantifier({ op, binders, body }: ExprOf<"binding">, cx: Context, asGuard: boolean): SimpleCode {
   const some = op === "exists";
-  const tests: Tests = (test) => forEach(binders, cx, (at) => test(predicate(body, at, asGuard)));
+  const tests: Tests = (test) => forEach(binders, cx, (at) => test(predicate(body, at, asGuard)), some && !asGuard);
   return (isCounted(binders) ? shortCircuit : firstWitness)(some, cx, tests, some && asGuard);
 }
 
@@ -152,7 +144,7 @@ function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): 
     case "enabled":
       return enabled(expr, cx);
     case "compose":
-      return refuse(unsupported("action composition (\\cdot)", expr), cx);
+      return composed(expr, cx);
     default:
       return refuse(new InputError("level", "A temporal formula has no value in a state or a step.", expr.span), cx);
   }

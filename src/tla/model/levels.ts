@@ -1,8 +1,17 @@
 /** Checks, before any search, that a formula is of the level that its role allows. */
+
 import { InputError } from "../diagnostic.js";
 import { Flag, factsOf, has } from "../semantics/facts.js";
-import { type Connective, childrenOf, type Definition, type Expr, isConnective } from "../semantics/ir.js";
-import { close, open, type Part, whole } from "./closure.js";
+import {
+  type Connective,
+  childrenOf,
+  type Definition,
+  type Expr,
+  isConnective,
+  reachableNodes,
+} from "../semantics/ir.js";
+import type { Span } from "../source.js";
+import { close, open, openFully, type Part, whole } from "./closure.js";
 
 export const Level = { constant: 0, state: 1, action: 2, temporal: 3 } as const;
 export type Level = (typeof Level)[keyof typeof Level];
@@ -48,4 +57,37 @@ function culprit(expr: Expr, level: Level, seen: Set<Definition>): Expr {
   }
   const source = inner.find((child) => levelOf(child) === level);
   return source === undefined ? expr : culprit(source, level, seen);
+}
+
+const TAKES_NO_ACTION = new Set<Connective>(["prime", "unchanged"]);
+const TAKES_NO_TEMPORAL = new Set<Connective>(["enabled", "compose", "box", "angle", "weakFairness", "strongFairness"]);
+const BOOLEAN_CONNECTIVES = new Set<Connective>(["and", "or", "implies", "equivalent"]);
+
+/** As SANY does, refuses a definition whose operands are of the wrong level, even if the cfg does not use it. */
+export function requireWellLevelled(definitions: readonly Definition[]): void {
+  for (const node of reachableNodes(definitions.map(({ body }) => body))) {
+    if (node.kind !== "connective" || !has(factsOf(node), Flag.action | Flag.temporal | Flag.enabled)) continue;
+    const { op, args, span } = node;
+    const [first, subscript] = args;
+    // The level of a LET definition or parameter is not known here.
+    const isAction = (arg: Expr) => factsOf(arg).locals.size === 0 && levelOf(arg) === Level.action;
+    if (TAKES_NO_ACTION.has(op))
+      requireLevel(first, Level.state, op === "prime" ? "What is primed" : "What is UNCHANGED");
+    if (TAKES_NO_TEMPORAL.has(op)) requireLevel(first, Level.action, "This action");
+    if (TAKES_NO_TEMPORAL.has(op) && subscript && op !== "compose") requireLevel(subscript, Level.state, "A subscript");
+    const form = op === "always" ? "box" : "angle";
+    const isSafe = (arg: Expr) =>
+      !isAction(arg) || (op !== "leadsTo" && isConnective(openFully(whole(arg)).expr, form));
+    const isMixed = BOOLEAN_CONNECTIVES.has(op) && has(factsOf(node), Flag.temporal) && args.some(isAction);
+    if (isMixed || (["always", "eventually", "leadsTo"].includes(op) && !args.every(isSafe))) throw unsubscripted(span);
+  }
+}
+
+export function unsubscripted(span: Span): InputError {
+  return new InputError(
+    "level",
+    "An action stands in a temporal formula without a subscript.",
+    span,
+    "Write [][A]_v or <><<A>>_v.",
+  );
 }

@@ -1,4 +1,5 @@
 /** Temporal formulas, as Boolean and temporal combinations of predicates on states and steps. */
+
 import { InputError } from "../diagnostic.js";
 import { type Evaluator, NO_ARGUMENTS, orFailed } from "../eval/evaluator.js";
 import { Flag, factsOf, has, isStateless } from "../semantics/facts.js";
@@ -7,7 +8,7 @@ import { EvaluationError } from "../values/error.js";
 import { elementsOf } from "../values/sets.js";
 import { FAILED, FALSE, TRUE, type Value } from "../values/value.js";
 import { close, openFully, type Part, type Surroundings, valuesBound } from "./closure.js";
-import { Level, levelOf, requireLevel } from "./levels.js";
+import { Level, levelOf, requireLevel, unsubscripted } from "./levels.js";
 
 /** In negation normal form, with constants folded. An empty `and` is TRUE and an empty `or` is FALSE. */
 export type Temporal =
@@ -102,6 +103,9 @@ export function expansionsOf({ expr, around }: Part, evaluator: Evaluator): Part
   return choices.map((inner) => ({ expr: body, around: inner }));
 }
 
+/** The most names that are bound around a recursive call in a temporal formula. */
+const MAX_UNROLLED = 200;
+
 export function temporalFormula(part: Part, evaluator: Evaluator): Temporal {
   const closed = close(part);
   if (!has(factsOf(closed), Flag.temporal)) {
@@ -115,9 +119,22 @@ export function temporalFormula(part: Part, evaluator: Evaluator): Temporal {
     const operands = expansionsOf(opened, evaluator).map((instance) => temporalFormula(instance, evaluator));
     return junction(expr.op === "forall" ? "and" : "or", operands);
   }
+  if (expr.kind === "call" && around.length < MAX_UNROLLED && expr.args.length > 0) {
+    const { params, body } = expr.definition;
+    // Each argument is evaluated if it can be, or else it would grow with every round.
+    const args = expr.args.map((arg, i) => {
+      const value = arg.kind === "operator" ? FAILED : valueIfConstant(close({ expr: arg, around }), evaluator);
+      return {
+        local: params[i],
+        value: value === FAILED ? arg : ({ kind: "literal", value, span: arg.span } as const),
+      };
+    });
+    return temporalFormula({ expr: body, around: [...around, ...args] }, evaluator);
+  }
   const formula = expr.kind === "connective" ? connectiveFormula(expr, around, evaluator) : undefined;
   if (formula !== undefined) return formula;
-  const construct = expr.kind === "call" ? `the recursive operator ${expr.definition.name}` : "this construct";
+  const construct =
+    expr.kind === "call" ? `a recursion of ${expr.definition.name} that the constants do not end` : "this construct";
   throw new InputError("unsupported", `Not supported in a temporal formula: ${construct}.`, expr.span);
 }
 
@@ -131,21 +148,26 @@ function connectiveFormula(
   const implies = (a: Temporal, b: Temporal): Temporal => junction("or", [negate(a), b]);
   switch (op) {
     case "and":
-    case "or":
-      return junction(
-        op,
-        args.map((_, i) => at(i)),
-      );
+    case "or": {
+      // What follows a constant that decides is left alone, as it may be a recursion without end.
+      const operands: Temporal[] = [];
+      while (operands.length < args.length && !operands.some((it) => truthOf(it) === (op === "or")))
+        operands.push(at(operands.length));
+      return junction(op, operands);
+    }
     case "not":
       return negate(at(0));
-    case "implies":
-      return implies(at(0), at(1));
+    case "implies": {
+      const premise = at(0);
+      return truthOf(premise) === false ? negate(premise) : implies(premise, at(1));
+    }
     case "equivalent": {
       const [a, b] = [at(0), at(1)];
       return junction("and", [implies(a, b), implies(b, a)]);
     }
     case "if": {
       const condition = at(0);
+      if (truthOf(condition) !== undefined) return at(truthOf(condition) ? 1 : 2);
       return junction("and", [implies(condition, at(1)), implies(negate(condition), at(2))]);
     }
     case "always":
@@ -174,6 +196,5 @@ function stutteringSafe(op: string, operand: Temporal, part: Part): Temporal {
   const { expr } = openFully(part);
   if (expr.kind === "connective" && expr.op === (op === "always" ? "box" : op === "eventually" && "angle"))
     return operand;
-  const message = "An action stands in a temporal formula without a subscript.";
-  throw new InputError("level", message, part.expr.span, "Write [][A]_v or <><<A>>_v.");
+  throw unsubscripted(part.expr.span);
 }

@@ -1,13 +1,16 @@
 /** What TLC accepts in a cfg, though it is most likely a mistake. */
+
+import { basename } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostic.js";
 import { PINNING_CONSTANT } from "../semantics/name-order.js";
 import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
 import { textOf } from "../source.js";
-import type { Name } from "../syntax/ast.js";
+import type { Expr, Name } from "../syntax/ast.js";
 import { isPlainValue } from "../syntax/config/config.js";
+import { symbolOf, tighterOf } from "../syntax/operators.js";
 import { closestName } from "../syntax/spelling.js";
-import { nodesOf } from "../syntax/tree.js";
+import { expressionsIn, nodesOf, unitsOf } from "../syntax/tree.js";
 import { Level, levelOf } from "./levels.js";
 import type { Model } from "./model.js";
 
@@ -18,7 +21,15 @@ export function configWarnings(model: Model): Diagnostic[] {
     const hint = similar ? `Did you mean ${similar}?` : "Remove it from the cfg, or declare it as a CONSTANT.";
     return diagnostic("unknown-constant", `The spec declares no ${name}, so this value is not used.`, span, hint);
   });
-  return [...nothingChecked(model), ...initialOnly(model), ...ignored, ...overriddenValues(spec), ...builtinSets(spec)];
+  return [
+    ...nothingChecked(model),
+    ...initialOnly(model),
+    ...ignored,
+    ...overriddenValues(spec),
+    ...builtinSets(spec),
+    ...overridesInside(spec),
+    ...beyondSany(spec),
+  ];
 }
 
 /** The names that the cfg gives a value and the spec does not know. `a = a` only declares a model value. */
@@ -68,4 +79,35 @@ function builtinSets({ config }: Spec): Diagnostic[] {
       const hint = node.name === "BOOLEAN" ? "Write {TRUE, FALSE}." : "Define it in the spec, and use <- in the cfg.";
       return diagnostic("differs-from-tlc", message, node.span, hint);
     });
+}
+
+function overridesInside({ config, overriddenInside }: Spec): Diagnostic[] {
+  return config.assignments.flatMap(({ name: { name, span }, module }) => {
+    const inside = module ? undefined : overriddenInside.find((it) => it.name === name);
+    if (inside === undefined) return [];
+    const home = basename(inside.span.source.file, ".tla");
+    const message = `Scythe overrides ${name} inside the instantiated module ${home} too. TLC does not.`;
+    return diagnostic("differs-from-tlc", message, span, `Write [${home}] after the = or <-, which TLC heeds.`);
+  });
+}
+
+/** TLA+ that TLC's parser refuses: `3 * -2`, and `-(5, 2)`. */
+function beyondSany({ modules }: Spec): Diagnostic[] {
+  const minus = symbolOf("-.");
+  const isRefused = (node: Expr) => {
+    if (node.kind === "operator" && node.symbol === "-" && node.span.start < node.operands[0].span.start) return true;
+    const right = node.kind === "operator" ? node.operands[1] : undefined;
+    return (
+      right?.kind === "operator" &&
+      right.symbol === "-." &&
+      "symbol" in node &&
+      tighterOf(symbolOf(node.symbol), minus) !== "right"
+    );
+  };
+  const nodes = [...modules.byName.values()].flatMap(unitsOf).flatMap(expressionsIn).flatMap(nodesOf);
+  return nodes
+    .filter(isRefused)
+    .map(({ span }) =>
+      diagnostic("differs-from-tlc", "TLC cannot parse this use of the minus sign.", span, "Write a * (-b), or a - b."),
+    );
 }

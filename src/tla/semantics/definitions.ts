@@ -3,7 +3,7 @@
 import { InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
 import type { Operator } from "../stdlib/operator.js";
-import { OVERRIDES } from "../stdlib/table.js";
+import { OVERRIDES, qualified } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import { resolveBinding, resolveExpression } from "./expressions.js";
 import type { Definition, Expr } from "./ir.js";
@@ -71,14 +71,24 @@ export function defineBuiltins(
   }
 }
 
-/** Gives the operators that TLC overrides in Java, going by the module's name, their meaning from the table. */
-export function applyOverrides({ name: { name: module }, units }: ast.Module, { entries }: ModuleContext): void {
+/**
+ * Gives the operators that TLC overrides in Java, going by the module's name, their meaning from the table. `overridden`
+ * has the names that the cfg assigns.
+ */
+export function applyOverrides(
+  { name: { name: module }, units }: ast.Module,
+  { entries }: ModuleContext,
+  overridden: ReadonlySet<string>,
+): void {
   for (const { name, params } of Object.values(OVERRIDES.get(module)?.operators ?? {})) {
-    const meaning = entries.get(name)?.meaning;
+    const entry = entries.get(name);
     const isOwn = units.some((unit) => unit.kind === "definition" && unit.name.name === name);
-    if (!isOwn || meaning?.kind !== "definition") continue;
-    const { definition } = meaning;
+    if (!isOwn || entry?.meaning.kind !== "definition") continue;
+    const { definition } = entry.meaning;
     if (`${definition.params.map(({ arity }) => arity)}` !== `${params}`) continue;
-    definition.body = { kind: "builtin", name, args: definition.params.map(argumentFor), span: definition.body.span };
+    const args = definition.params.map(argumentFor);
+    definition.body = { kind: "builtin", name: qualified(module, name), args, span: definition.body.span };
+    // Later uses become the operator itself, so that a failure is shown where the user wrote it.
+    if (!overridden.has(name)) entries.set(name, { ...entry, meaning: { kind: "builtin", definition } });
   }
 }

@@ -2,6 +2,7 @@
  * Resolves the units of modules. A module is resolved afresh for each INSTANCE of it, with its declared names meaning
  * what is substituted for them, so nothing after this knows of instances.
  */
+
 import { InputError } from "../diagnostic.js";
 import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
@@ -10,6 +11,7 @@ import { announce, applyOverrides, defineBuiltins, defineOperator, requireDefine
 import { resolveExpression } from "./expressions.js";
 import type { Definition, Expr, Local, Variable } from "./ir.js";
 import type { Modules } from "./modules.js";
+import { withSubjects } from "./modules.js";
 import { newLocal, resolveArgument, signatureOf } from "./names.js";
 import {
   type DeclarationBlock,
@@ -123,7 +125,7 @@ export class Linker {
     const context = this.newContext(module.name.name, instantiation.substituted, outer);
     context.incomplete = outer?.module.incomplete ?? false;
     const block = moduleBlock(context);
-    for (const name of module.extends) {
+    for (const name of withSubjects(module.extends, this.modules.byName)) {
       const base = this.import(name, instantiation);
       context.incomplete ||= base.incomplete;
       importAll(base, block, (entry) => !entry.local);
@@ -137,7 +139,7 @@ export class Linker {
       else if (outer !== undefined || !this.defineNatively(module, unit, block)) this.define(unit, block);
     }
     requireDefined(block);
-    applyOverrides(module, context);
+    applyOverrides(module, context, this.overridden);
     instantiation.resolved.set(module, context);
     return context;
   }

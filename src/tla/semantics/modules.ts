@@ -26,7 +26,40 @@ export interface ModuleSearch {
   readonly shipped?: string;
 }
 
-export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modules {
+/**
+ * Until 2026 the CommunityModules kept to themselves the modules that they use, so a spec could extend SequencesExt and
+ * define a `Max` of its own. Such a spec gets them in that form.
+ */
+export function loadModules(root: Source, search: ModuleSearch = {}): Modules {
+  const modules = load(root, search, (source) => source);
+  if (!redefinesPassedOn(modules)) return modules;
+  const hidden = (names: string) => names.replace(/(\w+),?/g, "LOCAL INSTANCE $1");
+  return load(root, search, ({ file, text }) => ({
+    file,
+    text: text.replace(/^EXTENDS (.*)/m, (_, names) => hidden(names)),
+  }));
+}
+
+function redefinesPassedOn({ byName, shipped }: Modules): boolean {
+  const namesIn = (module: string, isWanted: (unit: ast.Unit) => boolean) =>
+    byName
+      .get(module)
+      ?.units.filter(isWanted)
+      .flatMap((unit) => ("names" in unit ? unit.names : "local" in unit ? (unit.name ?? []) : []))
+      .map(({ name }) => name) ?? Object.keys(STANDARD_MODULES.get(module)?.operators ?? {});
+  const basesOf = (module: string) => byName.get(module)?.extends.map(({ name }) => name) ?? [];
+  return [...byName.keys()].some((user) => {
+    if (shipped.has(user)) return false;
+    const seen = new Set(basesOf(user));
+    for (const base of seen) for (const further of basesOf(base)) seen.add(further);
+    const passedOn = [...seen].filter((it) => shipped.has(it)).flatMap(basesOf);
+    const taken = new Set(passedOn.flatMap((it) => namesIn(it, (unit) => !("local" in unit && unit.local))));
+    return namesIn(user, () => true).some((name) => taken.has(name));
+  });
+}
+
+/** `adapt` gives the text to use for a module that comes with Scythe. */
+function load(rootSource: Source, search: ModuleSearch, adapt: (source: Source) => Source): Modules {
   const { libraries = [], sources = [] } = search;
   const root = parseModule(rootSource);
   const byName = new Map([[root.name.name, root]]);
@@ -40,8 +73,9 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
     };
     const read = () => {
       const own = fileIn(folders.find((folder) => fileExists(join(folder, `${name}.tla`))));
-      const source = own ?? sectionOf(rootSource, "MODULE", name, root.span.end) ?? fileIn(search.shipped);
-      return source && parseModule(source);
+      const source = own ?? sectionOf(rootSource, "MODULE", name, root.span.end);
+      const shipped = source ? undefined : fileIn(search.shipped);
+      return source ? parseModule(source) : shipped && parseModule(adapt(shipped));
     };
     const module = given.get(name) ?? read();
     if (module === undefined && !STANDARD_MODULES.has(name) && proofLibrary(name) === undefined) {
@@ -57,12 +91,16 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
 
   const visit = (module: ast.Module, chain: readonly string[]): void => {
     const { extended, instantiated } = importsOf(module);
-    for (const used of [...extended, ...instantiated]) {
+    const wanted = [...extended, ...instantiated];
+    for (const used of wanted) {
       if (chain.includes(used.name)) {
         const cycle = [...chain.slice(chain.indexOf(used.name)), used.name].join(" -> ");
         throw new InputError("module-cycle", `The modules depend on each other: ${cycle}.`, used.span);
       }
       const found = byName.has(used.name) ? undefined : find(used);
+      const subject = found || byName.has(used.name) ? undefined : proofLibrary(used.name)?.subject;
+      if (subject !== undefined && (search.shipped !== undefined || given.has(subject)))
+        wanted.push({ ...used, name: subject });
       if (found === undefined) continue;
       byName.set(used.name, found);
       visit(found, [...chain, used.name]);
@@ -72,6 +110,14 @@ export function loadModules(rootSource: Source, search: ModuleSearch = {}): Modu
   const isShipped = ({ span }: ast.Module) =>
     search.shipped !== undefined && resolve(dirname(span.source.file)) === resolve(search.shipped);
   return { root, byName, shipped: new Set([...byName].flatMap(([name, module]) => (isShipped(module) ? name : []))) };
+}
+
+/** These names, and for a proof library that is not at hand, the module that it would pass on. */
+export function withSubjects(names: readonly ast.Name[], byName: Modules["byName"]): ast.Name[] {
+  return names.flatMap((used) => {
+    const subject = byName.has(used.name) ? undefined : proofLibrary(used.name)?.subject;
+    return subject !== undefined && byName.has(subject) ? [used, { ...used, name: subject }] : used;
+  });
 }
 
 /** The modules from other files that a module, or one nested in it, extends and instantiates. */

@@ -1,8 +1,10 @@
 /** Resolves a use of a name: `x`, `Op(a)`, `I(a)!Op(b)`, or an operator that is passed as an argument. */
+
 import { InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
 import type * as ast from "../syntax/ast.js";
 import { resolveExpression } from "./expressions.js";
+import type { ExprOf } from "./ir.js";
 import { type Definition, type Expr, type Local, reference } from "./ir.js";
 import { languageOperator } from "./language.js";
 import type { Meaning, Scope } from "./scope.js";
@@ -88,7 +90,7 @@ export function use(meaning: Exclude<Meaning, { kind: "instance" }>, args: reado
     case "local":
       return { kind: "local", local: meaning.local, args, span };
     case "builtin":
-      return { kind: "builtin", name: meaning.definition.name, args, span };
+      return { kind: "builtin", name: (meaning.definition.body as ExprOf<"builtin">).name, args, span };
     case "definition":
       return { kind: "call", definition: meaning.definition, args, span };
   }

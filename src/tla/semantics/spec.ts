@@ -1,13 +1,15 @@
 /** Resolves a spec's names, and gives its constants the meanings of a cfg. */
 
 import { InputError } from "../diagnostic.js";
+import type { Operator } from "../stdlib/operator.js";
+import { operatorOf } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
 import type { Assignment, Config } from "../syntax/config/config.js";
 import { namesIn } from "../syntax/tree.js";
 import { modelValue } from "../values/names.js";
 import { resolveExpression } from "./expressions.js";
 import { factsOf, isStateless } from "./facts.js";
-import { connective, type Definition, type Expr, reference, type Variable } from "./ir.js";
+import { connective, type Definition, type Expr, reachableNodes, reference, type Variable } from "./ir.js";
 import { languageOperator } from "./language.js";
 import { type Assumption, Linker } from "./linker.js";
 import type { Modules } from "./modules.js";
@@ -25,6 +27,10 @@ export interface Spec {
   /** The declared constants. One that the cfg leaves out has an `unassigned` body. */
   readonly constants: readonly Definition[];
   readonly assumptions: readonly Assumption[];
+  /** The definitions of instantiated modules that the cfg overrides there too, as TLC does only if it names the module. */
+  readonly overriddenInside: readonly Definition[];
+  /** Those of all modules, used or not. */
+  definitions(): Definition[];
   /** The scope at the end of the root module. */
   readonly scope: Scope;
 }
@@ -51,10 +57,27 @@ export function resolveSpec(modules: Modules, config: Config, intercept?: Interc
     }
   }
   refuseCycles(bodies);
+  const overriddenInside = linker.copies.flatMap(({ original, copy }) =>
+    bodies.has(copy) && isEndless(original) ? original : [],
+  );
   for (const [target, body] of bodies) target.body = body;
   const { variables, constants, substituted } = linker.declarations;
   const { assumptions } = linker;
-  return { modules, config, variables, spareSlots: substituted.length, constants, assumptions, scope };
+  const definitions = () =>
+    linker.contexts.flatMap(({ context }) =>
+      [...context.entries.values()].flatMap(({ meaning }) => (meaning.kind === "definition" ? meaning.definition : [])),
+    );
+  return {
+    modules,
+    config,
+    variables,
+    spareSlots: substituted.length,
+    constants,
+    assumptions,
+    definitions,
+    overriddenInside,
+    scope,
+  };
 }
 
 function refuseCycles(bodies: ReadonlyMap<Definition, Expr>): void {
@@ -94,8 +117,22 @@ function targetsOf({ name, module, kind }: Assignment, root: Scope, linker: Link
     const { meaning, span, copied } = context.entries.get(name.name) ?? {};
     if (meaning?.kind === "definition" && span && !copied && places.includes(span)) targets.push(meaning.definition);
   }
+  targets.push(
+    ...linker.copies.flatMap(({ original, copy }) => (targets.includes(copy) && isEndless(original) ? original : [])),
+  );
   for (const { original, copy } of module ? linker.copies : []) if (targets.includes(original)) targets.push(copy);
   return [...new Set(targets)];
+}
+
+/**
+ * TLC overrides what an INSTANCE exports, and leaves the module's own uses as they are (tlaplus/tlaplus#792). If the
+ * definition has an infinite set, those are what the override is for.
+ */
+function isEndless({ body }: Definition): boolean {
+  const isInfinite = ({ lazySet, total }: Operator) => lazySet && !total;
+  return [...reachableNodes([body])].some(
+    (it) => it.kind === "unsupported" || (it.kind === "builtin" && isInfinite(operatorOf(it.name))),
+  );
 }
 
 function overridingBody(target: Definition, replacement: ast.Name, root: Scope): Expr {
@@ -133,7 +170,9 @@ function resolveValue(node: ast.Expr, scope: Scope): Expr {
     const args = node.items.map((item) => resolveValue(item, scope));
     return { kind: "builtin", name: node.kind === "set" ? "{}" : "<<>>", args, span: node.span };
   }
-  return isFreeName(node) ? modelValueAt(node) : resolveExpression(node, scope);
+  const isKeyword =
+    node.kind === "name" && node.args.length === 0 && /^[A-Z]+$/.test(node.name) && languageOperator(node.name)?.arity;
+  return isKeyword || isFreeName(node) ? modelValueAt(node as ast.Name) : resolveExpression(node, scope);
 }
 
 function isFreeName(node: ast.Expr, scope?: Scope): node is ast.Expr & { kind: "name" } {

@@ -12,6 +12,12 @@ export type Trait =
   | "lazySet"
   /** It takes an operand by name: to leave it unevaluated, to catch its failure, or to see how it is written. */
   | "nonStrict"
+  /** Of a CommunityModule: its published TLA+ definition gives other values than its Java code, or none. */
+  | "redefined"
+  /** Of a CommunityModule: no TLA+ definition can do what it does. */
+  | "javaOnly"
+  /** It runs a command, which the user must allow. */
+  | "executes"
   | Impurity;
 
 /** Why an operator is not pure. A `volatile` one reads or writes the checker's own data, the clock or a file. */
@@ -61,6 +67,9 @@ export interface Operator {
   readonly cheap: boolean;
   readonly lazySet: boolean;
   readonly strict: boolean;
+  readonly redefined: boolean;
+  readonly javaOnly: boolean;
+  readonly executes: boolean;
 }
 
 export function operatorFrom(name: string, { operands, result, traits }: Entry, module?: string): Operator {
@@ -77,6 +86,9 @@ export function operatorFrom(name: string, { operands, result, traits }: Entry, 
     cheap: traits.includes("cheap"),
     lazySet: traits.includes("lazySet"),
     strict: !traits.includes("nonStrict"),
+    redefined: traits.includes("redefined"),
+    javaOnly: traits.includes("javaOnly"),
+    executes: traits.includes("executes"),
   };
 }
 

@@ -132,7 +132,7 @@ export const TLCExt = {
     AssertEq: op(["a", "a"], "Bool", "prints"),
     AssertError: op(["Str", "a"], "Bool", "nonStrict"),
     Trace: op([], "Seq(a)", "volatile"),
-    CounterExample: op([], "a"),
+    CounterExample: op([], "a", "volatile"),
     ToTrace: op(["a"], "Seq(b)"),
     TLCModelValue: op(["Str"], "a"),
     TLCDefer: op(["a"], "Bool", "nonStrict"),

@@ -10,6 +10,8 @@ export interface StandardModule {
   readonly variables?: readonly string[];
   /** A proof library, which is not at hand: it may define names that we do not know. */
   readonly forProofs?: boolean;
+  /** The CommunityModule that a proof library is about, and passes on. */
+  readonly subject?: string;
 }
 
 function moduleOf({ extends: bases = [], variables, operators }: ModuleTable, module?: string): StandardModule {
@@ -29,12 +31,18 @@ export const STANDARD_MODULES = modulesOf(modules);
 /** Modules that are read from files. These operators replace the definitions of the same names and parameters there. */
 export const OVERRIDES = modulesOf(community);
 
-/** Every operator, by the name that it has in a `builtin` node of the IR. No two modules share a name. */
-export const OPERATORS: ReadonlyMap<string, Operator> = new Map(
-  [moduleOf(Language), ...STANDARD_MODULES.values(), ...OVERRIDES.values()].flatMap(({ operators }) =>
-    Object.entries(operators),
+/** What a `builtin` node of the IR calls an operator of a CommunityModule, as two of those modules may share a name. */
+export function qualified(module: string, name: string): string {
+  return `${module}!${name}`;
+}
+
+/** Every operator, by the name that it has in a `builtin` node of the IR. */
+export const OPERATORS: ReadonlyMap<string, Operator> = new Map([
+  ...[moduleOf(Language), ...STANDARD_MODULES.values()].flatMap(({ operators }) => Object.entries(operators)),
+  ...[...OVERRIDES].flatMap(([module, { operators }]) =>
+    Object.values(operators).map((it) => [qualified(module, it.name), it] as const),
   ),
-);
+]);
 
 /** The operator of a `builtin` node of the IR. */
 export function operatorOf(name: string): Operator {
@@ -45,12 +53,17 @@ export function operatorOf(name: string): Operator {
 
 /** The libraries of the proof system, by the standard modules that they pass on. */
 export function proofLibrary(name: string): StandardModule | undefined {
-  const passedOn = (...modules: string[]) => ({ extends: modules, operators: {}, forProofs: true });
+  const subject = /^(Functions?|Folds?|FiniteSetsExt|SequencesExt|Graph|Quorum)Theorems$/.exec(name)?.[1];
+  const passedOn = (...modules: string[]) => ({
+    extends: modules,
+    operators: {},
+    forProofs: true,
+    subject: subject?.replace(/^(Function|Fold|Graph)$/, "$1s"),
+  });
   if (name === "TLAPS") return passedOn();
-  if (/^(Naturals|WellFounded)Induction$|^Function(s)?Theorems$|^Folds?Theorems$/.test(name))
-    return passedOn("Integers");
-  if (/^FiniteSet(sExt)?Theorems$/.test(name)) return passedOn("Integers", "FiniteSets", "Sequences");
-  if (/^Sequence(s|Op|sExt)?Theorems$/.test(name)) return passedOn("Integers", "Sequences");
+  if (/^(Naturals|WellFounded)Induction$/.test(name)) return passedOn("Integers");
+  if (name === "FiniteSetTheorems") return passedOn("Integers", "FiniteSets", "Sequences");
+  if (/^Sequence(s|Op)?Theorems$/.test(name)) return passedOn("Integers", "Sequences");
   if (/^Bags?Theorems$/.test(name)) return passedOn("Integers", "Bags", "FiniteSets");
-  return undefined;
+  return subject === undefined ? undefined : passedOn("Integers", "FiniteSets");
 }

@@ -1,6 +1,7 @@
 /** Types as text, in Apalache's notation: in holes.json, in the table of operators, and in `@type: T;` comments. */
 
-import { InputError } from "../diagnostic.js";
+import type { Diagnostic } from "../diagnostic.js";
+import { diagnostic, InputError } from "../diagnostic.js";
 import type { Span } from "../source.js";
 import { checkNesting } from "../syntax/parse/brackets.js";
 import {
@@ -145,11 +146,28 @@ const MAX_TYPE_LENGTH = 2000;
 
 /** The annotation of the name at this place. One that cannot be read is only a comment, as it is to TLC. */
 export function annotationAt(span: Span): Notation | undefined {
+  const annotation = readAnnotation(span);
+  return annotation instanceof InputError ? undefined : annotation;
+}
+
+export function annotationWarnings(declared: readonly { name: string; span: Span }[]): Diagnostic[] {
+  return declared.flatMap(({ name, span }) => {
+    const error = readAnnotation(span);
+    if (!(error instanceof InputError)) return [];
+    return diagnostic("annotation-not-read", `The @type of ${name} is not used. ${error.message}`, span, HINT);
+  });
+}
+
+/** `@type: T;` or `@type("T")`, with nothing but comments between it and the name. */
+function readAnnotation(span: Span): Notation | InputError | undefined {
   const { text } = span.source;
-  const start = text.lastIndexOf("@type:", span.start);
-  if (start < 0) return undefined;
-  const [, written, rest] = /^@type:([^;]*);([\s\S]*)$/.exec(text.slice(start, span.start)) ?? [];
-  if (written === undefined || !/^[\s*)]*$/.test(rest.replace(/^[^\n]*\n|\\\*.*|VARIABLES?|CONSTANTS?/g, "")))
+  const start = text.lastIndexOf("@type", span.start);
+  const stretch = start < 0 ? "" : text.slice(start, span.start);
+  const [, plain, quoted, rest] = /^@type(?::([^;]*);|\("([^"]*)"\))([\s\S]*)$/.exec(stretch) ?? [];
+  const written = plain ?? quoted;
+  const isInBlock = text.lastIndexOf("(*", start) > text.lastIndexOf("*)", start);
+  const after = rest?.replace(isInBlock ? /^[\s\S]*?\*\)/ : /^.*/, "");
+  if (written === undefined || after.replace(/\\\*.*|\(\*[\s\S]*?\*\)|VARIABLES?|CONSTANTS?/g, "").trim() !== "")
     return undefined;
   const aliases = new Map([...text.matchAll(/@typeAlias:\s*(\w+)\s*=([^;]*);/g)].map(([, name, type]) => [name, type]));
   let expanded = written;
@@ -159,9 +177,15 @@ export function annotationAt(span: Span): Notation | undefined {
     );
   }
   try {
-    return parseType(expanded.replaceAll("\\*", "").replaceAll("[", "{").replaceAll("]", "}"), () => span);
+    return parseType(
+      expanded
+        .replace(/\/\/.*|\\\*/g, "")
+        .replaceAll("[", "{")
+        .replaceAll("]", "}"),
+      () => span,
+    );
   } catch (error) {
-    if (error instanceof InputError) return undefined;
+    if (error instanceof InputError) return error;
     throw error;
   }
 }

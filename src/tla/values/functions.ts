@@ -1,4 +1,5 @@
 /** Functions, with tuples and records as special cases. */
+
 import { fail } from "./error.js";
 import {
   cell,
@@ -19,7 +20,7 @@ import {
   TUPLE,
 } from "./heap.js";
 import { brief } from "./inspect.js";
-import { isModelValue } from "./names.js";
+import { isModelValue, stringValue } from "./names.js";
 import { compare, find } from "./order.js";
 import { expected, numberOf } from "./scalars.js";
 import { FALSE, type Value } from "./value.js";
@@ -49,6 +50,14 @@ export function functionOf(entries: Iterable<readonly [Value, Value]>): Value {
   const keys = sorted.map((entry) => entry[0]);
   const items = sorted.map((entry) => entry[1]);
   return functionOn(cell(SET, keys), items);
+}
+
+export function recordOf(fields: Readonly<Record<string, Value>>): Value {
+  return functionOf(Object.entries(fields).map(([name, value]) => [stringValue(name), value]));
+}
+
+export function fieldOf(record: Value, name: string): Value {
+  return apply(record, stringValue(name));
 }
 
 export function entriesOf(fn: Value): [Value, Value][] {

@@ -170,8 +170,12 @@ export function formatUpTo(value: Value, length: number): string {
   return print(value, length).text;
 }
 
+/** The names by which messages call the values that they must not show. */
+export const SECRETS = new Map<Value, string>();
+
 /** The value, cut to a length that suits a message. */
 export function brief(value: Value): string {
+  if (SECRETS.has(value)) return SECRETS.get(value) as string;
   const text = value < FIRST_REFERENCE ? "a variable without a value" : formatUpTo(value, 400);
   return text.length > 200 ? `${text.slice(0, 197)}...` : text;
 }

@@ -20,8 +20,17 @@ export function stringValue(text: string): Value {
   return FIRST_STRING + rankName(text);
 }
 
+const modelValues = new Set<Value>();
+
+/** In the order of their first use. */
+export function allModelValues(): Value[] {
+  return [...modelValues];
+}
+
 export function modelValue(name: string): Value {
-  return FIRST_MODEL_VALUE + rankName(name);
+  const value = FIRST_MODEL_VALUE + rankName(name);
+  modelValues.add(value);
+  return value;
 }
 
 export function isString(value: Value): boolean {

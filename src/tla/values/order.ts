@@ -2,9 +2,22 @@
  * TLC's order of values, which decides what CHOOSE picks. Like TLC, it refuses to compare values of different kinds,
  * as TLA+ does not say whether `1 = "a"`. Only a model value without a type differs from everything.
  */
+
 import { fail } from "./error.js";
-import { FUNCTION, firstItem, heap, KIND_BITS, KIND_MASK, OFFSET_MASK, SET, storedDomain, TUPLE } from "./heap.js";
-import { brief } from "./inspect.js";
+import {
+  FUNCTION,
+  firstItem,
+  heap,
+  itemAt,
+  KIND_BITS,
+  KIND_MASK,
+  OFFSET_MASK,
+  SET,
+  SYMBOLIC,
+  storedDomain,
+  TUPLE,
+} from "./heap.js";
+import { brief, Form } from "./inspect.js";
 import { isModelValue, nameOf } from "./names.js";
 import { isInteger, numberOf } from "./scalars.js";
 import { FALSE, FIRST_REFERENCE, FIRST_STRING, MIN_PLAIN_INTEGER, TRUE, type Value } from "./value.js";
@@ -29,6 +42,8 @@ function compareCells(a: Value, b: Value): number {
   const kindA = headerA & KIND_MASK;
   const kindB = headerB & KIND_MASK;
   const functions = (kindA === TUPLE || kindA === FUNCTION) && (kindB === TUPLE || kindB === FUNCTION);
+  if (kindA === SYMBOLIC && kindB === SYMBOLIC && Math.max(itemAt(a, 0), itemAt(b, 0)) === Form.int)
+    return itemAt(a, 0) - itemAt(b, 0);
   if (!functions && (kindA !== SET || kindB !== SET)) return compareIntegers(a, b);
   const length = headerA >> KIND_BITS;
   if (length !== headerB >> KIND_BITS) return length - (headerB >> KIND_BITS);

@@ -1,7 +1,9 @@
 /** Booleans and integers. Integers have TLC's range of 32 bits, and leaving it is an error. */
+
 import { fail } from "./error.js";
 import { BOXED, cell, itemAt, kindOf } from "./heap.js";
 import { brief } from "./inspect.js";
+import { isString, nameOf } from "./names.js";
 import { FALSE, MIN_PLAIN_INTEGER, TRUE, type Value } from "./value.js";
 
 export const MAX_INTEGER = 0x7fffffff;
@@ -16,6 +18,10 @@ export function booleanValue(truth: boolean): Value {
 
 export function truthOf(value: Value): boolean {
   return value === TRUE || (value !== FALSE && expected("TRUE or FALSE", value));
+}
+
+export function stringOf(value: Value): string {
+  return isString(value) ? nameOf(value) : expected("a string", value);
 }
 
 export function integerValue(n: number): Value {

@@ -127,6 +127,11 @@ export function interval(low: Value, high: Value): Value {
 export function subsets(set: Value): Value {
   if (isSymbolic(set) || 2 ** lengthOf(set) > MAX_SET_SIZE) return symbolic(Form.subsets, set);
   const elements = itemsOf(set);
+  return orderedSet([...elements, 0].flatMap((_, size) => subsetsOfSize(elements, size)));
+}
+
+/** In order, if the elements are. */
+export function subsetsOfSize(elements: readonly Value[], size: number): Value[] {
   const result: Value[] = [];
   const chosen: Value[] = [];
   const extend = (from: number, missing: number): void => {
@@ -137,8 +142,8 @@ export function subsets(set: Value): Value {
       chosen.pop();
     }
   };
-  for (let size = 0; size <= elements.length; size++) extend(0, size);
-  return orderedSet(result);
+  extend(0, size);
+  return result;
 }
 
 export function sequences(set: Value): Value {

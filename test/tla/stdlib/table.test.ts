@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { op, operatorFrom } from "../../../src/tla/stdlib/operator.js";
-import { OPERATORS, OVERRIDES, STANDARD_MODULES } from "../../../src/tla/stdlib/table.js";
+import { OPERATORS, STANDARD_MODULES } from "../../../src/tla/stdlib/table.js";
 import { modelOf, valueIn } from "../../models.js";
 
-test("no two modules share the name of an operator", () => {
-  for (const [module, { operators }] of [...STANDARD_MODULES, ...OVERRIDES])
+test("no two standard modules share the name of an operator", () => {
+  for (const [module, { operators }] of STANDARD_MODULES)
     for (const name of Object.keys(operators)) expect(OPERATORS.get(name)?.module, name).toBe(module);
 });
 

@@ -1,17 +1,17 @@
 /** The Json module. Sets and sequences become arrays, and other functions objects. */
-import { mkdirSync, readFileSync } from "node:fs";
-import { dirname } from "node:path";
-import { onDisk, writeWhole } from "../../files.js";
+
+import { readFileSync } from "node:fs";
 import { fail } from "../../values/error.js";
 import { functionOf, isFunction, tupleOf } from "../../values/functions.js";
 import { FUNCTION, kindOf, SET, TUPLE } from "../../values/heap.js";
 import { formatValue, inspect, type Layout, partsOf } from "../../values/inspect.js";
 import { isString, nameOf, stringValue } from "../../values/names.js";
 import { booleanValue, expected, integerValue } from "../../values/scalars.js";
-import { TRUE, type Value } from "../../values/value.js";
+import type { Value } from "../../values/value.js";
 import type { Implementations } from "../builtins.js";
 import { withLayout } from "./layout.js";
 import { sequenceItems } from "./sequences.js";
+import { withFile, writeTo } from "./spec-files.js";
 
 export const Json: Implementations<"Json"> = {
   ToJson: withLayout((value, layout) => stringValue(toJson(value, layout))),
@@ -22,17 +22,17 @@ export const Json: Implementations<"Json"> = {
   ),
   ToJsonObject: withLayout((value, layout) => stringValue(toJsonObject(value, layout))),
   JsonSerialize: (_, name, value) =>
-    write(name, isFunction(value) ? toJson(value) : expected("a sequence or a record", value)),
-  ndJsonSerialize: (_, name, values) =>
-    write(
-      name,
-      sequenceItems(values)
-        .map((value) => `${toJson(value)}\n`)
-        .join(""),
-    ),
+    writeTo(name, isFunction(value) ? toJson(value) : expected("a sequence or a record", value)),
+  ndJsonSerialize: (_, name, values) => writeTo(name, jsonLines(values)),
   JsonDeserialize: (name) => fromJson(withFile(name, (file) => parse(readFileSync(file, "utf8")))),
   ndJsonDeserialize: (name) => fromJson(withFile(name, readLines)),
 };
+
+export function jsonLines(values: Value): string {
+  return sequenceItems(values)
+    .map((value) => `${toJson(value)}\n`)
+    .join("");
+}
 
 /** The text is put together here, as a JavaScript object would move keys such as "7" to the front. */
 function toJson(value: Value, layout?: Layout): string {
@@ -53,7 +53,9 @@ function toJsonObject(value: Value, layout?: Layout): string {
 }
 
 function parse(text: string): unknown {
-  const json = JSON.parse(text);
+  // TLC keeps the lowest 32 bits of an integer, which a double would lose.
+  const wrap = (token: string) => (/^-?\d+$/.test(token) ? `${BigInt.asIntN(32, BigInt(token))}` : token);
+  const json = JSON.parse(text.replace(/"(?:[^"\\]+|\\.)*"|-?[\d.]{10,}(?:[eE][+-]?\d+)?/g, wrap));
   // Strings are ordered as they first appear in the text, which is not the order of a JavaScript object's keys.
   for (const [string] of text.matchAll(/"(?:[^"\\]+|\\.)*"/g)) stringValue(JSON.parse(string));
   return json;
@@ -68,26 +70,8 @@ function readLines(file: string): unknown[] {
 function fromJson(json: unknown): Value {
   if (typeof json === "string") return stringValue(json);
   if (typeof json === "boolean") return booleanValue(json);
-  if (typeof json === "number") return integerValue(Math.trunc(json));
+  if (typeof json === "number") return integerValue(json | 0);
   if (Array.isArray(json)) return tupleOf(json.map(fromJson));
   if (typeof json !== "object" || json === null) fail(() => `The JSON value ${json} has no counterpart in TLA+.`);
   return functionOf(Object.entries(json).map(([key, item]) => [stringValue(key), fromJson(item)]));
-}
-
-/** Runs an operation on the file that a spec names. */
-function withFile<Result>(name: Value, operation: (file: string) => Result): Result {
-  const file = isString(name) ? nameOf(name) : expected("the name of a file", name);
-  try {
-    return operation(onDisk(file));
-  } catch (error) {
-    return fail(() => `Cannot use the file ${file}: ${(error as Error).message}`);
-  }
-}
-
-function write(name: Value, text: string): Value {
-  withFile(name, (file) => {
-    mkdirSync(dirname(file), { recursive: true });
-    writeWhole(file, text);
-  });
-  return TRUE;
 }

@@ -1,13 +1,17 @@
 /** The modules TLC, TLCExt, Toolbox and Randomization. */
+
+import { createHash } from "node:crypto";
 import { diagnostic, InputError } from "../../diagnostic.js";
 import { factsOf, IMPURE } from "../../semantics/facts.js";
+import type { Variable } from "../../semantics/ir.js";
 import { ASSERTION_FAILED, EvaluationError, fail } from "../../values/error.js";
-import { functionOf, merge, tupleOf } from "../../values/functions.js";
+import { apply, fieldOf, functionOf, merge, tupleOf } from "../../values/functions.js";
+import { lengthOf } from "../../values/heap.js";
 import { brief, formatAs, formatValue } from "../../values/inspect.js";
 import { isString, modelValue, nameOf, stringValue } from "../../values/names.js";
 import { equal } from "../../values/order.js";
-import { expected, MAX_INTEGER } from "../../values/scalars.js";
-import { permutations } from "../../values/sets.js";
+import { expected, integerValue, MAX_INTEGER } from "../../values/scalars.js";
+import { elementsOf, permutations } from "../../values/sets.js";
 import { ANY } from "../../values/symbolic.js";
 import { FALSE, TRUE, type Value } from "../../values/value.js";
 import type { Call, Implementations } from "../builtins.js";
@@ -43,13 +47,14 @@ export const TLCExt: Implementations<"TLCExt"> = {
   AssertEq: (machine, a, b) => (equal(a, b) ? TRUE : print(machine, tupleOf([a, b]), FALSE)),
   AssertError: { emit: assertError },
   Trace: trace,
-  CounterExample: "unsupported",
-  ToTrace: "unsupported",
+  CounterExample: (machine) => machine.host?.counterexample() ?? notHere(machine, "CounterExample"),
+  ToTrace: (graph) => tupleOf(elementsOf(fieldOf(graph, "state")).map((node) => apply(node, 2))),
   TLCModelValue: (name) => (isString(name) ? modelValue(nameOf(name)) : expected("a string", name)),
   TLCDefer: "unsupported",
   TLCNoOp: { emit: operand },
   PickSuccessor: "unsupported",
-  TLCFP: "unsupported",
+  // TLC picks another hash function for each run.
+  TLCFP: (shown) => integerValue(createHash("sha256").update(formatValue(shown)).digest().readInt32BE()),
   TLCEvalDefinition: "unsupported",
   TLCCache: {
     emit: (call, cx) =>
@@ -70,7 +75,8 @@ export const Toolbox: Implementations<"Toolbox"> = { _TETrace: "unsupported", _T
 export const Randomization: Implementations<"Randomization"> = {
   RandomSubset: (machine, count, set) => machine.random.subset(count, set),
   RandomSetOfSubsets: (machine, count, meanSize, set) => machine.random.subsets(count, meanSize, set),
-  TestRandomSetOfSubsets: "unsupported",
+  TestRandomSetOfSubsets: (machine, count, meanSize, set) =>
+    tupleOf(Array.from({ length: 5 }, () => lengthOf(machine.random.subsets(count, meanSize, set)))),
 };
 
 function operand({ args }: Call, cx: Context): SimpleCode {
@@ -117,23 +123,43 @@ function notHere(machine: Machine, what: string): never {
   throw new InputError("unsupported", `Not supported here: ${what}.`, machine.lastSite());
 }
 
+/** A register has a number, or a name such as "s:seen". "-Dname" is a property of Java's, which is its own name until set. */
+function isRegister(key: Value): boolean {
+  return isString(key) ? /^(s:|-D)/.test(nameOf(key)) : key >= 0;
+}
+
 function get(machine: Machine, key: Value, primed: boolean): Value {
   const stored = machine.registers.get(key);
   if (stored !== undefined) return stored;
-  if (!isString(key)) fail(() => `TLCGet(${brief(key)}) comes before any TLCSet of it.`);
-  return machine.host?.statistic(nameOf(key), primed) ?? notHere(machine, `TLCGet(${brief(key)})`);
+  const name = isString(key) ? nameOf(key) : "";
+  if (name.startsWith("-D")) return key;
+  if (isRegister(key)) fail(() => `TLCGet(${brief(key)}) comes before any TLCSet of it.`);
+  if (name === "all" || name === "all:named") {
+    const isWanted = (it: Value) => (name === "all" ? !isString(it) : isString(it) && nameOf(it).startsWith("s:"));
+    // There is a value for each of TLC's workers.
+    return functionOf(
+      [...machine.registers].flatMap(([it, item]) => (isWanted(it) ? [[it, tupleOf([item])] as const] : [])),
+    );
+  }
+  if (machine.host === undefined) notHere(machine, `TLCGet(${brief(key)})`);
+  return machine.host.statistic(name, primed) ?? expected("a register, or a name that TLCGet knows", key);
 }
 
 function set(machine: Machine, key: Value, stored: Value): Value {
-  if (!isString(key)) machine.registers.set(key >= 0 ? key : expected("the number of a register", key), stored);
-  else if (nameOf(key) !== "exit") notHere(machine, `TLCSet(${brief(key)}, ...)`);
-  else if (stored === TRUE) machine.host?.exit();
+  const name = isString(key) ? nameOf(key) : "";
+  if (isRegister(key)) machine.registers.set(key, name.startsWith("-D") ? stringValue(formatValue(stored)) : stored);
+  else if (name !== "exit" && name !== "pause") expected('a register, "exit" or "pause"', key);
+  else if (name === "exit" && stored === TRUE) machine.host?.exit();
   return TRUE;
 }
 
-/** The behaviour so far, with each state as a record of its variables. */
+export function stateRecord(variables: readonly Variable[], state: readonly Value[]): Value {
+  return functionOf(variables.map(({ name, index }) => [stringValue(name), state[index]]));
+}
+
+/** The behaviour so far. */
 function trace(machine: Machine): Value {
-  const recordOf = (state: readonly Value[]) =>
-    functionOf(machine.variables.map(({ name, index }) => [stringValue(name), state[index]]));
-  return tupleOf((machine.host?.behaviour() ?? notHere(machine, "Trace")).map(recordOf));
+  return tupleOf(
+    (machine.host?.behaviour() ?? notHere(machine, "Trace")).map((state) => stateRecord(machine.variables, state)),
+  );
 }
