@@ -1,4 +1,4 @@
-/** Prints a Markdown table of `scythe check` beside TLC on the corpus's largest models. */
+/** Prints a Markdown table of `scythe check` beside TLC on the corpus's largest models, or on those of another folder. */
 import { cpSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { inScratchFolder } from "../src/check/tlc/jvm.js";
@@ -21,8 +21,8 @@ function geometricMean(ratios: readonly number[]): number {
   return Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
 }
 
-const line = new CommandLine("against-tlc.ts SHARED [--models N] [--filter TEXT]");
-const models = corpusModels(line.sharedFolder())
+const line = new CommandLine("against-tlc.ts SHARED [--folder NAME] [--models N] [--filter TEXT]");
+const models = corpusModels(line.sharedFolder(), line.text("folder"))
   .filter(({ name }) => name.includes(line.text("filter") ?? ""))
   .sort((a, b) => b.distinctStates - a.distinctStates)
   .slice(0, line.count("models", 8));

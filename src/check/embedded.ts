@@ -1,11 +1,13 @@
 /** Scythe's own checker: the explicit search, and the set checker where that helps. */
 
+import type { Diagnostic } from "../tla/diagnostic.js";
 import { diagnostic, InputError, LimitError } from "../tla/diagnostic.js";
 import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import type { Claim, Model } from "../tla/model/model.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import { reachableNodes } from "../tla/semantics/ir.js";
 import { EvaluationError } from "../tla/values/error.js";
+import { kindOf, SYMBOLIC } from "../tla/values/heap.js";
 import { coverageOf } from "./coverage/coverage.js";
 import { vacuityByText, vacuityOf, vacuityWarnings } from "./coverage/vacuity.js";
 import { CoverageWarnings } from "./coverage/warnings.js";
@@ -72,6 +74,7 @@ export class EmbeddedVerifier implements Verifier {
     const vacuity = result.kind === "complete" ? vacuityOf(explorer, reach, () => poll?.(distinctStates)) : undefined;
     const warnings = vacuity ? [...unused.warnings(explorer), ...vacuityWarnings(model, vacuity)] : [];
     if (model.symmetry && !symmetry?.declared) warnings.push(symmetryDropped(model.symmetry));
+    if (vacuity && effort === undefined) warnings.push(...unlistedInStates(explorer));
     if (bySets && (result.kind !== "complete" || reach.length > 0)) warnings.push(NOT_SHORTEST);
     const outcome = this.outcomeOf(result, plan, effort === undefined);
     if (outcome.status === "violated" && result.kind !== "complete" && effort === undefined)
@@ -166,4 +169,11 @@ function requireEvaluable(sought: readonly Watch[]): void {
     const message = `This predicate has no value in a reachable state. ${failure.message}`;
     throw new InputError(failure.code, message, predicate.span, "Put a condition before the part that fails.");
   }
+}
+
+/** Such sets are told apart by how they were made, so two that are equal may count as two. */
+function unlistedInStates({ store, plan: { model } }: Explorer): Diagnostic[] {
+  const variable = model.variables[store.findVariable((value) => kindOf(value) === SYMBOLIC)];
+  const message = `${variable?.name} holds a set that is too large to list, which TLC refuses. The count may be too high.`;
+  return variable ? [diagnostic("differs-from-tlc", message, variable.span)] : [];
 }

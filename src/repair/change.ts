@@ -51,3 +51,8 @@ export function startsFromOwn({ place: { original, variable }, node, by }: Candi
     original.kind === "except" && original.target === node && variable !== undefined && plainNameOf(by) === variable
   );
 }
+
+/** Whether it takes a count of 0 out of its bag. */
+export function dropsZeroCount({ node, by }: CandidateEdit): boolean {
+  return node.kind === "except" && by.kind === "if" && by.whenFalse === node && by.whenTrue.kind === "function";
+}

@@ -8,7 +8,7 @@ import { expressionsIn, nodesOf, unitsOf, unwrap, wordsIn } from "../tla/syntax/
 import { TRUE } from "../tla/values/value.js";
 import type { Candidates, Strategy } from "./candidates.js";
 import type { CandidateEdit } from "./change.js";
-import { startsFromOwn } from "./change.js";
+import { dropsZeroCount, startsFromOwn } from "./change.js";
 import type { RepairContext } from "./context.js";
 import { LEAST_COST, MAX_KEPT_COST } from "./mutations/edit-space.js";
 import type { RepairPlace } from "./places.js";
@@ -24,6 +24,7 @@ export function cluesFor(change: CandidateEdit, { editSpace, effectOf, sample }:
   const isTest = place.kind === "gap" || (place.kind === "guard" && cost <= MAX_SLIP);
   const tested = isTest ? stringTestedBy(contentOf(change)) : undefined;
   const holds = (it: CandidateEdit) => effectOf(it).values.includes(TRUE);
+  // The action `Think` is the step at the label "Think".
   const isLabel = tested === place.action && lacksLabel(place);
   const clues = [
     releasesUpdated(change),
@@ -31,10 +32,14 @@ export function cluesFor(change: CandidateEdit, { editSpace, effectOf, sample }:
     // A name that nothing reads was written for what is missing.
     wordsIn(by).some((word) => unused.has(word) && !old.includes(word)),
     // A test that never holds is for the wrong string.
-    tested !== undefined && sample.evaluations.has(place) && !holds(asItStands(place)) && holds(change),
-    // The action `Think` is the step at the label "Think". Without that test even its good runs jump about, so it counts twice.
-    isLabel,
-    isLabel,
+    tested !== undefined &&
+      stringTestedBy(place.original) !== undefined &&
+      sample.evaluations.has(place) &&
+      !holds(asItStands(place)) &&
+      holds(change),
+    // These two count twice, as without them even the good runs jump between labels, or take messages that are gone.
+    isLabel || dropsZeroCount(change),
+    isLabel || dropsZeroCount(change),
   ].filter(Boolean).length;
   return clues > 0 && (place.kind === "omitted" || editSpace.isOdd(change)) ? 0 : clues;
 }

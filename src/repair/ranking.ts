@@ -6,7 +6,7 @@
 import { keepsOmitted } from "../sketch/holes/write.js";
 import { Horizon } from "../tla/roles/viewpoint.js";
 import type { CandidateEdit } from "./change.js";
-import { costOf, startsFromOwn } from "./change.js";
+import { costOf, dropsZeroCount, startsFromOwn } from "./change.js";
 import type { RepairContext } from "./context.js";
 import { isOffByOne } from "./mutations/operators.js";
 import { variablesUpdatedAt } from "./places.js";
@@ -45,9 +45,10 @@ export class Ranking {
     return following.kept < LEAST_KEPT || lost > gained;
   }
 
-  /** Whether another candidate may be better, whatever its merit. What is lost by no longer copying another variable, only the fault did. */
+  /** Whether another candidate may be better, whatever its merit. What is lost by no longer copying another variable, or taking a message that is gone, only the fault did. */
   isDoubtful(candidate: Pick<Passing, "changes" | "following" | "lost" | "gained">): boolean {
-    const isExcused = this.context.problem.wantsSmallest || candidate.changes.some(startsFromOwn);
+    const isExcused =
+      this.context.problem.wantsSmallest || candidate.changes.some((it) => startsFromOwn(it) || dropsZeroCount(it));
     return (candidate.lost > 0 && !isExcused) || this.guts(candidate);
   }
 

@@ -89,15 +89,16 @@ export class RepairSearch {
     const selection = new Selection(candidates, this.repairs);
     const [one, two] = [this.singles(candidates), pairs(candidates)];
     const guards = learnedGuards(candidates, Horizon.observed);
-    await this.take({ strategy: preconditions(candidates), allowance: MARGIN }, candidates);
+    const single: Turn = {
+      strategy: one,
+      allowance: 10_000,
+      cost: () => (this.level > LEAST_COST + 1 ? this.level - 1 : 0),
+      margin: 6000,
+    };
     const first: Turn[] = [
+      { strategy: preconditions(candidates), allowance: MARGIN },
       { strategy: cluedEdits(candidates), allowance: 3000 },
-      {
-        strategy: one,
-        allowance: 10_000,
-        cost: () => (this.level > LEAST_COST + 1 ? this.level - 1 : 0),
-        margin: 6000,
-      },
+      single,
       { strategy: guards, allowance: 9000, cost: () => LEAST_LEARNED, margin: 7000 },
       { strategy: siblings(candidates), allowance: 1000, cost: () => LEAST_COST + 1, margin: 500 },
       { strategy: newFields(candidates), allowance: 1000, cost: () => 2 * FIELD_COST, margin: 500 },
@@ -112,14 +113,16 @@ export class RepairSearch {
       { strategy: enumeratedUpdates(candidates), allowance: context.isSmall ? 2000 : 5000 },
       { strategy: candidates.lastChecks(), allowance: 25_000 },
     ];
-    for (const turn of first) await this.take(turn, candidates);
-    await this.take({ strategy: contradictions(candidates), allowance: MARGIN }, candidates);
+    for (const turn of first) {
+      await this.take(turn, candidates);
+      await this.take({ strategy: contradictions(candidates), allowance: MARGIN }, candidates);
+    }
     const overfit = await selection.vet();
     if (overfit) {
       // The strategies go on from where that candidate had stopped them. The learner now hears of the neighbours too.
       const again = [candidates.reconsidered(), learnedGuards(candidates, Horizon.observed, true)];
       const turns = again.map((strategy) => ({ strategy, allowance: 5000, cost: () => LEAST_LEARNED, margin: 5000 }));
-      for (const turn of [turns[0], { ...first[0], margin: MARGIN }, turns[1]]) await this.take(turn, candidates);
+      for (const turn of [turns[0], { ...single, margin: MARGIN }, turns[1]]) await this.take(turn, candidates);
     }
     for (const turn of further) {
       if (candidates.leader) await selection.takeFirst();

@@ -109,6 +109,7 @@ export async function* contradictions(candidates: Candidates): Strategy {
   const isBeside = (place: RepairPlace) =>
     changes.every((it) => it.place !== place) && changes.some((it) => it.place.action === place.action);
   const releases = candidates.context.places.filter(isBeside).flatMap(releasing);
-  if (releases.length > 0) await candidates.consider([...changes, ...releases]);
+  const all = [...changes, ...releases];
+  if (releases.length > 0 && candidates.context.cache.admits(all)) await candidates.consider(all);
   yield;
 }

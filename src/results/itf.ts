@@ -3,7 +3,7 @@
 import type { State, Step, Trace } from "../check/verifier.js";
 import type { ActionLabel } from "../tla/actions/action-tree.js";
 import type { Model } from "../tla/model/model.js";
-import { formatUpTo, formatValue, inspect } from "../tla/values/inspect.js";
+import { formatUpTo, formatValue, inspect, nodeCount } from "../tla/values/inspect.js";
 import type { Value } from "../tla/values/value.js";
 import { changesBetween, type Fields, MAX_SHOWN, viewerOf } from "./changes.js";
 import type { ItfTrace, ItfValue, StepMeta } from "./results.js";
@@ -75,16 +75,14 @@ export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf
   const actors = steps.map((step, i) => (i === 0 ? { isAttacker: false } : actorOf(steps[i - 1].state, step)));
   // Most values of a state are those of the state before, so they are made once and shared.
   const columns = vars.map((_, i) => {
-    const texts = [...new Set(steps.map(({ state }) => state[i]))].map(
-      (value) => [value, formatUpTo(value, MAX_SHOWN)] as const,
+    const values = [...new Set(steps.map(({ state }) => state[i]))];
+    const long = new Set(
+      values.filter((it) => nodeCount(it, MAX_SHOWN) > MAX_SHOWN || formatUpTo(it, MAX_SHOWN).length >= MAX_SHOWN),
     );
     const shape = new Shape();
-    for (const [value, text] of texts) if (text.length < MAX_SHOWN) shape.add(value);
+    for (const value of values) if (!long.has(value)) shape.add(value);
     return new Map(
-      texts.map(([value, text]) => [
-        value,
-        text.length < MAX_SHOWN ? itfValue(value, shape) : { "#unserializable": text },
-      ]),
+      values.map((it) => [it, long.has(it) ? { "#unserializable": formatUpTo(it, MAX_SHOWN) } : itfValue(it, shape)]),
     );
   });
   const last = steps.length - 1;

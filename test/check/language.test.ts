@@ -72,6 +72,21 @@ ASSUME \E f \in [1..30 -> 0..1] : f[29] = 1`,
 Next == x \in Types.a.even /\ x' = Types.b[1][x] /\ UNCHANGED y`,
     "ok 2",
   ],
+  [
+    "an EXCEPT goes deep into infinite functions",
+    String.raw`Next == x' = [[i \in Nat |-> [j \in Nat |-> i + j]] EXCEPT ![2][3] = @ + 1][2][3] - 6 /\ y' = y`,
+    "ok 1",
+  ],
+  [
+    "power sets are compared by their bases",
+    String.raw`Next == SUBSET (1..30) \subseteq SUBSET (0..40) /\ x' = 1 /\ y' = y`,
+    "ok 2",
+  ],
+  [
+    "a function takes no key of another type",
+    String.raw`Next == x' = [(TLCModelValue("A_1") :> 1) EXCEPT ![TLCModelValue("B_1")] = 2] /\ y' = y`,
+    "error",
+  ],
   ["Nat is not Int", String.raw`Next == Nat # Int /\ x' = 1 /\ y' = 1`, "ok 2"],
 ])("%s", async (_, body, expected) => expect(summary(await run(body))).toBe(expected));
 

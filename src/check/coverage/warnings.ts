@@ -1,4 +1,7 @@
 /** Warns of the actions that a complete search never took, and of the premises that it never found true. */
+
+import type { ActionNode } from "../../tla/actions/action-tree.js";
+import { cached } from "../../tla/cached.js";
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import { close, open, type Part, whole } from "../../tla/model/closure.js";
 import { Level, levelOf } from "../../tla/model/levels.js";
@@ -26,7 +29,7 @@ export class CoverageWarnings {
     if (watches === undefined) return;
     const { root, families } = dynamicsOf(model);
     const below = new Set(
-      families.flatMap(({ node }) => (node.children.length > 0 ? node.leaves().map(({ naming }) => naming) : [])),
+      families.flatMap(({ node }) => (isOneAction(node) ? [] : node.leaves().map(({ naming }) => naming))),
     );
     for (const { naming, expr } of below.size > 0 ? root.leaves() : []) {
       if (!below.has(naming) || (factsOf(expr).flags & IMPURE) !== 0) continue;
@@ -57,9 +60,9 @@ export class CoverageWarnings {
 
   private idleActions({ plan, taken, cutOff }: Explorer): Diagnostic[] {
     const seen = plan.dynamics.instances.map(({ node }, i) => ({
-      ...node.naming,
+      ...(isOneAction(node) ? namingsOf(node)[0] : node.naming),
       busy: taken[i] === 1,
-      isLeaf: node.children.length === 0,
+      isLeaf: isOneAction(node),
     }));
     const actions = [
       ...seen.filter(({ busy, isLeaf }) => busy || isLeaf),
@@ -73,6 +76,12 @@ export class CoverageWarnings {
       return diagnostic("action-never-taken", `The action ${name} is never taken${reason}.`, span);
     });
   }
+}
+
+const namingsOf = cached((node: ActionNode) => node.leaves().map(({ naming }) => naming));
+
+function isOneAction(node: ActionNode): boolean {
+  return namingsOf(node).every(({ span }, _, [first]) => span === first.span);
 }
 
 /** The left sides of the `=>` and `~>` that a claim is a conjunction of, each with a predicate that says it holds. */

@@ -78,6 +78,14 @@ export class StateStore {
     return Array.prototype.slice.call(values);
   }
 
+  /** The index of a variable that has such a value in some state, or -1. */
+  findVariable(isSought: (value: Value) => boolean): number {
+    const { rows, rowWidth, incoming } = this;
+    for (let at = this.view ? 2 : 0; at < rows.length; at += rowWidth)
+      for (let i = 0; i < incoming.length; i++) if (isSought(rows.data[at + i])) return i;
+    return -1;
+  }
+
   /** The states through which a state was first reached, ending with it. */
   pathTo(state: number): State[] {
     const path: State[] = [];

@@ -36,8 +36,8 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
   const modules = loadModules(root, { libraries: options.lib, sources, shipped: join(PACKAGE_ROOT, "modules") });
   const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
   const given = (options.config && withExtension(options.config, "cfg")) ?? (fileExists(beside) ? beside : root.file);
-  const { name, span } = modules.root;
-  const config = given === root.file ? sectionOf(root, "CONFIG", name.name, span.end) : sourceOf(given, beside);
+  const { name } = modules.root;
+  const config = given === root.file ? sectionOf(root, "CONFIG", name.name, 0) : sourceOf(given, beside);
   if (config === undefined) {
     const hint = "Write one with the SPECIFICATION and CONSTANTS to check, or name one with --config.";
     const lack = options.config === undefined ? `there is no file ${beside}` : `${root.file} has no CONFIG section`;

@@ -20,6 +20,7 @@ import { childrenOf, junctionSymbolOf, junctsOf, namesIn, nodesOf, unwrap } from
 import type { ModelTypes } from "../../tla/types/model-types.js";
 import { BOOLEAN, NOTHING, type Type } from "../../tla/types/type.js";
 import type { CandidateEdit } from "../change.js";
+import { dropsZeroCount } from "../change.js";
 import { type RepairPlace, variablesUpdatedAt } from "../places.js";
 import { COMPARISONS, isOffByOne, type Mutation, misfits, mutationsOf, restatements } from "./operators.js";
 
@@ -137,7 +138,9 @@ export class EditSpace {
   });
 
   /** Whether it holds integers against each other that measure different things, or tests for a new number other than 0. */
-  readonly isOdd = cached(({ place, node, by }: CandidateEdit): boolean => {
+  readonly isOdd = cached((change: CandidateEdit): boolean => {
+    const { place, node, by } = change;
+    if (dropsZeroCount(change)) return false;
     const numbersIn = (expr: Expr) =>
       nodesOf(expr).filter(
         (it) =>

@@ -4,7 +4,7 @@
  * nested in that of each conjunct. Any of it may `return true` to end the search.
  */
 
-import { bodyFacts, canUnfold, isRecursive } from "../semantics/facts.js";
+import { bodyFacts, canUnfold, isRecursive, stateIndices } from "../semantics/facts.js";
 import {
   type Binder,
   connective,
@@ -195,8 +195,9 @@ export class ActionCompiler {
       return code.closure([onwards], () => this.procedure(action, own, onwards, i === 0 ? NOTHING_ASSIGNED : assigned));
     });
     const rest = continuation(cx, done);
+    const kept = stateIndices(~dependenceOf(expr, cx.env).primedReads, cx.machine.variables.length);
     code.line(
-      `if (${checked(cx, expr.span, `${code.use(cx.machine)}.compose(${first}, ${second}, ${rest})`)}) return true;`,
+      `if (${checked(cx, expr.span, `${code.use(cx.machine)}.compose(${first}, ${second}, ${rest}, [${kept}])`)}) return true;`,
     );
   }
 

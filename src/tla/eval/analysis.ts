@@ -44,7 +44,7 @@ const SET_COMBINERS = new Set(["\\cup", "\\cap", "\\", "UNION"]);
 function lazyParts(expr: Expr): readonly Expr[] | true {
   switch (expr.kind) {
     case "builtin":
-      if (expr.name === "[|->]") return expr.args.filter((arg) => arg.kind === "binding" && arg.op === "function");
+      if (expr.name === "[|->]") return expr.args.filter(isFormula);
       if (expr.name === "[]") return lazyComponent(expr) ? true : [];
       if (expr.name === "UNION") return membersWritten(expr.args[0]);
       return operatorOf(expr.name).lazySet || (SET_COMBINERS.has(expr.name) ? expr.args : []);
@@ -83,6 +83,11 @@ function componentOf(expr: Expr): Expr | undefined {
   if (target.name === "<<>>") return target.args[key.value - 1];
   const at = target.args.findIndex((it, i) => i % 2 === 0 && it.kind === "literal" && it.value === key.value);
   return target.name === "[|->]" && at >= 0 ? target.args[at + 1] : undefined;
+}
+
+function isFormula(expr: Expr): boolean {
+  const form = expr.kind === "call" && canUnfold(expr.definition) ? expr.definition.body : expr;
+  return form.kind === "binding" && form.op === "function";
 }
 
 function membersWritten(sets: Expr): readonly Expr[] {

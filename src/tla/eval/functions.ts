@@ -3,8 +3,9 @@
  * for, so it may be recursive, or have an infinite domain.
  */
 
+import { cached } from "../cached.js";
 import { IMPURE, isRecursive } from "../semantics/facts.js";
-import { type Expr, type ExprOf, isConnective } from "../semantics/ir.js";
+import { type Expr, type ExprOf, isConnective, reference } from "../semantics/ir.js";
 import type { Span } from "../source.js";
 import { fail } from "../values/error.js";
 import { apply, checkTuple, domainOf, functionOn, locateItem, replaceItem, tupleOf } from "../values/functions.js";
@@ -95,14 +96,15 @@ export function application({ args: [target, index], span }: ExprOf<"builtin">, 
 function select(expr: Expr, keys: readonly SimpleCode[], span: Span, outer: Context): SimpleCode {
   const applied = (fn: SimpleCode, rest: readonly SimpleCode[]) =>
     rest.reduce((inner, key) => invoke(outer, span, apply, inner, key), fn);
-  if (keys.length === 0 || !(isPointwise(expr, outer) || isConnective(expr, "if")))
-    return applied(value(expr, outer), keys);
+  const isPart =
+    isConnective(expr, "if") || expr.kind === "except" || (expr.kind === "local" && expr.local.name === "@");
+  if (keys.length === 0 || !(isPointwise(expr, outer) || isPart)) return applied(value(expr, outer), keys);
   const [form, cx] = unfoldFully(expr, outer, "structure");
   const [key, ...rest] = keys;
   if (isFormula(form)) return itemOfFormula(form, keys, span, cx);
   if (isBuiltin(form, "[]")) return select(form.args[0], [value(form.args[1], cx), ...keys], span, cx);
   if (isConnective(form, "if")) return choice(form, cx, (arm) => select(arm, keys, span, cx));
-  if (form.kind === "except" && form.path.length === 1) return itemOfExcept(form, keys, span, cx);
+  if (form.kind === "except") return itemOfExcept(byOneKey(form), keys, span, cx);
   if (form.kind === "call" && isRecursive(form.definition) && isFormula(form.definition.body)) {
     return applied(itemOfRecursion(form, keys.slice(0, MAX_KEYS), cx), keys.slice(MAX_KEYS));
   }
@@ -143,6 +145,13 @@ export function actionItem(
 function outsideDomain(key: Value): never {
   return fail(() => `${brief(key)} is not in the domain of the function.`);
 }
+
+/** `![a][b] = e` as `![a] = [@ EXCEPT ![b] = e]`. */
+const byOneKey = cached((form: ExprOf<"except">): ExprOf<"except"> => {
+  const [key, ...path] = form.path;
+  const old = { ...form.old };
+  return path.length === 0 ? form : { ...form, path: [key], old, value: { ...form, target: reference(old), path } };
+});
 
 function itemOfExcept(form: ExprOf<"except">, keys: readonly SimpleCode[], span: Span, cx: Context): SimpleCode {
   const { code } = cx;

@@ -136,17 +136,21 @@ export class Machine {
     this.looksPastWitnesses = false;
   }
 
-  /** `A \cdot B`: runs `second` from each state that `first` leads to, and then `rest` from the current state again. */
-  compose(first: Search, second: Search, rest: () => boolean): boolean {
+  /**
+   * `A \cdot B`: runs `second` from each state that `first` leads to, and then `rest` from the current state again.
+   * As in TLC, `l' = l + 1 /\ (A \cdot B)` has `l` `kept` in between, if neither action says anything of it.
+   */
+  compose(first: Search, second: Search, rest: () => boolean, kept: readonly number[]): boolean {
     const { current, next } = this;
     const [start, end] = [current.slice(), next.slice()];
     const between = new Map<string, Int32Array>();
     this.clearNext();
     try {
       first(() => {
-        const open = this.variables.find(({ index }) => next[index] === UNSET);
+        const state = next.map((value, i) => (value === UNSET && kept.includes(i) ? start[i] : value));
+        const open = this.variables.find(({ index }) => state[index] === UNSET);
         if (open) fail(() => `The first of these actions gives ${open.name} no value.`, "unassigned-variable");
-        between.set(next.join(), next.slice());
+        between.set(state.join(), state);
         return false;
       });
       next.set(end);

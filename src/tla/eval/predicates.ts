@@ -132,6 +132,7 @@ function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): 
     case "in":
       return member(value(a, cx), b, cx, expr.span);
     case "subseteq":
+      if (isPowerSet(a) && isPowerSet(b)) return subset(value(a.args[0], cx), b.args[0], cx, expr.span);
       return subset(value(a, cx), b, cx, expr.span);
     case "prime":
       return predicate(a, enterPrime(expr, cx));
@@ -148,6 +149,10 @@ function connective(expr: ExprOf<"connective">, cx: Context, asGuard: boolean): 
     default:
       return refuse(new InputError("level", "A temporal formula has no value in a state or a step.", expr.span), cx);
   }
+}
+
+function isPowerSet(set: Expr): set is ExprOf<"builtin"> {
+  return set.kind === "builtin" && set.name === "SUBSET";
 }
 
 /** `a = b`. Different codes are different values; what remains is to fail if the two cannot be compared. */

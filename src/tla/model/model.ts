@@ -3,7 +3,14 @@
 import { InputError } from "../diagnostic.js";
 import { Evaluator } from "../eval/evaluator.js";
 import { Flag, factsOf, has, isStateless } from "../semantics/facts.js";
-import { connective, type Definition, type Expr, isConnective, type Variable } from "../semantics/ir.js";
+import {
+  connective,
+  type Definition,
+  type Expr,
+  isConnective,
+  reachableNodes,
+  type Variable,
+} from "../semantics/ir.js";
 import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
 import { untranslated } from "../semantics/unknown-name.js";
@@ -11,6 +18,7 @@ import { textOf } from "../source.js";
 import type * as ast from "../syntax/ast.js";
 import { misspeltKeyword } from "../syntax/config/parse.js";
 import { closestName } from "../syntax/spelling.js";
+import { isString, nameOf } from "../values/names.js";
 import { FALSE } from "../values/value.js";
 import { close, conjunctsOf, openFully, type Part, whole } from "./closure.js";
 import { Level, requireLevel } from "./levels.js";
@@ -68,6 +76,8 @@ export function buildModel(spec: Spec, { holes = [], evaluator = new Evaluator(s
     const { name, params, body } = constant;
     if (params.length === 0 && !holes.includes(constant))
       requireLevel(body, Level.constant, `The value of the constant ${name}`);
+    if (params.length === 0 && [...reachableNodes([body])].some(readsProgress))
+      throw new InputError("level", `The value of the constant ${name} changes as the search goes on.`, body.span);
   }
   const claim = (name: ast.Name, role: string, level: Level): Claim => ({
     name: name.name,
@@ -98,6 +108,15 @@ export function buildModel(spec: Spec, { holes = [], evaluator = new Evaluator(s
     alias: optional(config.alias, "The alias", Level.action),
     checkDeadlock: config.checkDeadlock,
   };
+}
+
+function readsProgress(node: Expr): boolean {
+  const [key] = node.kind === "builtin" && node.name === "TLCGet" ? node.args : [];
+  return (
+    key?.kind === "literal" &&
+    isString(key.value) &&
+    ["diameter", "distinct", "generated", "queue"].includes(nameOf(key.value))
+  );
 }
 
 function requireValues(spec: Spec, holes: readonly Definition[]): void {

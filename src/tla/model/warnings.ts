@@ -2,6 +2,7 @@
 
 import { basename } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostic.js";
+import { fileExists } from "../files.js";
 import { PINNING_CONSTANT } from "../semantics/name-order.js";
 import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
@@ -29,6 +30,7 @@ export function configWarnings(model: Model): Diagnostic[] {
     ...builtinSets(spec),
     ...overridesInside(spec),
     ...beyondSany(spec),
+    ...misnamed(spec),
   ];
 }
 
@@ -110,4 +112,11 @@ function beyondSany({ modules }: Spec): Diagnostic[] {
     .map(({ span }) =>
       diagnostic("differs-from-tlc", "TLC cannot parse this use of the minus sign.", span, "Write a * (-b), or a - b."),
     );
+}
+
+function misnamed({ modules: { root } }: Spec): Diagnostic[] {
+  const { file } = root.span.source;
+  if (basename(file, ".tla") === root.name.name || !fileExists(file)) return [];
+  const message = `The module ${root.name.name} is in ${basename(file)}, where TLC would not find it.`;
+  return [diagnostic("differs-from-tlc", message, root.name.span, "Give the module and its file the same name.")];
 }

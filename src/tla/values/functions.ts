@@ -21,7 +21,7 @@ import {
 } from "./heap.js";
 import { brief } from "./inspect.js";
 import { isModelValue, stringValue } from "./names.js";
-import { compare, find } from "./order.js";
+import { checkTypeTags, compare, find, MAX_SCANNED, search } from "./order.js";
 import { expected, numberOf } from "./scalars.js";
 import { FALSE, type Value } from "./value.js";
 
@@ -49,6 +49,7 @@ export function functionOf(entries: Iterable<readonly [Value, Value]>): Value {
   const sorted = [...entries].sort((a, b) => compare(a[0], b[0]));
   const keys = sorted.map((entry) => entry[0]);
   const items = sorted.map((entry) => entry[1]);
+  if (isModelValue(keys[0])) for (let i = 1; i < keys.length; i++) checkTypeTags(keys[i - 1], keys[i]);
   return functionOn(cell(SET, keys), items);
 }
 
@@ -84,7 +85,11 @@ export function domainOf(fn: Value): Value {
 /** The position of `key` in the domain of `fn`, or a negative number. */
 function positionOf(fn: Value, key: Value): number {
   const kind = kindOf(fn);
-  if (kind === FUNCTION) return find(firstItem(storedDomain(fn)), lengthOf(fn), key);
+  if (kind === FUNCTION) {
+    const position = find(firstItem(storedDomain(fn)), lengthOf(fn), key);
+    if (position < 0 && isModelValue(key)) checkTypeTags(key, itemAt(storedDomain(fn), lengthOf(fn) - 1));
+    return position;
+  }
   if (kind !== TUPLE) expected("a function", fn);
   if (lengthOf(fn) === 0 || isModelValue(key)) return -1;
   const index = numberOf(key);
@@ -105,6 +110,9 @@ export function apply(fn: Value, key: Value): Value {
       const keys = (heap[at + 1 + length] & OFFSET_MASK) + 1;
       const guess = (key - heap[keys]) | 0;
       if (guess >= 0 && guess < length && heap[keys + guess] === key) return heap[at + 1 + guess];
+      // The fields of a record, or the messages of a bag.
+      for (let i = length <= MAX_SCANNED ? length - 1 : -1; i >= 0; i--)
+        if (heap[keys + i] === key) return heap[at + 1 + i];
     } else if ((header & KIND_MASK) === TUPLE && key >= 1 && key <= length) {
       return heap[at + key];
     }
@@ -140,6 +148,14 @@ export function replaceItem(fn: Value, offset: number, item: Value): Value {
 
 /** `f @@ g`. */
 export function merge(f: Value, g: Value): Value {
+  // Mostly one message is added to a bag.
+  if (kindOf(f) === FUNCTION && kindOf(g) === FUNCTION && lengthOf(g) === 1) {
+    const [keys, key] = [storedDomain(f), itemAt(storedDomain(g), 0)];
+    const at = ~search(firstItem(keys), lengthOf(f), key);
+    if (at < 0) return f;
+    if (!isModelValue(key))
+      return functionOn(cell(SET, itemsOf(keys).toSpliced(at, 0, key)), itemsOf(f).toSpliced(at, 0, itemAt(g, 0)));
+  }
   return functionOf(new Map([...entriesOf(g), ...entriesOf(f)]));
 }
 

@@ -109,9 +109,12 @@ export function search(start: number, length: number, value: Value): number {
   return ~low;
 }
 
+/** Up to this many items, looking at each is quicker than a binary search, which compares values in depth. */
+export const MAX_SCANNED = 48;
+
 /** Like `search`, but quick on a hit, since equal values are identical. */
 export function find(start: number, length: number, value: Value): number {
-  if (length <= 16) {
+  if (length <= MAX_SCANNED) {
     for (let at = 0; at < length; at++) if (heap[start + at] === value) return at;
   }
   return search(start, length, value);

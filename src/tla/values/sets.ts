@@ -1,10 +1,12 @@
 /** Making sets. A result is listed whenever it can be, so that equal sets are the same value. */
+
 import { LimitError } from "../diagnostic.js";
 import { fail } from "./error.js";
 import { domainOf, functionOn } from "./functions.js";
 import { cell, draft, firstItem, heap, itemAt, itemsOf, kindOf, lengthOf, MAX_SET_SIZE, SET, seal } from "./heap.js";
 import { brief, Form } from "./inspect.js";
-import { compare, search } from "./order.js";
+import { isModelValue } from "./names.js";
+import { checkTypeTags, compare, search } from "./order.js";
 import { integerValue, numberOf } from "./scalars.js";
 import { contains, isSymbolic, sizeOf, sizeToList, symbolic } from "./symbolic.js";
 import { FALSE, TRUE, type Value } from "./value.js";
@@ -31,6 +33,8 @@ export function setOf(items: Value[]): Value {
     for (let i = length++; i > at; i--) heap[out + i] = heap[out + i - 1];
     heap[out + at] = item;
   }
+  if (length > 1 && isModelValue(heap[out]))
+    for (let i = 1; i < length; i++) checkTypeTags(heap[out + i - 1], heap[out + i]);
   return seal(SET, length);
 }
 

@@ -1,8 +1,6 @@
 /** The modules IOUtils and CSV. */
 
-import { spawnSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
-import { gunzipSync, gzipSync } from "node:zlib";
 import { onDisk } from "../../files.js";
 import { EvaluationError, fail } from "../../values/error.js";
 import { entriesOf, fieldOf, functionOf, recordOf, tupleOf } from "../../values/functions.js";
@@ -18,16 +16,19 @@ import { sequenceItems } from "../modules/sequences.js";
 import { withFile, writeTo } from "../modules/spec-files.js";
 import { decodeValue, encodeValue } from "./value-stream.js";
 
+// Node's modules for these are loaded on use, as they would add 20 ms to every start.
+const zlib = () => process.getBuiltinModule("node:zlib");
+
 export const IOUtils: Implementations<"IOUtils"> = {
   IOEnv: { emit: ({ span }, cx) => invoke(cx, span, environment) },
   atoi: (text) =>
     /^[+-]?\d+$/.test(stringOf(text)) ? integerValue(Number(nameOf(text))) : expected("the digits of an integer", text),
   IOSerialize: (_, value, name, compress) => {
     const bytes = encodeValue(value);
-    return writeTo(name, truthOf(compress) ? gzipSync(bytes) : bytes);
+    return writeTo(name, truthOf(compress) ? zlib().gzipSync(bytes) : bytes);
   },
   IODeserialize: (name, compressed) => {
-    const unpack = truthOf(compressed) ? gunzipSync : (bytes: Buffer) => bytes;
+    const unpack = truthOf(compressed) ? zlib().gunzipSync : (bytes: Buffer) => bytes;
     return withFile(name, (file) => decodeValue(unpack(readFileSync(file))));
   },
   Serialize: (_, value, name, options) => {
@@ -164,6 +165,8 @@ function run([program, ...args]: readonly string[], env = tupleOf([])): Value {
   const added = entriesOf(env).map(([name, it]) => [stringOf(name), isString(it) ? nameOf(it) : formatValue(it)]);
   const options = { cwd: process.cwd(), env: { ...process.env, ...Object.fromEntries(added) }, maxBuffer: Infinity };
   if (!program) fail(() => "The command is empty.");
-  const { error, status, stdout, stderr } = spawnSync(program, args, { ...options, encoding: "utf8" });
+  const { error, status, stdout, stderr } = process
+    .getBuiltinModule("node:child_process")
+    .spawnSync(program, args, { ...options, encoding: "utf8" });
   return error ? fail(() => `Cannot run ${program}: ${error.message}`) : resultOf(status ?? 128, stdout, stderr);
 }

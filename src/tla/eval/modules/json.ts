@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { fail } from "../../values/error.js";
-import { functionOf, isFunction, tupleOf } from "../../values/functions.js";
+import { entriesOf, functionOf, isFunction, tupleOf } from "../../values/functions.js";
 import { FUNCTION, kindOf, SET, TUPLE } from "../../values/heap.js";
 import { formatValue, inspect, type Layout, partsOf } from "../../values/inspect.js";
 import { isString, nameOf, stringValue } from "../../values/names.js";
@@ -22,7 +22,12 @@ export const Json: Implementations<"Json"> = {
   ),
   ToJsonObject: withLayout((value, layout) => stringValue(toJsonObject(value, layout))),
   JsonSerialize: (_, name, value) =>
-    writeTo(name, isFunction(value) ? toJson(value) : expected("a sequence or a record", value)),
+    writeTo(
+      name,
+      isFunction(value) && (kindOf(value) === TUPLE || entriesOf(value).every(([key]) => isString(key)))
+        ? toJson(value)
+        : expected("a sequence or a record", value),
+    ),
   ndJsonSerialize: (_, name, values) => writeTo(name, jsonLines(values)),
   JsonDeserialize: (name) => fromJson(withFile(name, (file) => parse(readFileSync(file, "utf8")))),
   ndJsonDeserialize: (name) => fromJson(withFile(name, readLines)),

@@ -1,8 +1,8 @@
 /** The modules TLC, TLCExt, Toolbox and Randomization. */
 
-import { createHash } from "node:crypto";
+import { cached } from "../../cached.js";
 import { diagnostic, InputError } from "../../diagnostic.js";
-import { factsOf, IMPURE } from "../../semantics/facts.js";
+import { factsOf, has, IMPURE } from "../../semantics/facts.js";
 import type { Variable } from "../../semantics/ir.js";
 import { ASSERTION_FAILED, EvaluationError, fail } from "../../values/error.js";
 import { apply, fieldOf, functionOf, merge, tupleOf } from "../../values/functions.js";
@@ -17,7 +17,7 @@ import { FALSE, TRUE, type Value } from "../../values/value.js";
 import type { Call, Implementations } from "../builtins.js";
 import { literal, type SimpleCode } from "../code.js";
 import { type Context, invoke } from "../context.js";
-import { refuse, unsupported, value } from "../expressions.js";
+import { value } from "../expressions.js";
 import type { Machine } from "../machine.js";
 import { predicate } from "../predicates.js";
 import { withLayout } from "./layout.js";
@@ -54,14 +54,12 @@ export const TLCExt: Implementations<"TLCExt"> = {
   TLCNoOp: { emit: operand },
   PickSuccessor: "unsupported",
   // TLC picks another hash function for each run.
-  TLCFP: (shown) => integerValue(createHash("sha256").update(formatValue(shown)).digest().readInt32BE()),
+  TLCFP: (shown) =>
+    integerValue(
+      process.getBuiltinModule("node:crypto").createHash("sha256").update(formatValue(shown)).digest().readInt32BE(),
+    ),
   TLCEvalDefinition: "unsupported",
-  TLCCache: {
-    emit: (call, cx) =>
-      factsOf(call.args[0]).flags & IMPURE
-        ? refuse(unsupported("TLCCache of an expression with effects", call), cx)
-        : operand(call, cx),
-  },
+  TLCCache: { emit: cache },
   TLCGetOrDefault: (machine, key, otherwise) => machine.registers.get(key) ?? otherwise,
   TLCGetAndSet: (machine, key, op, operand, otherwise) => {
     const old = machine.registers.get(key) ?? otherwise;
@@ -82,6 +80,23 @@ export const Randomization: Implementations<"Randomization"> = {
 function operand({ args }: Call, cx: Context): SimpleCode {
   return value(args[0], cx);
 }
+
+/** Only an expression with effects can tell that it is evaluated once for each key. */
+function cache(call: Call, cx: Context): SimpleCode {
+  const [expr, key] = call.args;
+  if (!has(factsOf(expr), IMPURE)) return value(expr, cx);
+  const known = cachesOf(cx.machine)(call);
+  const lookUp = (at: Value, compute: () => Value) => known.get(at) ?? (known.set(at, compute()).get(at) as Value);
+  return invoke(
+    cx,
+    call.span,
+    lookUp,
+    value(key, cx),
+    cx.code.closure([], () => value(expr, cx)),
+  );
+}
+
+const cachesOf = cached((_: Machine) => cached((_: Call) => new Map<Value, Value>()));
 
 function print(machine: Machine, shown: Value, result: Value): Value {
   machine.print?.(formatValue(shown));
