@@ -13,7 +13,7 @@ const STATES = { least: 30, most: 40_000 };
 const GUARDS_PER_MODEL = 2;
 const TRIED_PER_MODEL = 8;
 
-const line = new CommandLine("recover-guards.ts SHARED [--filter TEXT] [--timeout SECONDS]");
+const line = new CommandLine("recover-guards.ts SHARED [--folder NAME] [--filter TEXT] [--timeout SECONDS]");
 const grades: string[] = [];
 
 function holesOf(action: string, guard: string, grammar?: object) {
@@ -49,6 +49,6 @@ async function recover({ name, spec, config, distinctStates: states }: CorpusMod
 
 const wanted = new RegExp(line.text("filter") ?? "");
 const isSmall = ({ distinctStates }: CorpusModel) => distinctStates >= STATES.least && distinctStates <= STATES.most;
-for (const model of corpusModels(line.sharedFolder()))
+for (const model of corpusModels(line.sharedFolder(), line.text("folder")))
   if (isSmall(model) && wanted.test(model.name)) await recover(model);
 console.log([...new Set(grades)].map((grade) => `${grades.filter((it) => it === grade).length} ${grade}`).join(", "));

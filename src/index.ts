@@ -1,6 +1,6 @@
 /** The library. See docs/reference/library.md. */
 export type { Reduction } from "./enumerate/reduction.js";
-export { check, deriveGrammars, findAttack, repair, synthesize } from "./library/calls.js";
+export { check, deriveGrammars, findAttack, repair, synthesize, translate } from "./library/calls.js";
 export type {
   AttackerOptions,
   AttackOptions,
@@ -13,6 +13,7 @@ export type {
   RunOptions,
   SearchOptions,
   SynthesisOptions,
+  TranslationOptions,
 } from "./library/options.js";
 export type * from "./results/attack.js";
 export type { AssumedRoles, DistinguishingRun, IntentFindings, NeighbourCheck } from "./results/intent.js";

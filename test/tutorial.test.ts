@@ -5,7 +5,9 @@ import { scythe } from "./cli/scythe.js";
 import { folderOf } from "./library/specs.js";
 
 /** A block that names a file after its language is that file, or a diff of it. A `console` block is run. */
-const blocks = [...readFileSync("docs/guide/tutorial.md", "utf8").matchAll(/^```(\w+) ?(.*)\n([\s\S]*?)^```/gm)];
+const blocksIn = (page) => [
+  ...readFileSync(`docs/guide/${page}.md`, "utf8").matchAll(/^```(\w+) ?(.*)\n([\s\S]*?)^```/gm),
+];
 
 /** Each hunk, with an empty line between two, must be in the text. */
 function patched(text, diff) {
@@ -23,7 +25,8 @@ function patternOf(shown) {
   return new RegExp(`^${escaped.replace(/^(\\\.){3}\n/gm, "(?:.*\n)+?")}$`);
 }
 
-test("the tutorial's commands print what it shows", async () => {
+test.each(["tutorial", "pluscal"])("the commands of the page %s print what it shows", async (page) => {
+  const blocks = blocksIn(page);
   const folder = folderOf({});
   expect(blocks.filter(([, language]) => language === "console")).not.toEqual([]);
   for (const [, language, name, body] of blocks) {

@@ -2,7 +2,7 @@
 import { InputError } from "../tla/diagnostic.js";
 import { closestName } from "../tla/syntax/spelling.js";
 
-const SPEC_COMMANDS = ["synth", "repair", "check", "faults", "grammar"];
+const SPEC_COMMANDS = ["synth", "repair", "check", "faults", "grammar", "translate"];
 const COMMANDS = [...SPEC_COMMANDS, "bench", "tlc", "completion"];
 const TLC_COMMANDS = ["install", "status"];
 const SPEC_FILE = /^[^-].*\.tla$/i;

@@ -1,7 +1,7 @@
 /** The commands that run a call of the library on a spec, and `bench`. */
 
 import type { Argv } from "yargs";
-import { check, deriveGrammars, findAttack, repair, synthesize } from "../library/calls.js";
+import { check, deriveGrammars, findAttack, repair, synthesize, translate } from "../library/calls.js";
 import { BUNDLED_PROBLEMS } from "../library/package-root.js";
 import {
   ANSWER_OPTIONS,
@@ -114,6 +114,7 @@ export function withCommands(program: Argv): Argv {
             full: { type: "boolean", describe: "Give all that a search may use, with its weights, and not an outline" },
             ...ROLE_OPTIONS,
             lib: RUN_OPTIONS.lib,
+            pcal: RUN_OPTIONS.pcal,
             json: RUN_OPTIONS.json,
           })
           .example("$0 grammar Lock.tla --write", "Save the derived grammars, to narrow them by hand"),
@@ -122,6 +123,22 @@ export function withCommands(program: Argv): Argv {
         if (process.exitCode === 0 && !argv.json && !argv.write)
           new Terminal(false).aside((colors) => colors.dim(NARROWING));
       },
+    )
+    .command(
+      "translate <spec>",
+      "Print a module with a new translation of its PlusCal algorithm",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({
+            write: { type: "boolean", describe: "Put the translation into the file itself" },
+            pcal: RUN_OPTIONS.pcal,
+            json: RUN_OPTIONS.json,
+            report: RUN_OPTIONS.report,
+            timeout: RUN_OPTIONS.timeout,
+          })
+          .example("$0 translate Lock.tla --write", "Bring the translation up to date, for TLC"),
+      (argv) => Terminal.present(argv, (controls) => translate({ ...callOptionsOf(argv), ...controls })),
     )
     .command(
       "bench [dir]",

@@ -17,6 +17,7 @@ export const RUN_OPTIONS = {
   report: { ...PATH, describe: "Write the result to this file, as one HTML page" },
   out: { ...PATH, describe: "Write the modules and cfg to this folder, for stock TLC" },
   lib: { ...LIST, describe: "More folders of modules" },
+  pcal: { type: "string", nargs: 1, describe: "Options for the PlusCal translator, such as '-wf -termination'" },
   "allow-exec": { type: "boolean", describe: "Let the spec run commands, with IOExec" },
   timeout: { ...NUMBER, describe: "Stop after this many seconds" },
   "max-memory": { ...NUMBER, describe: "Stop at this many MB of memory", defaultDescription: "80% of the machine's" },

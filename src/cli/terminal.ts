@@ -69,7 +69,7 @@ export class Terminal {
     let best: string[] = [];
     const show = (answer: Answer) => {
       terminal.warn(answer.warnings);
-      if (!("holesFile" in answer && argv.write))
+      if (!(("holesFile" in answer || "module" in answer) && argv.write))
         terminal.answer((colors) => formatDocument(documentOf(answer, `${argv._[0]}`), colors));
       return answer;
     };

@@ -13,9 +13,12 @@ import type {
   SynthesisAnswer,
   SynthesisProgress,
   SynthesisResult,
+  TranslationAnswer,
+  TranslationResult,
   Usage,
 } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
+import type { TranslationOptions } from "./options.js";
 import {
   type AttackOptions,
   type CheckOptions,
@@ -52,6 +55,11 @@ export function findAttack(options: AttackOptions & Controls<AttackAnswer>): Pro
 /** Derives a grammar for each hole of a sketch that has none. */
 export function deriveGrammars(options: GrammarOptions & Controls<GrammarAnswer>): Promise<GrammarResult> {
   return call("deriveGrammars", options, (usage) => usage);
+}
+
+/** Translates the PlusCal algorithm of a module. */
+export function translate(options: TranslationOptions & Controls<TranslationAnswer>): Promise<TranslationResult> {
+  return call("translate", options, (usage) => usage);
 }
 
 /** A job that is ended from outside cannot say how far it came, so this keeps the last of what it reported. */

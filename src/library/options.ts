@@ -33,6 +33,8 @@ const INPUTS = {
   modules: listOf(input),
   /** More folders of modules. */
   lib: listOf(path),
+  /** Options for the PlusCal translator, such as `-wf -termination`. */
+  pcal: z.string("a string"),
   /** Let the spec run commands, with `IOExec` and its kin. */
   allowExec: flag,
   /** In seconds. */
@@ -115,6 +117,7 @@ const CALLS = {
   synthesize: { ...SEARCH, holes: input, explain: flag },
   repair: { ...SEARCH, actions: listOf(text("a name")) },
   deriveGrammars: { ...INPUTS, ...ROLES, holes: input, write: flag, full: flag },
+  translate: { pcal: INPUTS.pcal, timeout: positive, maxMemory: positive, write: flag },
 };
 
 type Optional<Shape> = { readonly [Name in keyof Shape]?: z.output<Shape[Name]> };
@@ -130,6 +133,7 @@ export type AttackOptions = OptionsOf<typeof CALLS.findAttack>;
 export type SynthesisOptions = OptionsOf<typeof CALLS.synthesize>;
 export type RepairOptions = OptionsOf<typeof CALLS.repair>;
 export type GrammarOptions = OptionsOf<typeof CALLS.deriveGrammars>;
+export type TranslationOptions = OptionsOf<typeof CALLS.translate>;
 
 export interface Controls<Answer> {
   /** Ends the run with the status `limit`. */

@@ -11,6 +11,7 @@ import type {
   LimitReached,
   ProgressEvent,
   SynthesisAnswer,
+  TranslationAnswer,
 } from "../results/results.js";
 import { diagnostic, InputError, type Limit, LimitError } from "../tla/diagnostic.js";
 import type { Source } from "../tla/source.js";
@@ -22,6 +23,7 @@ import type {
   RepairOptions,
   RunOptions,
   SynthesisOptions,
+  TranslationOptions,
 } from "./options.js";
 
 export interface Jobs {
@@ -30,6 +32,7 @@ export interface Jobs {
   repair: { options: RepairOptions; answer: RepairAnswer };
   findAttack: { options: AttackOptions; answer: AttackAnswer };
   deriveGrammars: { options: GrammarOptions; answer: GrammarAnswer };
+  translate: { options: TranslationOptions; answer: TranslationAnswer };
   /** Not a call of the library: other jobs start it. */
   recheck: { options: RecheckTask; answer: Rechecked };
 }

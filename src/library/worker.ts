@@ -18,6 +18,7 @@ const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   repair: async () => (await import("./repair/repair.js")).repairJob,
   findAttack: async () => (await import("./attack/find-attack.js")).findAttackJob,
   deriveGrammars: async () => (await import("./synthesis/derive-grammars.js")).deriveGrammarsJob,
+  translate: async () => (await import("./stages/translate.js")).translateJob,
   recheck: async () => (await import("./stages/recheck.js")).recheckJob,
 };
 

@@ -123,6 +123,9 @@ export class CandidateChecker {
     const { problem } = this.context;
     const { changes } = candidate;
     const sources = filledSources(problem.modules, changes);
+    // An edit that only a translation can have would be lost at the next one.
+    if ([...problem.modules.byName.values()].some(({ span }, i) => span.source.translated && !sources[i].translated))
+      return "refused";
     const modules = loadModules(sources[0], { sources: sources.slice(1) });
     const checks: Certified["checks"][number][] = [];
     const configs = this.configsFor(changes);

@@ -1,3 +1,4 @@
+import { isInAlgorithm } from "../sketch/holes/algorithm.js";
 import {
   type Editable,
   type NextPlace,
@@ -8,6 +9,8 @@ import {
 import { encloses } from "../sketch/holes/place.js";
 import { isTranslated } from "../sketch/holes/template.js";
 import type { Model } from "../tla/model/model.js";
+import { originsOf } from "../tla/pluscal/rewording.js";
+import { stepAt } from "../tla/pluscal/translated.js";
 import { textOf } from "../tla/source.js";
 import type * as ast from "../tla/syntax/ast.js";
 import { named } from "../tla/syntax/build.js";
@@ -21,7 +24,14 @@ export interface RepairPlace extends NextPlace {
 }
 
 export function placesOf(spec: ResolvedText, editable: Editable): RepairPlace[] {
-  return placesOfNext(spec, editable).map(withOriginal);
+  return placesOfNext(spec, editable).filter(isUsers).map(withOriginal);
+}
+
+/** Of a PlusCal translation, only what the algorithm can say: not the tests of `pc`, the stack, or the list of actions. */
+function isUsers({ kind, node, variable, action }: NextPlace): boolean {
+  if (!isInAlgorithm(node.span)) return true;
+  if (stepAt(node.span) === undefined) return originsOf(node).length > 0 && !/^(ProcSet|Next)$/.test(action);
+  return variable === undefined ? kind === "gap" || originsOf(node).length > 0 : variable !== "stack";
 }
 
 export function omissionsOf({ model }: ResolvedText, places: readonly RepairPlace[]): RepairPlace[] {
@@ -44,6 +54,7 @@ export function variablesUpdatedAt(places: readonly RepairPlace[], { variables }
 
 /** The label of the PlusCal step that a place is translated from. */
 export function labelOf({ module, node }: RepairPlace): string | undefined {
+  if (isInAlgorithm(node.span)) return stepAt(node.span)?.label;
   const unit = isTranslated(node.span) && unitsOf(module).find(({ span }) => encloses(span, node.span));
   return unit ? /\bpc(?:\[[^\]]*\])? = "(\w+)"/.exec(textOf(unit.span))?.[1] : undefined;
 }

@@ -4,6 +4,7 @@ import type { ActionUse, Verdict, Verifier } from "../check/verifier.js";
 import type { Reduction } from "../enumerate/reduction.js";
 import type { NeighbourVerdict } from "../intent/checker.js";
 import type { Difference } from "../intent/difference.js";
+import type { Edit } from "../results/repair.js";
 import type { Model } from "../tla/model/model.js";
 import type { RoleOptions } from "../tla/roles/annotations.js";
 import type { Expr } from "../tla/semantics/ir.js";
@@ -89,6 +90,8 @@ export interface Certified extends Passing {
   readonly beyond: readonly CandidateEdit[];
   /** Of each but the first: how it differs from that. */
   readonly difference?: Difference;
+  /** In the place of `changes`: what it does to the steps of a PlusCal algorithm. */
+  readonly restructuring?: readonly Edit[];
   /** All modules, in the order of `Problem.modules`. */
   readonly sources: readonly Source[];
   readonly checks: readonly { readonly verifier: Verifier; readonly verdict: Verdict }[];

@@ -7,6 +7,7 @@ import { Roles } from "../tla/roles/roles.js";
 import { Horizon } from "../tla/roles/viewpoint.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import { ModelTypes } from "../tla/types/model-types.js";
+import { restructured } from "./atomicity.js";
 import { Candidates, type Strategy } from "./candidates.js";
 import { cluedEdits } from "./clues.js";
 import { RepairContext } from "./context.js";
@@ -75,8 +76,18 @@ export class RepairSearch {
 
   /** `original` is how the spec fails as it stands. */
   async run(original: EditRefutation): Promise<void> {
-    const { problem, progress, resolved, roles } = this;
     if (takesNoStep(original)) return;
+    const repair = await restructured(this.problem, this.progress);
+    await this.edit(original, repair !== undefined);
+    const [first] = this.repairs;
+    if (repair === undefined || (first?.beyond.length === 0 && first.states > repair.states)) return;
+    this.repairs.unshift(repair);
+    if (this.problem.solutions > 1 || !this.problem.wantsAlternatives) this.repairs.splice(this.problem.solutions);
+  }
+
+  /** Looks for edits of expressions. With a repair of another kind in hand, it leaves out the long shots. */
+  private async edit(original: EditRefutation, hasRival: boolean): Promise<void> {
+    const { problem, progress, resolved, roles } = this;
     const { verdict } = original;
     const isOmission = verdict.status === "error" && verdict.diagnostic.code === "unassigned-variable";
     const all = [...this.places, ...(isOmission ? omissionsOf(resolved, this.places) : [])];
@@ -124,7 +135,7 @@ export class RepairSearch {
       const turns = again.map((strategy) => ({ strategy, allowance: 5000, cost: () => LEAST_LEARNED, margin: 5000 }));
       for (const turn of [turns[0], { ...single, margin: MARGIN }, turns[1]]) await this.take(turn, candidates);
     }
-    for (const turn of further) {
+    for (const turn of hasRival ? [] : further) {
       if (candidates.leader) await selection.takeFirst();
       if (this.repairs.length === 0) await this.take(turn, candidates);
     }

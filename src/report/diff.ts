@@ -1,16 +1,19 @@
 /** The difference between a spec's files and their edited forms. */
+
 import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Source } from "../tla/source.js";
+import { savedSource } from "../tla/source.js";
 
-/** A unified diff for `git apply` in the `diffFolder`. The two lists name the same files in the same order. */
+/** A unified diff for `git apply` in the `diffFolder`. The two lists name the same files in the same order. Of PlusCal it has the algorithm alone. */
 export function unifiedDiff(originals: readonly Source[], edited: readonly Source[]): string {
   const folder = diffFolder(originals, edited) ?? ".";
-  const patches = originals.map(({ file, text }, i) => {
-    if (text === edited[i].text) return "";
+  const patches = originals.map(savedSource).map(({ file, text }, i) => {
+    const now = savedSource(edited[i]).text;
+    if (originals[i].text === edited[i].text) return "";
     const path = relative(folder, file).replaceAll(sep, "/");
     const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-    return createTwoFilesPatch(`a/${path}`, `b/${path}`, text, edited[i].text, undefined, undefined, options);
+    return createTwoFilesPatch(`a/${path}`, `b/${path}`, text, now, undefined, undefined, options);
   });
   return patches.join("");
 }

@@ -4,7 +4,7 @@ import stringWidth from "string-width";
 import type { ItfTrace, Progress, StepMeta, Verification } from "../results/results.js";
 import { formatDiagnostic } from "./diagnostics.js";
 import { type Block, type Blocks, blocksOf, type Inline } from "./document.js";
-import { type Colors, counted, paragraphs, printable } from "./text.js";
+import { algorithmPlace, type Colors, counted, paragraphs, printable } from "./text.js";
 
 const INKS = { good: "green", bad: "red", unsure: "yellow" } as const;
 export const CHECKERS = { embedded: "the embedded checker", tlc: "TLC" } as const;
@@ -95,7 +95,7 @@ function actionOf({ label = "initial", attacker }: StepMeta, colors: Colors): st
 
 function fullSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors): string[] {
   const step = (heading: string, meta: StepMeta, mark = "") => [
-    `${colors.bold(heading)}${meta.label === undefined ? "" : `: ${actionOf(meta, colors)}`}${mark}`,
+    `${colors.bold(heading)}${meta.label === undefined ? "" : `: ${actionOf(meta, colors)}`}${meta.pluscal ? colors.dim(`  (${printable(algorithmPlace(meta.pluscal))})`) : ""}${mark}`,
     ...meta.changes.map(({ path, value }) => `  ${printable(path)} = ${printable(value)}`),
     ...(meta.changes.length === 0 ? [colors.dim("  (nothing shown changes)")] : []),
   ];

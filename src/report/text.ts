@@ -1,5 +1,7 @@
 /** The small parts that all reports are written with. */
+import { basename } from "node:path";
 import type picocolors from "picocolors";
+import type { StepMeta } from "../results/results.js";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -48,4 +50,8 @@ export function counted(count: number, noun: string): string {
 /** Joins the parts that are there, with an empty line between them. */
 export function paragraphs(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join("\n\n");
+}
+
+export function algorithmPlace({ process, label, file, line }: NonNullable<StepMeta["pluscal"]>): string {
+  return `${process === undefined ? "" : `${process}, `}label ${label}, ${basename(file)}:${line}`;
 }

@@ -2,7 +2,9 @@
 
 import type { State, Step, Trace } from "../check/verifier.js";
 import type { ActionLabel } from "../tla/actions/action-tree.js";
+import { locate } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
+import { savedSource } from "../tla/source.js";
 import { formatUpTo, formatValue, inspect, nodeCount } from "../tla/values/inspect.js";
 import type { Value } from "../tla/values/value.js";
 import { changesBetween, type Fields, MAX_SHOWN, viewerOf } from "./changes.js";
@@ -86,19 +88,19 @@ export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf
     );
   });
   const last = steps.length - 1;
-  const back = loop?.back && stepMeta(actorOf(steps[last].state, loop.back), views[last], views[loop.start]);
+  const back = loop?.back && stepMeta(actorOf(steps[last].state, loop.back), views[last], views[loop.start], model);
   return {
     "#meta": { format: "ITF", source, ...(back && { back }) },
     vars,
     states: steps.map((step, index) => ({
-      "#meta": { index, ...stepMeta(actors[index], views[index - 1] ?? new Map(), views[index]) },
+      "#meta": { index, ...stepMeta(actors[index], views[index - 1] ?? new Map(), views[index], model) },
       ...Object.fromEntries(vars.map((name, i) => [name, columns[i].get(step.state[i])])),
     })),
     ...(loop && { loop: loop.start }),
   };
 }
 
-function stepMeta({ action, isAttacker }: Actor, before: Fields, after: Fields): StepMeta {
+function stepMeta({ action, isAttacker }: Actor, before: Fields, after: Fields, model: Model): StepMeta {
   const changes = changesBetween(before, after);
   if (action === undefined) return { changes };
   const { name, args } = action;
@@ -106,7 +108,21 @@ function stepMeta({ action, isAttacker }: Actor, before: Fields, after: Fields):
     action: name,
     arguments: Object.fromEntries(args.map((arg) => [arg.name, itfValue(arg.value)])),
     label: args.length === 0 ? name : `${name}(${args.map((arg) => formatValue(arg.value)).join(", ")})`,
+    ...algorithmStepOf(action, model),
     ...(isAttacker && { attacker: true }),
     changes,
   };
+}
+
+function algorithmStepOf({ name, args }: ActionLabel, { spec }: Model): Pick<StepMeta, "pluscal"> {
+  for (const { span } of spec.modules.byName.values()) {
+    const step = span.source.translated?.steps.find(({ action }) => action === name);
+    if (step === undefined) continue;
+    const { file, line } = locate({ source: savedSource(span.source), start: step.from, end: step.from });
+    const self = args.flatMap((arg) => (arg.name === "self" ? formatValue(arg.value) : []));
+    return {
+      pluscal: { ...(step.owner && { process: [step.owner, ...self].join(" ") }), label: step.label, file, line },
+    };
+  }
+  return {};
 }

@@ -17,6 +17,13 @@ export interface StepMeta {
   readonly arguments?: Readonly<Record<string, ItfValue>>;
   /** The action with its arguments, as TLA+ text. */
   readonly label?: string;
+  /** The step of a PlusCal algorithm that the action is the translation of. */
+  readonly pluscal?: {
+    readonly process?: string;
+    readonly label: string;
+    readonly file: string;
+    readonly line: number;
+  };
   /** The step is one of the attacker that `faults` adds. */
   readonly attacker?: true;
   /** What differs from the state before; all of the first state. With an ALIAS, its fields stand for the variables. */
@@ -293,3 +300,13 @@ export interface GrammarAnswer extends Evidence {
 }
 
 export type GrammarResult = GrammarAnswer | Limited<GrammarAnswer, Usage> | Failed<GrammarAnswer>;
+
+/** What `translate` returns. */
+export interface TranslationAnswer extends Evidence {
+  readonly status: "ok";
+  /** The whole module, with the new translation in it. */
+  readonly module: string;
+  readonly stats: Usage;
+}
+
+export type TranslationResult = TranslationAnswer | Limited<TranslationAnswer, Usage> | Failed<TranslationAnswer>;

@@ -5,6 +5,8 @@ import { InputError } from "../tla/diagnostic.js";
 import { Level, requireLevel } from "../tla/model/levels.js";
 import { buildModel } from "../tla/model/model.js";
 import { seesPastView, viewDropped, withoutView } from "../tla/model/view.js";
+import { inAlgorithm } from "../tla/pluscal/rewording.js";
+import { stepAt } from "../tla/pluscal/translated.js";
 import type { RoleOptions } from "../tla/roles/annotations.js";
 import { Horizon } from "../tla/roles/viewpoint.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
@@ -115,12 +117,17 @@ export function loadSketch(input: SketchInput): Sketch {
     const isLocal = (hole: number) =>
       (holes[hole].derived?.horizonOf(written[hole]) ?? Horizon.remote) < Horizon.remote;
     review ??= specs[0].sites.map((site) => new Locality(models[0], types[0], site));
+    const isReworded = ({ span }: Hole) =>
+      sources.some(({ file, translated }) => translated && file === span.source.file);
     return {
-      expressions: written.map((it) => printExpression(it)),
-      sources,
-      warnings: review.flatMap((it, i) =>
-        isLocal(i) ? [] : it.warnings(holes[i], fillers[i].definition(terms[i], 0).body),
+      expressions: written.map((it, i) =>
+        printExpression(isReworded(holes[i]) && stepAt(holes[i].span) ? inAlgorithm(it, stepAt(holes[i].span)) : it),
       ),
+      sources,
+      warnings: review.flatMap((it, i) => [
+        ...(isReworded(holes[i]) ? [] : translationWarnings(`What fills the hole ${holes[i].name}`, holes[i].span)),
+        ...(isLocal(i) ? [] : it.warnings(holes[i], fillers[i].definition(terms[i], 0).body)),
+      ]),
     };
   };
   const sketch: Sketch = {
@@ -130,10 +137,7 @@ export function loadSketch(input: SketchInput): Sketch {
     runs: statedRuns(models[0]),
     interchangeable: placements[0].runs((a, b) => holes[a].grammar === holes[b].grammar),
     reach: file?.json.reach ?? [],
-    warnings: [
-      ...holes.flatMap(({ name, span }) => translationWarnings(`What fills the hole ${name}`, span)),
-      ...annotationWarnings([...models[0].variables, ...models[0].spec.constants]),
-    ],
+    warnings: [...annotationWarnings([...models[0].variables, ...models[0].spec.constants])],
     holesFile: (rulesOf) => writeHolesFile(requests, file?.json, rulesOf),
     withModel(config) {
       all.push(furtherModel(modules, config, requests, drafts));

@@ -1,4 +1,5 @@
 import type { Span } from "./source.js";
+import { savedSpan } from "./source.js";
 
 /** An error or a warning as data. Only `src/report` formats it. */
 export interface Diagnostic {
@@ -29,7 +30,8 @@ export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((it) => [JSON.stringify(it), it])).values()];
 }
 
-export function locate({ source, start, end }: Span) {
+export function locate(span: Span) {
+  const { source, start, end } = savedSpan(span);
   const lines = source.text
     .slice(0, start)
     .replace(/^\uFEFF/, "")

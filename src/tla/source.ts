@@ -9,6 +9,78 @@ export const MAX_SOURCE_LENGTH = 4 * 1024 * 1024;
 export interface Source {
   readonly file: string;
   readonly text: string;
+  /** If this is set, `text` is not what was saved: it has Scythe's translation of the PlusCal algorithm. */
+  readonly translated?: Translated;
+}
+
+/** How a text with a translation comes from the file. It is plain data, so that it can go to another thread. */
+export interface Translated {
+  readonly saved: string;
+  /** The translator's options. */
+  readonly options: readonly string[];
+  /** The range of `text` that stands for the range of `saved` from `start` to `savedEnd`. */
+  readonly start: number;
+  readonly end: number;
+  readonly savedEnd: number;
+  /** Of the algorithm. */
+  readonly checksum: string;
+  /** In the order of their starts. */
+  readonly origins: readonly Origin[];
+  readonly steps: readonly AlgorithmStep[];
+}
+
+/** The range from `start` to `end` of a translation is made from that from `from` to `to` of the algorithm. */
+export interface Origin {
+  readonly start: number;
+  readonly end: number;
+  readonly from: number;
+  readonly to: number;
+  /** Numbers the expression that it is a word of. A statement has none, and is only marked where its translation starts. */
+  readonly phrase?: number;
+  /** A definition starts here. */
+  readonly isDefinition?: boolean;
+}
+
+/** An action of the translation. */
+export interface AlgorithmStep {
+  readonly action: string;
+  readonly label: string;
+  /** The process or procedure. */
+  readonly owner?: string;
+  /** The variables that it declares. */
+  readonly locals: readonly string[];
+  /** The offset of the label in the saved file. */
+  readonly from: number;
+}
+
+/** The same place in the file as it was saved. */
+export function savedSpan(span: Span): Span {
+  const { file, translated } = span.source;
+  if (translated === undefined) return span;
+  const { saved, start, end, savedEnd, origins } = translated;
+  const source = { file, text: saved };
+  const shift = span.start < start ? 0 : savedEnd - end;
+  if (span.start < start || span.start >= end) return { source, start: span.start + shift, end: span.end + shift };
+  const first = origins.findLast((it) => it.start <= span.start) ?? origins[0] ?? { from: start, to: start };
+  const last = origins.findLast((it) => it.end === span.end && it.phrase !== undefined && it.phrase === first.phrase);
+  return { source, start: first.from, end: (last ?? first).to };
+}
+
+/** Text for a range of another. */
+export interface Splice {
+  readonly start: number;
+  readonly end: number;
+  readonly by: string;
+}
+
+/** The ranges do not overlap. */
+export function spliced(text: string, splices: readonly Splice[]): string {
+  const backwards = splices.toSorted((a, b) => a.start - b.start || a.end - b.end).reverse();
+  return backwards.reduce((sofar, { start, end, by }) => sofar.slice(0, start) + by + sofar.slice(end), text);
+}
+
+export function savedSource({ file, text, translated }: Source): Source {
+  return { file, text: translated?.saved ?? text };
 }
 
 /** The half-open range `[start, end)` of a source, in UTF-16 code units. */

@@ -78,7 +78,9 @@ describe("a declared hole", () => {
 
   test("is warned of in a PlusCal translation", () => {
     const spec = voting(GUARD, { above: "\\* BEGIN TRANSLATION", below: "\\* END TRANSLATION" });
-    expect(load(spec, only("TRUE")).warnings).toMatchObject([{ code: "pluscal-translation" }]);
+    const sketch = load(spec, only("TRUE"));
+    const terms = [derive(sketch.holes[0].grammar.nonTerminals[0])];
+    expect(sketch.complete(terms, []).warnings).toMatchObject([{ code: "pluscal-translation" }]);
   });
 
   test("reads the same inputs in every cfg", () => {

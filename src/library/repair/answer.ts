@@ -17,12 +17,18 @@ import type { RepairSearch } from "../../repair/search.js";
 import { diffFolder, unifiedDiff } from "../../report/diff.js";
 import type { Behaviour, Edit, RepairAnswer, RepairDilemma, RepairSolution } from "../../results/repair.js";
 import type { SearchStats, SynthesisProgress } from "../../results/results.js";
+import { isInAlgorithm } from "../../sketch/holes/algorithm.js";
 import { translationWarnings } from "../../sketch/holes/template.js";
+import type { Filling } from "../../sketch/holes/write.js";
+import { conjunctOf, contentOf } from "../../sketch/holes/write.js";
 import { alternativesOf } from "../../tla/actions/alternatives.js";
 import { type Diagnostic, diagnostic, locate } from "../../tla/diagnostic.js";
 import type { Model } from "../../tla/model/model.js";
+import { inAlgorithm, statementOf } from "../../tla/pluscal/rewording.js";
+import { stepAt } from "../../tla/pluscal/translated.js";
 import { type Expr, isConnective } from "../../tla/semantics/ir.js";
 import type { Source } from "../../tla/source.js";
+import { spliced } from "../../tla/source.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { formatValue } from "../../tla/values/inspect.js";
 import { FAILED } from "../../tla/values/value.js";
@@ -102,21 +108,23 @@ function solutionOf(repair: Certified, problem: Problem, model: Model): RepairSo
   const folder = diffFolder(...files);
   const [{ verdict }] = checks;
   return {
-    edits: editsOf(changes),
+    edits: repair.restructuring ?? editsOf(changes),
     diff: unifiedDiff(...files),
     ...(folder !== undefined && { diffFolder: folder }),
-    after: behaviourOf(verdict.distinctStates, actions, model),
-    kept: Math.round(100 * following.kept) / 100,
+    after: behaviourOf(verdict.distinctStates, actions, repair.restructuring ? checks[0].verifier.model : model),
+    ...(!repair.restructuring && { kept: Math.round(100 * following.kept) / 100 }),
     ...(following.refused && { takesAway: exampleRun(pathTrace(following.refused, dynamicsOf(model)), model) }),
     ...(difference ? { difference: distinguishingRun(difference) } : { neighbours: neighbours.map(neighbourCheckOf) }),
     verifiedBy: checks.map((check) => verificationOf(check.verifier, check.verdict)),
     warnings: [
-      ...changes.flatMap(({ place }) =>
-        translationWarnings(
-          `The edit ${labelOf(place) ? `at the label ${labelOf(place)}` : `in ${place.action}`}`,
-          place.node.span,
+      ...changes
+        .filter(({ place }) => !isInAlgorithm(place.node.span))
+        .flatMap(({ place }) =>
+          translationWarnings(
+            `The edit ${labelOf(place) ? `at the label ${labelOf(place)}` : `in ${place.action}`}`,
+            place.node.span,
+          ),
         ),
-      ),
       ...repair.beyond.map(beyondWarning),
       ...verdict.warnings,
       ...neighbourWarnings(neighbours),
@@ -148,6 +156,8 @@ export function editedFiles({ modules, editable }: Problem, { sources }: Certifi
     .map(({ span }) => span.source)
     .filter((source, i, others) => others.findIndex(({ file }) => file === source.file) === i);
   const edited = originals.map(({ file, text }) => {
+    const [first, ...below] = editable.filter(({ span }) => span.source.file === file);
+    if (below.length === 0 && first.span.source.translated) return sources[all.indexOf(first)];
     const splices = editable
       .filter(({ span }) => span.source.file === file)
       .map((module) => {
@@ -156,11 +166,7 @@ export function editedFiles({ modules, editable }: Problem, { sources }: Certifi
         const shift = text.length - source.text.length;
         return { start: start + shift, end: end + shift, by: now.slice(start, end + now.length - source.text.length) };
       });
-    splices.sort((a, b) => b.start - a.start);
-    return {
-      file,
-      text: splices.reduce((sofar, { start, end, by }) => sofar.slice(0, start) + by + sofar.slice(end), text),
-    };
+    return { file, text: spliced(text, splices) };
   });
   return [originals, edited];
 }
@@ -173,7 +179,14 @@ function editOf(change: CandidateEdit): Edit {
   const { place } = change;
   const label = labelOf(place);
   const notes = { ...(label !== undefined && { label }), ...(place.kind === "omitted" && { omitted: place.variable }) };
-  return { ...whereIs(place), before: textAt(place), after: textAfter(change), ...notes };
+  const step = stepAt(place.node.span);
+  if (step === undefined) return { ...whereIs(place), before: textAt(place), after: textAfter(change), ...notes };
+  const worded = (filling: Filling) =>
+    place.variable === undefined
+      ? printExpression(inAlgorithm(contentOf(filling), step))
+      : statementOf(conjunctOf(filling), step);
+  const before = place.kind === "kept" ? textAt(place) : textAt(place) && worded({ place, by: place.node });
+  return { ...whereIs(place), before, after: textAfter(change) && worded(change), ...notes };
 }
 
 function whereIs({ node, action }: RepairPlace) {

@@ -6,6 +6,7 @@ import { InputError } from "../../tla/diagnostic.js";
 import { fileExists, onDisk } from "../../tla/files.js";
 import { Level, requireLevel, requireWellLevelled } from "../../tla/model/levels.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
+import { DEFAULT_VALUE } from "../../tla/pluscal/steps.js";
 import { resolveExpression } from "../../tla/semantics/expressions.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { loadModules, type Modules } from "../../tla/semantics/modules.js";
@@ -33,7 +34,12 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
   }
   const root = sourceOf(withExtension(options.spec, "tla"), "Spec.tla");
   const sources = options.modules?.map((module, i) => sourceOf(module, `Module${i + 1}.tla`));
-  const modules = loadModules(root, { libraries: options.lib, sources, shipped: join(PACKAGE_ROOT, "modules") });
+  const modules = loadModules(root, {
+    libraries: options.lib,
+    sources,
+    shipped: join(PACKAGE_ROOT, "modules"),
+    pluscal: pluscalOptions(options),
+  });
   const beside = `${root.file.replace(/\.tla$/i, "")}.cfg`;
   const given = (options.config && withExtension(options.config, "cfg")) ?? (fileExists(beside) ? beside : root.file);
   const { name } = modules.root;
@@ -43,7 +49,23 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
     const lack = options.config === undefined ? `there is no file ${beside}` : `${root.file} has no CONFIG section`;
     throw new InputError("missing-file", `The spec has no cfg: ${lack}.`, beside, hint);
   }
-  return { modules, config: parseConfig(config) };
+  return { modules, config: withDefaultValue(parseConfig(config), modules) };
+}
+
+/** The official translator writes this into the cfg. */
+function withDefaultValue(config: Config, { byName }: Modules): Config {
+  const isNeeded = [...byName.values()].some(
+    ({ span, identifiers }) => span.source.translated && identifiers.includes(DEFAULT_VALUE),
+  );
+  if (!isNeeded || config.assignments.some(({ name }) => name.name === DEFAULT_VALUE)) return config;
+  return parseConfig({
+    ...config.source,
+    text: `${config.source.text}\nCONSTANT ${DEFAULT_VALUE} = ${DEFAULT_VALUE}\n`,
+  });
+}
+
+export function pluscalOptions({ pcal }: Pick<RunOptions, "pcal">): string[] {
+  return pcal?.match(/[^\s,]+/g) ?? [];
 }
 
 /** Of a complete spec. A sketch is refused. */
@@ -67,7 +89,7 @@ export function extraChecksOf({ extraChecks = [], skipExtraChecks }: SearchOptio
 }
 
 /** As with TLC, `Lock` stands for Lock.tla or Lock.cfg. */
-function withExtension(input: Input, extension: string): Input {
+export function withExtension(input: Input, extension: string): Input {
   if (typeof input !== "string" || (fileExists(input) && !isFolder(input))) return input;
   return fileExists(`${input}.${extension}`) ? `${input}.${extension}` : input;
 }

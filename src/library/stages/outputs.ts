@@ -10,6 +10,7 @@ import { InputError } from "../../tla/diagnostic.js";
 import { fileExists, onDisk, writeWhole } from "../../tla/files.js";
 import type { Model } from "../../tla/model/model.js";
 import type { Source } from "../../tla/source.js";
+import { savedSource } from "../../tla/source.js";
 
 /** A complete spec under one cfg. */
 export interface FilledModel {
@@ -92,8 +93,8 @@ export async function writeFolder(folder: string, instances: readonly FilledMode
  */
 export function rewriteInputs(originals: readonly Source[], edited: readonly Source[], lib: readonly string[] = []) {
   const libraries = lib.map((folder) => resolve(folder)).filter((it) => it !== resolve(dirname(originals[0].file)));
-  const changes = originals.flatMap(({ file, text }, i) => {
-    if (edited[i].text === text) return [];
+  const changes = originals.map(savedSource).flatMap(({ file, text }, i) => {
+    if (edited[i].text === originals[i].text) return [];
     const refuse = (reason: string) =>
       new InputError("cannot-write", `No file was changed, as ${file} ${reason}.`, file, "Apply the diff yourself.");
     requireWritable(file);

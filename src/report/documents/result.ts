@@ -2,7 +2,15 @@
 
 import type { AttackAnswer } from "../../results/attack.js";
 import type { RepairAnswer } from "../../results/repair.js";
-import type { Failed, GrammarAnswer, Limited, SearchStats, SynthesisAnswer, Usage } from "../../results/results.js";
+import type {
+  Failed,
+  GrammarAnswer,
+  Limited,
+  SearchStats,
+  SynthesisAnswer,
+  TranslationAnswer,
+  Usage,
+} from "../../results/results.js";
 import { type Blocks, line, lines, noted, onPage, section, traced, verdict } from "../document.js";
 import { counted } from "../text.js";
 import { attackDocument, checkDocument } from "./check.js";
@@ -11,7 +19,7 @@ import { stallOf } from "./intent.js";
 import { repairDocument } from "./repair.js";
 import { solvedDocument, unrealizableDocument } from "./synthesis.js";
 
-export type Answer = AttackAnswer | SynthesisAnswer | RepairAnswer | GrammarAnswer;
+export type Answer = AttackAnswer | SynthesisAnswer | RepairAnswer | GrammarAnswer | TranslationAnswer;
 
 /** What `tlc` found or installed. */
 export interface ToolFacts {
@@ -64,6 +72,11 @@ export function documentOf(result: Result | ToolFacts, command: string): Blocks 
     default:
       if ("facts" in result)
         return [verdict("good", "TLC is installed."), section("Tools", { kind: "definitions", texts: result.facts })];
+      if ("module" in result)
+        return [
+          onPage(verdict("good", "The algorithm is translated.")),
+          section("Module", { kind: "file", text: result.module }),
+        ];
       if (!("holesFile" in result)) return command === "faults" ? attackDocument(result) : checkDocument(result);
       return [
         onPage(verdict("good", "Every hole has a grammar.")),

@@ -1,6 +1,7 @@
 /** A trace as a list of steps beside the state after the chosen one. assets/stepper.js makes it move. */
+
 import type { ItfTrace, StepMeta } from "../../results/results.js";
-import { grouped } from "../text.js";
+import { algorithmPlace, grouped } from "../text.js";
 import { lanesOf } from "./lanes.js";
 import { type Content, html } from "./markup.js";
 import { StateRows } from "./state-rows.js";
@@ -15,7 +16,7 @@ export function stepper(trace: ItfTrace): Content {
   const lanes = lanesOf(trace, steps);
   const table = new StateRows(steps.length);
 
-  const items = steps.map(({ label, attacker, changes }, i) => {
+  const items = steps.map(({ label, attacker, pluscal, changes }, i) => {
     const closes = loop !== undefined && i === states.length;
     const looping = loop !== undefined && i >= loop;
     const state = grouped((closes ? loop : i) + 1);
@@ -29,6 +30,7 @@ export function stepper(trace: ItfTrace): Content {
       ${rail.length > 0 && html`<span class="rail">${rail}</span>`}
       <span class="what">
         <span class="label">${label ?? (i === 0 ? "Initial state" : closes && !meta.back ? "Stuttering" : "Step")}</span>
+        ${pluscal && html`<span class="tag loop">${algorithmPlace(pluscal)}</span>`}
         ${attacker && html`<span class="tag">attacker</span>`}
         ${i === loop && meta.back && html`<span class="tag loop">loop starts</span>`}
         ${closes && html`<span class="tag loop">${ending}</span>`}

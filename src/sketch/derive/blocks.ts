@@ -200,7 +200,25 @@ export class BuildingBlocks {
   isApplicable(definition: Definition): boolean {
     const { params } = definition;
     const isPlain = params.length > 0 && params.every(({ arity }) => arity === 0);
-    return isPlain && this.stock.admission.mayRead(bodyFacts(definition)) && !isRecursive(definition);
+    return (
+      isPlain &&
+      this.stock.admission.mayRead(bodyFacts(definition)) &&
+      !isRecursive(definition) &&
+      !this.isSpareLibrary(definition)
+    );
+  }
+
+  /** Of a module that comes with Scythe, only what the spec uses is offered, unless it extends the module and uses none of it. */
+  private isSpareLibrary(definition: Definition): boolean {
+    const { used, model } = this.stock.admission.viewpoint.roles;
+    const { byName, shipped } = model.spec.modules;
+    const { source } = definition.span;
+    const home = [...shipped].find((name) => byName.get(name)?.span.source === source);
+    if (home === undefined || used.atAll.has(definition)) return false;
+    const isExtended = [...byName].some(
+      ([name, it]) => !shipped.has(name) && it.extends.some((base) => base.name === home),
+    );
+    return !isExtended || [...used.atAll].some(({ span }) => span.source === source);
   }
 
   private addInstances({ expr, free, size }: Fragment): void {

@@ -2,10 +2,11 @@
 
 import type { Modules } from "../../tla/semantics/modules.js";
 import type { Source } from "../../tla/source.js";
-import type { Expr, Signature } from "../../tla/syntax/ast.js";
+import type { Expr, Module, Signature } from "../../tla/syntax/ast.js";
 import { named, op, tuple } from "../../tla/syntax/build.js";
 import { editModule, type TextEdit } from "../../tla/syntax/edit/edit.js";
 import { childrenOf, junctionSymbolOf, replaceNode } from "../../tla/syntax/tree.js";
+import { withFilledAlgorithm } from "./algorithm.js";
 import { type Place, plainNameOf, primedNameOf, stillUnchanged } from "./place.js";
 
 export interface Filling {
@@ -54,18 +55,23 @@ export function filledSources(
     const own = fillings.filter(({ place }) => place.node.span.source === source);
     const names = undeclared.filter(({ span }) => span.source === source);
     if (own.length + names.length === 0) return source;
-    const gapsFirst = own.toSorted((a, b) => Number(b.place.kind === "gap") - Number(a.place.kind === "gap"));
-    const edits = (keepsLayout: boolean) => [
-      ...gapsFirst.flatMap((filling) => editsOf(filling, own, keepsLayout)),
-      ...names.map((name): TextEdit => ({ kind: "undeclare", name })),
-    ];
-    try {
-      return editModule(module, edits(true));
-    } catch {
-      // The text that was to stay would be read differently beside the new, as by another precedence.
-      return editModule(module, edits(false));
-    }
+    const edit = (some: readonly Filling[]) => editedModule(module, some, names);
+    return (source.translated && withFilledAlgorithm(source, own, edit)) ?? edit(own);
   });
+}
+
+function editedModule(module: Module, fillings: readonly Filling[], undeclared: readonly Signature[]): Source {
+  const gapsFirst = fillings.toSorted((a, b) => Number(b.place.kind === "gap") - Number(a.place.kind === "gap"));
+  const edits = (keepsLayout: boolean) => [
+    ...gapsFirst.flatMap((filling) => editsOf(filling, fillings, keepsLayout)),
+    ...undeclared.map((name): TextEdit => ({ kind: "undeclare", name })),
+  ];
+  try {
+    return editModule(module, edits(true));
+  } catch {
+    // The text that was to stay would be read differently beside the new, as by another precedence.
+    return editModule(module, edits(false));
+  }
 }
 
 /** Without `keepsLayout`, whole expressions are printed anew. */

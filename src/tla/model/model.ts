@@ -13,7 +13,6 @@ import {
 } from "../semantics/ir.js";
 import { resolvePath } from "../semantics/names.js";
 import type { Spec } from "../semantics/spec.js";
-import { untranslated } from "../semantics/unknown-name.js";
 import { textOf } from "../source.js";
 import type * as ast from "../syntax/ast.js";
 import { misspeltKeyword } from "../syntax/config/parse.js";
@@ -139,9 +138,7 @@ function requireValues(spec: Spec, holes: readonly Definition[]): void {
 
 function formulaNamed(name: ast.Name, spec: Spec): Expr {
   // A misspelt keyword reads as one more name of the list before it.
-  const slip = spec.scope.find(name.name)
-    ? undefined
-    : (misspeltKeyword(name) ?? untranslated(name, spec.modules.root.span.source));
+  const slip = spec.scope.find(name.name) ? undefined : misspeltKeyword(name);
   if (slip) throw slip;
   return resolvePath([{ ...name, args: [] }], spec.scope, name.span);
 }

@@ -23,6 +23,7 @@ export function configWarnings(model: Model): Diagnostic[] {
     return diagnostic("unknown-constant", `The spec declares no ${name}, so this value is not used.`, span, hint);
   });
   return [
+    ...spec.modules.warnings,
     ...nothingChecked(model),
     ...initialOnly(model),
     ...ignored,

@@ -4,6 +4,7 @@ import { Arguments } from "../actions/arguments.js";
 import { cached } from "../cached.js";
 import { expressionsOf } from "../model/formulas.js";
 import type { Model } from "../model/model.js";
+import { stepAt } from "../pluscal/translated.js";
 import { bitsOf, bodyFacts, hasBit } from "../semantics/facts.js";
 import type { Variable } from "../semantics/ir.js";
 import {
@@ -17,6 +18,7 @@ import {
   reachableNodes,
 } from "../semantics/ir.js";
 import { localsOf, type Meaning, type Scope } from "../semantics/scope.js";
+import type { AlgorithmStep } from "../source.js";
 import { INTEGER, valuesOf } from "../types/type.js";
 import { isModelValue } from "../values/names.js";
 import { type Access, accessesOf, HEAD, isConstantKey } from "./accesses.js";
@@ -62,6 +64,11 @@ export class Viewpoint {
   private readonly touched: bigint;
   private readonly taken: bigint;
   private readonly owned: bigint;
+  /** In PlusCal: the variables that its process declares, and those that others do. */
+  private readonly declared: bigint;
+  private readonly foreign: bigint;
+  /** The global variables that its step uses. */
+  private readonly globals: bigint;
 
   constructor(
     readonly roles: Roles,
@@ -92,6 +99,11 @@ export class Viewpoint {
     this.touched = actions.reduce((bits, it) => bits | touchedBy(it), 0n);
     this.taken = bitsOf(updates.filter((it) => usesOperator(it, "Tail")).map(({ variable }) => variable));
     this.owned = this.ownedBy(actions);
+    const localsIn = (steps: readonly (AlgorithmStep | undefined)[] = []) =>
+      bitsOf(model.variables.filter(({ name }) => steps.some((it) => it?.locals.includes(name))));
+    this.declared = localsIn([stepAt(node.span)]);
+    this.foreign = localsIn(node.span.source.translated?.steps) & ~this.declared;
+    this.globals = stepAt(node.span) ? this.touched & ~this.foreign : 0n;
 
     const idle = locals.filter((local) => !nodes.some((it) => it.kind === "local" && it.local === local));
     const stated = accesses.filter(({ variable }) => roles.indexing.sorts.has(variable));
@@ -180,7 +192,14 @@ export class Viewpoint {
     const prefixes = [0, ...keys.map((_, i) => i + 1)].map((length) =>
       accessKey({ variable, keys: keys.slice(0, length) }),
     );
-    if (among(shared) || prefixes.some((name) => this.reads.has(name))) return Horizon.own;
+    if (among(this.foreign) && !among(shared)) return Horizon.remote;
+    if (
+      among(shared) ||
+      (among(this.declared) && isAtOwn) ||
+      (among(this.globals) && sort === undefined) ||
+      prefixes.some((name) => this.reads.has(name))
+    )
+      return Horizon.own;
     const label = this.labels.get(variable);
     if (label !== undefined && keys[0]?.[0] !== label) return Horizon.remote;
     if (!isAtOwn && sort !== undefined && indexing.nodes.has(sort)) return Horizon.remote;

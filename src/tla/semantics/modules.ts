@@ -1,8 +1,11 @@
 /** Finds and parses the modules that a spec is made of. */
+
 import { dirname, join, resolve } from "node:path";
 import { cached } from "../cached.js";
+import type { Diagnostic } from "../diagnostic.js";
 import { InputError } from "../diagnostic.js";
 import { fileExists } from "../files.js";
+import { sourceToRead } from "../pluscal/translated.js";
 import { readSource, type Source } from "../source.js";
 import { proofLibrary, STANDARD_MODULES } from "../stdlib/table.js";
 import type * as ast from "../syntax/ast.js";
@@ -15,6 +18,8 @@ export interface Modules {
   readonly byName: ReadonlyMap<string, ast.Module>;
   /** The names of those that come with Scythe. They are not the user's, so nothing may edit them. */
   readonly shipped: ReadonlySet<string>;
+  /** About PlusCal translations that differ from their algorithms. */
+  readonly warnings: readonly Diagnostic[];
 }
 
 export interface ModuleSearch {
@@ -24,6 +29,8 @@ export interface ModuleSearch {
   readonly sources?: readonly Source[];
   /** The folder of the modules that come with Scythe, which is looked in last. */
   readonly shipped?: string;
+  /** Options for the PlusCal translator. */
+  readonly pluscal?: readonly string[];
 }
 
 /**
@@ -61,9 +68,15 @@ function redefinesPassedOn({ byName, shipped }: Modules): boolean {
 /** `adapt` gives the text to use for a module that comes with Scythe. */
 function load(rootSource: Source, search: ModuleSearch, adapt: (source: Source) => Source): Modules {
   const { libraries = [], sources = [] } = search;
-  const root = parseModule(rootSource);
+  const warnings: Diagnostic[] = [];
+  const parse = (saved: Source) => {
+    const read = sourceToRead(saved, search.pluscal);
+    warnings.push(...read.warnings);
+    return parseModule(read.source);
+  };
+  const root = parse(rootSource);
   const byName = new Map([[root.name.name, root]]);
-  const given = new Map(sources.map(parseModule).map((module) => [module.name.name, module]));
+  const given = new Map(sources.map(parse).map((module) => [module.name.name, module]));
   const folders = [dirname(rootSource.file), ...libraries];
 
   const find = ({ name, span }: ast.Name): ast.Module | undefined => {
@@ -73,7 +86,8 @@ function load(rootSource: Source, search: ModuleSearch, adapt: (source: Source) 
     };
     const read = () => {
       const own = fileIn(folders.find((folder) => fileExists(join(folder, `${name}.tla`))));
-      const source = own ?? sectionOf(rootSource, "MODULE", name, root.span.end);
+      if (own) return parse(own);
+      const source = sectionOf(root.span.source, "MODULE", name, root.span.end);
       const shipped = source ? undefined : fileIn(search.shipped);
       return source ? parseModule(source) : shipped && parseModule(adapt(shipped));
     };
@@ -109,7 +123,12 @@ function load(rootSource: Source, search: ModuleSearch, adapt: (source: Source) 
   visit(root, [root.name.name]);
   const isShipped = ({ span }: ast.Module) =>
     search.shipped !== undefined && resolve(dirname(span.source.file)) === resolve(search.shipped);
-  return { root, byName, shipped: new Set([...byName].flatMap(([name, module]) => (isShipped(module) ? name : []))) };
+  return {
+    root,
+    byName,
+    warnings,
+    shipped: new Set([...byName].flatMap(([name, module]) => (isShipped(module) ? name : []))),
+  };
 }
 
 /** These names, and for a proof library that is not at hand, the module that it would pass on. */

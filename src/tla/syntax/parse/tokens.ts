@@ -75,7 +75,8 @@ export function tokenizeModule(source: Source): Token[] {
   return tokens;
 }
 
-function scanner({ source, start: base, end: limit }: Span): () => Token {
+/** Gives one token after another. `foreign` are signs that TLA+ lacks, such as the semicolon of PlusCal. */
+export function scanner({ source, start: base, end: limit }: Span, foreign: readonly string[] = []): () => Token {
   // ANTLR counts code points. With no surrogate pair left to join, its offsets are those of UTF-16.
   const text = source.text.slice(base, limit).replace(/[\uD800-\uDFFF]/g, "\uFFFD");
   // The lexer cannot go back once it has met the end, so no token may touch that.
@@ -95,7 +96,7 @@ function scanner({ source, start: base, end: limit }: Span): () => Token {
     if (raw.type === T.EOF) return new Token(T.EOF, "", source, limit, limit, columnAt(limit));
     const start = base + raw.start;
     let spelling = source.text.slice(start, base + raw.stop + 1);
-    if (raw.type === T.SIGN || raw.type === T.NAME) {
+    if ((raw.type === T.SIGN && !foreign.includes(spelling)) || raw.type === T.NAME) {
       spelling = (raw.type === T.SIGN ? knownSign : knownName)(spelling, source, start);
       input.seek(raw.start + spelling.length);
     }
