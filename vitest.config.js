@@ -1,7 +1,9 @@
 import { defineConfig } from "vitest/config";
 
 /** Those that run the bundle in dist/, which is built before them, and the long comparisons on random inputs. */
-const SLOW = ["test/{cli,library}/**/*.test.ts", "test/{readme,tutorial}.test.ts", "test/**/*.slow.test.ts"];
+const SLOW = ["test/{cli,library}/**/*.test.ts", "test/readme.test.ts", "test/**/*.slow.test.ts"];
+/** Searches that take many seconds each, and long runs of TLC. `npm run test:long` runs them. */
+const LONG = ["test/**/*.long.test.ts"];
 const common = { testTimeout: 60_000, experimental: { fsModuleCache: true } };
 
 export default defineConfig({
@@ -9,8 +11,9 @@ export default defineConfig({
     // By default one core is left idle, which doubles the time on a machine with two.
     maxWorkers: "100%",
     projects: [
-      { test: { ...common, name: "fast", include: ["test/**/*.test.ts"], exclude: SLOW } },
-      { test: { ...common, name: "slow", include: SLOW, globalSetup: "test/build.ts" } },
+      { test: { ...common, name: "fast", include: ["test/**/*.test.ts"], exclude: [...SLOW, ...LONG] } },
+      { test: { ...common, name: "long", include: LONG, globalSetup: "test/build.ts" } },
+      { test: { ...common, name: "slow", include: SLOW, exclude: LONG, globalSetup: "test/build.ts" } },
     ],
   },
 });

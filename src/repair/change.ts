@@ -20,6 +20,8 @@ export interface CandidateEdit extends Filling {
   readonly cost: number;
   /** It reads only what the action's own text does. */
   readonly readsNothingNew?: boolean;
+  /** It tests for what an expression that has failed needs. */
+  readonly isPrecondition?: boolean;
 }
 
 export function costOf(changes: readonly CandidateEdit[]): number {

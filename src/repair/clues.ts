@@ -20,6 +20,8 @@ const MAX_SLIP = 3;
 /** The number of clues that point to an edit. */
 export function cluesFor(change: CandidateEdit, { editSpace, effectOf, sample }: RepairContext): number {
   const { place, node, by, cost } = change;
+  // The error names it, which outweighs any one other clue.
+  if (change.isPrecondition) return 2;
   const [{ unused }, old] = [editSpace.vocabularyAt(place, node), [place.variable, ...wordsIn(place.original)]];
   const isTest = place.kind === "gap" || (place.kind === "guard" && cost <= MAX_SLIP);
   const tested = isTest ? stringTestedBy(contentOf(change)) : undefined;

@@ -27,10 +27,17 @@ export async function* preconditions(candidates: Candidates): Strategy {
           (it) => it.kind === "gap" && it.within?.list !== undefined && encloses(it.within.list.span, place.node.span),
         );
         const changes: CandidateEdit[] = [
-          ...around
-            .toReversed()
-            .map((node) => ({ place, node, by: before(test, node), cost: 1, readsNothingNew: true })),
-          ...(gap ? [{ place: gap, node: gap.original, by: test, cost: 1, readsNothingNew: true }] : []),
+          ...around.toReversed().map((node) => ({
+            place,
+            node,
+            by: before(test, node),
+            cost: 1,
+            readsNothingNew: true,
+            isPrecondition: true,
+          })),
+          ...(gap
+            ? [{ place: gap, node: gap.original, by: test, cost: 1, readsNothingNew: true, isPrecondition: true }]
+            : []),
         ];
         const skipping = gap ? skipsUnless(test, gap, candidates.context) : [];
         for (const edits of [...changes.map((it) => [it]), ...(skipping.length > 0 ? [skipping] : [])]) {
@@ -69,7 +76,7 @@ function skipsUnless(test: Expr, { within }: RepairPlace, { places, roles }: Rep
   if (isRead || others.length === 0 || !others.every(movesOn)) return [];
   return skipped.map((place, i) => {
     const by = conditional(test, place.original, named(place.variable as string));
-    return { place, node: place.original, by, cost: i === 0 ? 1 : 0, readsNothingNew: true };
+    return { place, node: place.original, by, cost: i === 0 ? 1 : 0, readsNothingNew: true, isPrecondition: true };
   });
 }
 

@@ -29,10 +29,13 @@ describe("verdicts", () => {
     expect(await run(body, config)).toMatchObject({ status: "violated", violation });
   });
 
-  test.each(['TLCGet("spec")', "1.5"])("an ALIAS with the unsupported %s gives way to the variables", async (field) => {
-    const result = await run(`${RING}\nShown == [y |-> ${field}]`, `${INIT_NEXT}INVARIANT Small ALIAS Shown`);
-    expect(changesOf(result.trace)).toEqual([["x = 0"], ["x = 1"], ["x = 2"]]);
-  });
+  test.each(["CHOOSE v : v # x", "1.5"])(
+    "an ALIAS with the unsupported %s gives way to the variables",
+    async (field) => {
+      const result = await run(`${RING}\nShown == [y |-> ${field}]`, `${INIT_NEXT}INVARIANT Small ALIAS Shown`);
+      expect(changesOf(result.trace)).toEqual([["x = 0"], ["x = 1"], ["x = 2"]]);
+    },
+  );
 
   test("an expression without a value is an error with its place and the trace so far", async () => {
     const result = await run("VARIABLE x\nInit == x = 1\nNext == x' = <<2>>[x]", INIT_NEXT);

@@ -130,7 +130,11 @@ export class EditSpace {
     // To throw away messages that are not in hand is the network's doing.
     const keeping = (expr: Expr) =>
       namesIn(expr).filter(isChannel).length -
-      nodesOf(expr).filter((it) => it.kind === "operator" && it.symbol === "\\cap").length;
+      nodesOf(expr).filter(
+        (it) =>
+          it.kind === "operator" &&
+          (it.symbol === "\\cap" || (it.symbol === "\\" && namesIn(it.operands[1]).some(isChannel))),
+      ).length;
     if ((updated & channels) !== 0n && keeping(by) < Math.min(keeping(node), 1)) return Math.max(after, Horizon.remote);
     // To begin to write a plain variable takes as much as to read it.
     const isPlain = place.kind === "kept" && (updated & (bitsOf(indexing.sorts.keys()) | channels)) === 0n;

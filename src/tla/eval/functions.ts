@@ -83,6 +83,7 @@ function behindNames(expr: Expr): Expr {
 function isPointwise(target: Expr, cx: Context): boolean {
   const form = behindNames(target);
   if (lazyComponent(form)) return true;
+  if (target.kind === "local" && target.local.name === "@" && cx.env.get(target.local)?.kind === "name") return true;
   if (isBuiltin(form, "[]")) return form === target ? isPointwise(form.args[0], cx) : false;
   return isFormula(form.kind === "call" ? form.definition.body : form) || isLazy(target, cx.env);
 }
@@ -197,6 +198,12 @@ function itemOfRecursion(call: ExprOf<"call">, keys: readonly SimpleCode[], cx: 
 export function writtenDomain(fn: Expr, outer: Context): [Expr, Context] | undefined {
   if (!isPointwise(fn, outer)) return undefined;
   const [form, cx] = unfoldFully(fn, outer, "structure");
+  if (isBuiltin(form, "[]")) {
+    const [target, around] = unfoldFully(form.args[0], cx, "structure");
+    return isFormula(target)
+      ? writtenDomain(target.body, enterAt(target, value(form.args[1], cx), form.span, around))
+      : undefined;
+  }
   if (form.kind === "except") return writtenDomain(form.target, cx);
   const formula = form.kind === "call" && form.args.length === 0 ? form.definition.body : form;
   if (!isFormula(formula)) return undefined;

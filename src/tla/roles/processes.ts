@@ -77,7 +77,7 @@ export function channelsOf(model: Model, types: ModelTypes, { sorts }: Indexing)
     const isPool = message.rows.length + message.named.length > 0;
     if (
       isPool &&
-      (uses(variable, "\\cup", "@@", "(+)") || updates.some((it) => it.variable === variable && it.hasHole))
+      (uses(variable, "\\cup", "\\", "@@", "(+)") || updates.some((it) => it.variable === variable && it.hasHole))
     )
       return true;
     return delivered.has(variable) || (uses(variable, "Tail") && uses(variable, "Append", "\\o"));

@@ -14,8 +14,13 @@ import { channelsOf, type Indexing, indexingOf } from "./processes.js";
 
 /** Names and comments count only for what already has the looks of its role. */
 const GHOST_WORDS = /ghost|hist(?:ory)?\b|history|\baux|for the (?:propert|invariant)|bounds? the model/i;
-const ENVIRONMENT_NAME =
-  /crash|restart|reboot|lose|loss|drop|duplicate|tick\b|partition|byzantine|equivocat|forge\b|\blie\b/i;
+const ENVIRONMENT_WORDS =
+  /\b(crash|restart|reboot|lose|loss|drop|duplicate|tick\b|partition|byzantine|equivocat|forge\b|lie\b)/i;
+
+/** `Close` does not lose anything, and `TakeTicket` is no clock. */
+function isNamedAsEnvironment({ name }: ActionFlow): boolean {
+  return ENVIRONMENT_WORDS.test(name.replace(/_|(?<=[a-z\d])(?=[A-Z])|(?=[A-Z][a-z])/g, " "));
+}
 
 /** Sets of variables are bits by index. */
 export class Roles {
@@ -111,10 +116,10 @@ export class Roles {
     const touched = updates.reduce((bits, { sources }) => bits | sources, tested | writesOf({ updates }));
     if (updates.length === 0 || factsOf(flow.expr).holes.size > 0) return false;
     if ((touched & ~this.channels) === 0n) {
-      const isBlind = ENVIRONMENT_NAME.test(flow.name) || !flow.guards.some(looksInside);
+      const isBlind = isNamedAsEnvironment(flow) || !flow.guards.some(looksInside);
       return tested !== 0n && isBlind && !updates.some((it) => usesOperator(it, "[|->]"));
     }
-    if (ENVIRONMENT_NAME.test(flow.name)) return (tested & this.channels) === 0n;
+    if (isNamedAsEnvironment(flow)) return (tested & this.channels) === 0n;
     const [{ variable }] = updates;
     return tested === 0n && touched === bitsOf([variable]) && flow.params.size === 0 && updates.every(accumulates);
   }

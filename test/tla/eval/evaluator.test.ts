@@ -29,7 +29,7 @@ describe.each([
     ["(4 :> 0) (+) (5 :> 1)", undefined, "Expected a bag"],
     ["BagCardinality(4 :> 0)", 1, "Expected a bag"],
     ["ToJsonObject(3)", 1, "Expected a function"],
-    ["TLCSet(-1, 0)", 1, "the number of a register"],
+    ["TLCSet(-1, 0)", 1, "Expected a register"],
     ["T_a = U_a", 1, "Cannot compare T_a with U_a"],
     ["1 # T_a", 1, "Cannot compare 1 with T_a"],
     ["U_a \\in {T_a} \\cup {T_b}", 1, "Cannot compare U_a"],
@@ -42,7 +42,7 @@ describe.each([
   });
 
   test("a set that is too large to list is a limit, not an error", () => {
-    expect(() => valueIn(model, "\\E s \\in SUBSET (1..40) : FALSE")).toThrow(LimitError);
+    expect(() => valueIn(model, "{s : s \\in SUBSET (1..40)} = {}")).toThrow(LimitError);
   });
 });
 

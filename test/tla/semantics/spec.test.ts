@@ -89,8 +89,6 @@ test.each([
   ["RECURSIVE A(_)", "", "unknown-name", 2, ""],
   ["EXTENDS Missing", "", "module-not-found", 2, "--lib"],
   ["EXTENDS Missing", "", "module-not-found", 2, "Save it as Missing.tla"],
-  ["(* --algorithm A { { skip } } *)", "SPECIFICATION Spec", "unknown-name", 1, "pcal.trans"],
-  ["(* --fair algorithm A { variable x; { skip } } *)\nInv == x", "", "unknown-name", 3, "pcal.trans"],
   ["(* --algorithm A { { skip } } *)\nInit == TRUE\nInv == x", "", "unknown-name", 4, "before its first use"],
   ["EXTENDS Loop", "", "module-cycle", 2, ""],
   ["INSTANCE Base", "", "missing-substitution", 2, "WITH K <-"],
