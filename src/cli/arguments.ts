@@ -2,11 +2,11 @@
 import { InputError } from "../tla/diagnostic.js";
 import { closestName } from "../tla/syntax/spelling.js";
 
-const SPEC_COMMANDS = ["synth", "repair", "check", "faults", "grammar", "translate"];
+const SPEC_COMMANDS = ["synth", "repair", "check", "prove", "faults", "grammar", "translate"];
 const COMMANDS = [...SPEC_COMMANDS, "bench", "tlc", "completion"];
 const TLC_COMMANDS = ["install", "status"];
 const SPEC_FILE = /^[^-].*\.tla$/i;
-const GREEDY = /^--(lib|reach|action|channel|fault)(=|$)/;
+const GREEDY = /^--(lib|reach|action|channel|fault|invariant)(=|$)/;
 
 /** TLC's options that go by another name here. */
 const TLC_OPTIONS = new Map([
@@ -31,7 +31,9 @@ export function refuseSlips(args: readonly string[]): void {
       throw usage(`There is no option ${word}.`, hint);
     }
     // yargs takes any other value for false.
-    const flag = /^(--(?:json|confirm|write|extra-checks|all|explain|as-tofu))=(?!(?:true|false)$)/.exec(word)?.[1];
+    const flag = /^(--(?:json|confirm|write|extra-checks|all|explain|prove|as-tofu))=(?!(?:true|false)$)/.exec(
+      word,
+    )?.[1];
     if (flag) throw usage(`${flag} takes no value.`, `Write ${flag} alone.`);
   }
 }

@@ -1,13 +1,14 @@
 /** The commands that run a call of the library on a spec, and `bench`. */
 
 import type { Argv } from "yargs";
-import { check, deriveGrammars, findAttack, repair, synthesize, translate } from "../library/calls.js";
+import { check, deriveGrammars, findAttack, prove, repair, synthesize, translate } from "../library/calls.js";
 import { BUNDLED_PROBLEMS } from "../library/package-root.js";
 import {
   ANSWER_OPTIONS,
   ATTACKER_OPTIONS,
   CONFIG,
   callOptionsOf,
+  INPUT_OPTIONS,
   LIST,
   PATH,
   ROLE_OPTIONS,
@@ -77,6 +78,23 @@ export function withCommands(program: Argv): Argv {
           .example("$0 check Lock.tla --reach 'holder # {}'", "Show that the lock can be taken")
           .example("$0 check Lock.tla --confirm", "Have TLC check it too"),
       (argv) => Terminal.present(argv, (controls) => check({ ...callOptionsOf(argv), ...controls })),
+    )
+    .command(
+      "prove <spec>",
+      "Prove the invariants for any number of nodes",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({
+            config: CONFIG,
+            invariant: { ...LIST, describe: "The invariants to prove", defaultDescription: "those of the cfg" },
+            out: { ...PATH, describe: "Write the lemmas, the queries and a TLAPS proof to this folder" },
+            trace: { ...PATH, describe: "Write the counterexample to this file, as ITF" },
+            ...INPUT_OPTIONS,
+          })
+          .example("$0 prove Lock.tla", "Prove the invariants of Lock.cfg")
+          .example("$0 prove Lock.tla --invariant Mutex --out proof", "Prove one, and write what others can check"),
+      (argv) => Terminal.present(argv, (controls) => prove({ ...callOptionsOf(argv), ...controls })),
     )
     .command(
       "faults <spec>",

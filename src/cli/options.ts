@@ -12,15 +12,19 @@ export const NUMBER = { type: "number", requiresArg: true } as const;
 export const SPEC = { type: "string", demandOption: true, describe: "The TLA+ module" } as const;
 export const CONFIG = { ...PATH, describe: "The TLC cfg", defaultDescription: "the spec's name with .cfg" } as const;
 
-export const RUN_OPTIONS = {
+export const INPUT_OPTIONS = {
   json: { type: "boolean", default: false, describe: "Print one JSON object, and nothing else, on stdout" },
   report: { ...PATH, describe: "Write the result to this file, as one HTML page" },
-  out: { ...PATH, describe: "Write the modules and cfg to this folder, for stock TLC" },
   lib: { ...LIST, describe: "More folders of modules" },
   pcal: { type: "string", nargs: 1, describe: "Options for the PlusCal translator, such as '-wf -termination'" },
   "allow-exec": { type: "boolean", describe: "Let the spec run commands, with IOExec" },
   timeout: { ...NUMBER, describe: "Stop after this many seconds" },
   "max-memory": { ...NUMBER, describe: "Stop at this many MB of memory", defaultDescription: "80% of the machine's" },
+} as const satisfies Record<string, Options>;
+
+export const RUN_OPTIONS = {
+  ...INPUT_OPTIONS,
+  out: { ...PATH, describe: "Write the modules and cfg to this folder, for stock TLC" },
   workers: { ...NUMBER, describe: "The most threads to check with", defaultDescription: "the number of cores" },
   verifier: { ...PATH, choices: VERIFIERS, describe: "Who checks", defaultDescription: "embedded" },
   confirm: { type: "boolean", describe: "Print the answer, then have TLC check it too" },
@@ -64,6 +68,7 @@ export const ANSWER_OPTIONS = {
   config: CONFIG,
   write: { type: "boolean", describe: "Change the input files themselves" },
   solutions: { ...NUMBER, describe: "List up to this many answers that behave differently" },
+  prove: { type: "boolean", describe: "Go on until an answer is proved for all instances" },
   reach: { ...LIST, describe: "State predicates that must stay reachable" },
   prefer: {
     ...PATH,
@@ -83,6 +88,7 @@ const RENAMED: Readonly<Record<string, string>> = {
   channel: "channels",
   fault: "faults",
   action: "actions",
+  invariant: "invariants",
   extraCheck: "extraChecks",
 };
 

@@ -23,20 +23,21 @@ const LISTS = new Set([
   "action",
   "channel",
   "fault",
+  "invariant",
   "extra-check",
   "extraCheck",
   ...Object.keys(ROLE_OPTIONS),
 ]);
 
 const EPILOGUE = `Exit status:
-  0  solved, repaired, or the spec holds
+  0  solved, repaired, proved, or the spec holds
   1  violated, attacked, unrealizable, or no repair
   2  bad input
-  3  a limit was reached
+  3  a limit was reached, or a proof has conditions or was not found
   4  Java or TLC is missing or failed
   5  a fault in Scythe
 
-A result holds for the instances that were checked. NO_COLOR turns colours off.`;
+But for a proof, a result holds for the instances that were checked. NO_COLOR turns colours off.`;
 
 export async function runProgram(words: readonly string[]): Promise<void> {
   watchOutput();
@@ -54,6 +55,7 @@ export async function runProgram(words: readonly string[]): Promise<void> {
     .example("$0 check Lock.tla --report lock.html", "Check a spec, and step through a counterexample")
     .example("$0 repair Lock.tla", "Find the edit that makes it pass")
     .example("$0 synth Lock.tla", "Fill the holes of a sketch")
+    .example("$0 prove Lock.tla", "Prove its invariants for any number of nodes")
     .example("$0 grammar Lock.tla", "See what may go in each hole")
     .example("$0 faults Abp.tla --channel msgs --fault drop", "Let an attacker drop messages")
     .example("$0 check --help", "Show the options and examples of a command")

@@ -35,6 +35,9 @@ const EXIT_STATUSES = {
   violated: 1,
   unrealizable: 1,
   "not-found": 1,
+  proved: 0,
+  "proved-if": 3,
+  unknown: 3,
   limit: 3,
 };
 
@@ -42,6 +45,7 @@ const FAILURE_STATUSES = { input: 2, tool: 4, internal: 5 };
 
 export function exitStatusOf(result: Result | Halt): number {
   if (result.status === "error") return FAILURE_STATUSES[result.cause];
+  if ("proof" in result && result.proof && result.proof.status !== "proved") return EXIT_STATUSES.unknown;
   return EXIT_STATUSES[result.status];
 }
 
@@ -79,7 +83,7 @@ export class Terminal {
         if (event.kind === "answer") shown = show(event.answer);
         else if (event.kind === "warning") terminal.warn([event.warning]);
         else if (event.kind === "print") terminal[argv.json ? "aside" : "answer"](() => printable(event.text));
-        else if (event.kind === "check" || event.kind === "search")
+        else if (event.kind === "check" || event.kind === "search" || event.kind === "proof")
           void terminal.progress([...best, formatProgress(event)].join("\n"));
         else if (event.kind === "provisional" && "holes" in event.answer) best = bestSoFar(event.answer.holes);
         else if (event.kind === "distributed")
@@ -89,7 +93,7 @@ export class Terminal {
     if (result.status !== "limit" && result.status !== "error") {
       const confirmations = result.verifiedBy.slice((shown ?? show(result)).verifiedBy.length);
       const sequel = lines(
-        result.written.map((file) => line(`Wrote ${file}`)),
+        writtenFiles(result.written).map((file) => line(`Wrote ${file}`)),
         verified("Confirmed", confirmations),
       );
       terminal.answer((colors) => formatDocument(sequel, colors));
@@ -194,6 +198,11 @@ export class Terminal {
       return undefined;
     }
   }
+}
+
+/** The queries of a proof are named by their folder. */
+function writtenFiles(files: readonly string[]): string[] {
+  return [...new Set(files.map((file) => file.replace(/([\\/]queries[\\/])\d+-[^\\/]+$/, "$1")))];
 }
 
 /** The lines that stand above the progress line while a better answer is looked for. */

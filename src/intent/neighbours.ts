@@ -1,11 +1,11 @@
 /** Other instances of a model, each with one constant a step larger or smaller. An answer that is meant passes them too. */
 
-import { constantValue } from "../check/symmetry/proof.js";
+import { assignedValue } from "../check/symmetry/proof.js";
 import type { SearchBound } from "../check/verifier.js";
 import type { Model } from "../tla/model/model.js";
 import type { Roles } from "../tla/roles/roles.js";
 import type { Assignment, Config } from "../tla/syntax/config/config.js";
-import { editedConfig } from "../tla/syntax/config/edit.js";
+import { editedConfig, spanOfAssignment } from "../tla/syntax/config/edit.js";
 import { parseConfig } from "../tla/syntax/config/parse.js";
 import { atomsWithin, literalType } from "../tla/types/type.js";
 import { kindOf } from "../tla/values/heap.js";
@@ -36,12 +36,7 @@ export function neighboursOf(model: Model, roles?: Roles): Neighbour[] {
   const bounds = [...(roles?.bounds ?? [])].map(({ name }) => name);
   const { config, scope } = model.spec;
   const assigned = config.assignments.flatMap((assignment) => {
-    const meaning = assignment.module ? undefined : scope.lookup(assignment.name.name);
-    if (meaning?.kind !== "definition" || meaning.definition.params.length > 0) return [];
-    const value = constantValue(
-      { kind: "call", definition: meaning.definition, args: [], span: assignment.name.span },
-      model,
-    );
+    const value = assignedValue(assignment, model);
     return value === FAILED ? [] : { assignment, value };
   });
   const isTaken = (name: string) => scope.find(name) !== undefined || config.source.text.includes(name);
@@ -101,8 +96,7 @@ function stepsFrom(value: Value, others: readonly Value[], isTaken: (name: strin
 
 function neighbourWith(config: Config, assignment: Assignment, text: string): Pick<Neighbour, "change" | "config"> {
   const change = `${assignment.name.name} = ${text}`;
-  const { end } = (assignment.kind === "value" ? assignment.value : assignment.replacement).span;
-  const source = editedConfig(config, [{ ...assignment.name.span, end }], [`CONSTANT ${change}`]);
+  const source = editedConfig(config, [spanOfAssignment(assignment)], [`CONSTANT ${change}`]);
   const value = parseConfig(source).assignments.at(-1) as Assignment;
   return {
     change,

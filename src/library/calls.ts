@@ -1,6 +1,7 @@
 /** The library's calls. Each returns a result for any input, and neither prints nor exits. */
 
 import type { AttackAnswer, AttackResult } from "../results/attack.js";
+import type { ProofAnswer, ProofResult } from "../results/proof.js";
 import type { RepairAnswer, RepairResult } from "../results/repair.js";
 import type {
   CheckAnswer,
@@ -18,7 +19,7 @@ import type {
   Usage,
 } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
-import type { TranslationOptions } from "./options.js";
+import type { ProofOptions, TranslationOptions } from "./options.js";
 import {
   type AttackOptions,
   type CheckOptions,
@@ -50,6 +51,11 @@ export function repair(options: RepairOptions & Controls<RepairAnswer>): Promise
 /** Finds an attack on a spec's channels, or shows that there is none. */
 export function findAttack(options: AttackOptions & Controls<AttackAnswer>): Promise<AttackResult> {
   return call("findAttack", options, (usage) => usage);
+}
+
+/** Proves a spec's invariants for all values of its constant sets. */
+export function prove(options: ProofOptions & Controls<ProofAnswer>): Promise<ProofResult> {
+  return call("prove", options, (usage) => usage);
 }
 
 /** Derives a grammar for each hole of a sketch that has none. */

@@ -106,6 +106,8 @@ const SEARCH = {
   write: flag,
   /** The most answers to list, each with a state graph of its own. Default: 1. */
   solutions: upTo(1000),
+  /** Go on until an answer is proved for all instances. */
+  prove: flag,
   /** Keep some of the counterexamples that drove the search in the answer. */
   keepCounterexamples: flag,
 };
@@ -116,6 +118,7 @@ const CALLS = {
   findAttack: { ...RUN, ...ATTACKER, traceFile: path },
   synthesize: { ...SEARCH, holes: input, explain: flag },
   repair: { ...SEARCH, actions: listOf(text("a name")) },
+  prove: { ...INPUTS, out: path, traceFile: path, invariants: listOf(text("a name")) },
   deriveGrammars: { ...INPUTS, ...ROLES, holes: input, write: flag, full: flag },
   translate: { pcal: INPUTS.pcal, timeout: positive, maxMemory: positive, write: flag },
 };
@@ -132,6 +135,7 @@ export type CheckOptions = OptionsOf<typeof CALLS.check>;
 export type AttackOptions = OptionsOf<typeof CALLS.findAttack>;
 export type SynthesisOptions = OptionsOf<typeof CALLS.synthesize>;
 export type RepairOptions = OptionsOf<typeof CALLS.repair>;
+export type ProofOptions = OptionsOf<typeof CALLS.prove>;
 export type GrammarOptions = OptionsOf<typeof CALLS.deriveGrammars>;
 export type TranslationOptions = OptionsOf<typeof CALLS.translate>;
 

@@ -2,6 +2,7 @@
 
 import { ToolError } from "../check/tlc/errors.js";
 import type { AttackAnswer } from "../results/attack.js";
+import type { ProofAnswer } from "../results/proof.js";
 import type { RepairAnswer } from "../results/repair.js";
 import type {
   CheckAnswer,
@@ -20,6 +21,7 @@ import type {
   AttackOptions,
   CheckOptions,
   GrammarOptions,
+  ProofOptions,
   RepairOptions,
   RunOptions,
   SynthesisOptions,
@@ -31,6 +33,7 @@ export interface Jobs {
   synthesize: { options: SynthesisOptions; answer: SynthesisAnswer };
   repair: { options: RepairOptions; answer: RepairAnswer };
   findAttack: { options: AttackOptions; answer: AttackAnswer };
+  prove: { options: ProofOptions; answer: ProofAnswer };
   deriveGrammars: { options: GrammarOptions; answer: GrammarAnswer };
   translate: { options: TranslationOptions; answer: TranslationAnswer };
   /** Not a call of the library: other jobs start it. */

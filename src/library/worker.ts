@@ -17,6 +17,7 @@ const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   synthesize: async () => (await import("./synthesis/synthesize.js")).synthesizeJob,
   repair: async () => (await import("./repair/repair.js")).repairJob,
   findAttack: async () => (await import("./attack/find-attack.js")).findAttackJob,
+  prove: async () => (await import("./stages/prove.js")).proveJob,
   deriveGrammars: async () => (await import("./synthesis/derive-grammars.js")).deriveGrammarsJob,
   translate: async () => (await import("./stages/translate.js")).translateJob,
   recheck: async () => (await import("./stages/recheck.js")).recheckJob,

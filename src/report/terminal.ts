@@ -122,6 +122,7 @@ function briefSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Color
 }
 
 export function formatProgress(progress: Progress): string {
+  if (progress.kind === "proof") return "Looking for an inductive invariant";
   const states = `${counted(progress.states, "state")} of ${printable(progress.config)}`;
   return progress.kind === "check"
     ? `Checking with ${CHECKERS[progress.checker]}: ${states}`

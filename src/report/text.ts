@@ -55,3 +55,7 @@ export function paragraphs(...parts: (string | false | undefined)[]): string {
 export function algorithmPlace({ process, label, file, line }: NonNullable<StepMeta["pluscal"]>): string {
   return `${process === undefined ? "" : `${process}, `}label ${label}, ${basename(file)}:${line}`;
 }
+
+export function listOf(items: readonly string[], conjunction: string): string {
+  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}

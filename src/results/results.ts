@@ -2,6 +2,7 @@
 
 import type { Diagnostic, Limit } from "../tla/diagnostic.js";
 import type { AssumedRoles, DistinguishingRun, IntentFindings } from "./intent.js";
+import type { ProofResult } from "./proof.js";
 
 /** A value in the Informal Trace Format (Apalache's ADR 15). */
 export type ItfValue = boolean | string | readonly ItfValue[] | { readonly [field: string]: ItfValue };
@@ -189,6 +190,8 @@ export interface Solved extends Evidence {
   readonly allSolutions?: boolean;
   /** With `explain`: one for each hole that is a guard. */
   readonly guards?: readonly GuardExplanation[];
+  /** With `prove`: the attempt to prove this answer. */
+  readonly proof?: ProofResult;
   /** The completion as a unified diff of the user's files. */
   readonly diff?: string;
   readonly diffFolder?: Solution["diffFolder"];
@@ -274,7 +277,12 @@ export interface SynthesisProgress extends Omit<SearchStats, keyof Usage> {
   readonly states: number;
 }
 
-export type Progress = CheckProgress | SynthesisProgress;
+export interface ProofProgress {
+  readonly kind: "proof";
+  readonly states: 0;
+}
+
+export type Progress = CheckProgress | SynthesisProgress | ProofProgress;
 
 export type ProgressEvent<Answer> =
   | Progress

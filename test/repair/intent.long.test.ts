@@ -1,15 +1,11 @@
-import picocolors from "picocolors";
 import { expect, test } from "vitest";
 import { repairJob } from "../../src/library/repair/repair.js";
-import { documentOf } from "../../src/report/documents/result.js";
-import { formatDocument } from "../../src/report/terminal.js";
 import { ballot, cache, inputsOf } from "../intent/protocols.js";
 import { INIT_NEXT, moduleOf } from "../library/specs.js";
 
 const context = { poll() {}, emit() {}, guard: async (work) => work(), usage: () => ({ seconds: 0 }) };
 const run = (protocol, options = {}) =>
   repairJob({ ...inputsOf(protocol), skipExtraChecks: true, ...options }, context);
-const textOf = (result) => formatDocument(documentOf(result, "repair"), picocolors.createColors(false));
 function stale(more = {}) {
   const { spec, config } = cache({ guard: "m.ver > 0", declare: "", ...more });
   return { spec, config: config.replace("{c1, c2}", "{c1}") };

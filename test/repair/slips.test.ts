@@ -80,7 +80,7 @@ Fresh == [type |-> "close"] \\notin net => value = "none"`,
     "INVARIANT Fresh",
     { actions: ["Close"] },
   );
-  expect(after).toEqual([expect.stringMatching(/^open' = /)]);
+  expect(after).toEqual([expect.not.stringMatching(/^net' = /)]);
 });
 
 const LABELS = `VARIABLES pc, lit

@@ -8,6 +8,7 @@ import { factsOf, isStateless } from "../../tla/semantics/facts.js";
 import { childrenOf, type Definition, type Expr } from "../../tla/semantics/ir.js";
 import { textOf } from "../../tla/source.js";
 import { operatorOf } from "../../tla/stdlib/table.js";
+import type { Assignment } from "../../tla/syntax/config/config.js";
 import { FAILED, type Value } from "../../tla/values/value.js";
 
 import type { Group } from "./group.js";
@@ -54,6 +55,13 @@ export function constantValue(expr: Expr, { evaluator }: Model): Value {
     if (error instanceof InputError) return FAILED;
     throw error;
   }
+}
+
+/** What an assignment of the cfg gives to a name without parameters, or FAILED. */
+export function assignedValue({ name, module }: Assignment, model: Model): Value {
+  const meaning = module ? undefined : model.spec.scope.lookup(name.name);
+  if (meaning?.kind !== "definition" || meaning.definition.params.length > 0) return FAILED;
+  return constantValue({ kind: "call", definition: meaning.definition, args: [], span: name.span }, model);
 }
 
 /** `CHOOSE x \in S : \A y \in S : x <= y` and its like, where the choice is among integers, which no permutation moves. */

@@ -3,6 +3,7 @@
 import { accessSync, constants, mkdirSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
+import type { StagedFile } from "../../check/tlc/stage.js";
 import type { Candidate } from "../../check/verifier.js";
 import { formatJson } from "../../report/text.js";
 import type { ItfTrace } from "../../results/results.js";
@@ -64,12 +65,16 @@ export function requireOwn(folder: string, files: ReadonlyMap<string, Buffer>, m
   }
 }
 
-/** Writes a folder that stock TLC checks, with a cfg for each instance. Returns the paths. */
-export async function writeFolder(folder: string, instances: readonly FilledModel[]): Promise<string[]> {
+/** Writes a folder that stock TLC checks, with a cfg for each instance, and `more` files. Returns the paths. */
+export async function writeFolder(
+  folder: string,
+  instances: readonly FilledModel[],
+  more: readonly StagedFile[] = [],
+): Promise<string[]> {
   const { checkOf, stage } = await import("../../check/tlc/stage.js");
   const checks = instances.map(({ model, candidate }) => checkOf(model, candidate.fillings));
   const { files } = stage(checks, instances[0].candidate.sources());
-  const contents = new Map(files.map(({ name, text, origin }) => [name, bytesOf(text, origin)]));
+  const contents = new Map([...files, ...more].map(({ name, text, origin }) => [name, bytesOf(text, origin)]));
   requireOwn(
     folder,
     contents,

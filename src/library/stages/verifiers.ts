@@ -1,11 +1,12 @@
 /** Chooses the checker of a model, and says what it checked. */
+
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { EmbeddedVerifier } from "../../check/embedded.js";
 import type { Verdict, Verifier } from "../../check/verifier.js";
 import type { Verification } from "../../results/results.js";
 import type { Model } from "../../tla/model/model.js";
-import { textOf } from "../../tla/source.js";
+import { constantsText } from "../../tla/syntax/config/config.js";
 import type { RunOptions } from "../options.js";
 import type { JobContext } from "./context.js";
 
@@ -37,17 +38,5 @@ export function pollerOf({ name, model }: Verifier, context: JobContext): (state
 }
 
 export function verificationOf({ name, model }: Verifier, { distinctStates }: Verdict): Verification {
-  return { checker: name, config: configNameOf(model), constants: constantsOf(model), distinctStates };
-}
-
-/** Leaves out `a = a`, which only declares a model value. */
-function constantsOf({ spec }: Model): string[] {
-  return spec.config.assignments.flatMap((assignment) => {
-    const { name } = assignment.name;
-    if (assignment.kind === "override") return `${name} <- ${assignment.replacement.name}`;
-    const [value, ...args] = [assignment.value, ...assignment.args].map(({ span }) =>
-      textOf(span).replace(/\s+/g, " "),
-    );
-    return value === name ? [] : `${name}${args.length === 0 ? "" : `(${args.join(", ")})`} = ${value}`;
-  });
+  return { checker: name, config: configNameOf(model), constants: constantsText(model.spec.config), distinctStates };
 }

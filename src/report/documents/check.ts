@@ -16,7 +16,7 @@ import {
   traced,
   verdict,
 } from "../document.js";
-import { counted } from "../text.js";
+import { counted, listOf } from "../text.js";
 import { alarm, effort, stepCount, verified, violationText } from "./evidence.js";
 
 type Attacker = NonNullable<AttackAnswer["attacker"]>;
@@ -111,10 +111,6 @@ function scopeOf({ faults, limit, asTofu, targets = [] }: Attacker, oneByOne: bo
     name + (capacity === undefined ? "" : ` (capacity ${capacity})`);
   const [kinds, channels] = [listOf(faults, oneByOne ? "or" : "and"), listOf(targets.map(channel), "and")];
   return `${kinds} on ${channels}, ${oneByOne ? "up to" : "with"} limit ${limit}${asTofu ? ", as Tofu does it" : ""}.`;
-}
-
-function listOf(items: readonly string[], conjunction: string): string {
-  return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
 }
 
 function matrixOf(

@@ -1,6 +1,7 @@
 /** The document of each kind of result. */
 
 import type { AttackAnswer } from "../../results/attack.js";
+import type { ProofAnswer } from "../../results/proof.js";
 import type { RepairAnswer } from "../../results/repair.js";
 import type {
   Failed,
@@ -16,10 +17,11 @@ import { counted } from "../text.js";
 import { attackDocument, checkDocument } from "./check.js";
 import { effortText } from "./evidence.js";
 import { stallOf } from "./intent.js";
+import { proofDocument } from "./proof.js";
 import { repairDocument } from "./repair.js";
 import { solvedDocument, unrealizableDocument } from "./synthesis.js";
 
-export type Answer = AttackAnswer | SynthesisAnswer | RepairAnswer | GrammarAnswer | TranslationAnswer;
+export type Answer = AttackAnswer | SynthesisAnswer | RepairAnswer | ProofAnswer | GrammarAnswer | TranslationAnswer;
 
 /** What `tlc` found or installed. */
 export interface ToolFacts {
@@ -37,6 +39,7 @@ export function documentOf(result: Result | ToolFacts, command: string): Blocks 
     "answer" in result &&
     result.answer &&
     onPage(section("The answer that came first", documentOf(result.answer, command)));
+  if ("leftOut" in result) return proofDocument(result);
   switch (result.status) {
     case "limit": {
       const { limit, answer, stats, distinctStates } = result;

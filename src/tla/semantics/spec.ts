@@ -128,7 +128,7 @@ function targetsOf({ name, module, kind }: Assignment, root: Scope, linker: Link
  * TLC overrides what an INSTANCE exports, and leaves the module's own uses as they are (tlaplus/tlaplus#792). If the
  * definition has an infinite set, those are what the override is for.
  */
-function isEndless({ body }: Definition): boolean {
+export function isEndless({ body }: Definition): boolean {
   const isInfinite = ({ lazySet, total }: Operator) => lazySet && !total;
   return [...reachableNodes([body])].some(
     (it) => it.kind === "unsupported" || (it.kind === "builtin" && isInfinite(operatorOf(it.name))),

@@ -1,5 +1,7 @@
 /** A TLC configuration file as it was written. */
+
 import type { Source } from "../../source.js";
+import { textOf } from "../../source.js";
 import type { Expr, Name } from "../ast.js";
 
 /** `c = v`, `f(a, b) = v`, `c <- Op`, each with an optional `[Module]`. A name in `value` or `args` is a model value. */
@@ -29,4 +31,16 @@ export interface Config {
 export function isPlainValue(value: Expr): boolean {
   if (value.kind === "set") return value.items.every(isPlainValue);
   return value.kind === "name" ? value.args.length === 0 : value.kind === "number" || value.kind === "string";
+}
+
+export function assignmentText(assignment: Assignment): string {
+  const { name } = assignment.name;
+  if (assignment.kind === "override") return `${name} <- ${assignment.replacement.name}`;
+  const [value, ...args] = [assignment.value, ...assignment.args].map(({ span }) => textOf(span).replace(/\s+/g, " "));
+  return `${name}${args.length === 0 ? "" : `(${args.join(", ")})`} = ${value}`;
+}
+
+/** Leaves out `a = a`, which only declares a model value. */
+export function constantsText({ assignments }: Config): string[] {
+  return assignments.map(assignmentText).filter((text) => !/^(\w+) = \1$/.test(text));
 }

@@ -1,7 +1,8 @@
 /** Changes the text of a cfg so that what is kept stays in its place. */
+
 import type { Source, Span } from "../../source.js";
 import { spanning, tokenize } from "../parse/tokens.js";
-import type { Config } from "./config.js";
+import type { Assignment, Config } from "./config.js";
 
 /** Each of the keywords, with as many of the tokens after it as `lengths` says. */
 export function sectionsOf({ source }: Config, lengths: Readonly<Record<string, number>>): Span[] {
@@ -18,4 +19,11 @@ export function editedConfig({ source }: Config, dropped: readonly Span[], lines
     for (let i = start; i < end; i++) characters[i] = characters[i].replace(/\S/, " ");
   }
   return { ...source, text: `${characters.join("")}\n${lines.join("\n")}\n` };
+}
+
+export function spanOfAssignment(assignment: Assignment): Span {
+  return {
+    ...assignment.name.span,
+    end: (assignment.kind === "value" ? assignment.value : assignment.replacement).span.end,
+  };
 }
