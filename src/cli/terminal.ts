@@ -2,11 +2,12 @@
 
 import type { createLogUpdate } from "log-update";
 import picocolors from "picocolors";
+import { quote } from "shell-quote";
 import type { Controls } from "../library/options.js";
 import { failureOf, type Halt, haltOf } from "../library/protocol.js";
 import { type Limits, limitReached } from "../library/resources.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
-import { line, lines } from "../report/document.js";
+import { faint, line, lines } from "../report/document.js";
 import { verified } from "../report/documents/evidence.js";
 import { type Answer, documentOf, type Result } from "../report/documents/result.js";
 import type { Reportable } from "../report/html/page.js";
@@ -20,6 +21,8 @@ import type { ReportArguments, ReportFile } from "./report-file.js";
 export interface OutputArguments extends ReportArguments {
   readonly json: boolean;
   readonly write?: boolean;
+  readonly config?: string;
+  readonly lib?: readonly string[];
   readonly timeout?: number;
   readonly "max-memory"?: number;
 }
@@ -95,6 +98,9 @@ export class Terminal {
       const sequel = lines(
         writtenFiles(result.written).map((file) => line(`Wrote ${file}`)),
         verified("Confirmed", confirmations),
+        (result.status === "solved" || result.status === "repaired") &&
+          !result.proof &&
+          faint(`To prove it for all instances: ${provingCommand(argv)}`),
       );
       terminal.answer((colors) => formatDocument(sequel, colors));
     } else if (result.answer !== undefined && shown === undefined) {
@@ -198,6 +204,11 @@ export class Terminal {
       return undefined;
     }
   }
+}
+
+function provingCommand({ spec = "", config, lib, write }: OutputArguments): string {
+  const afterWriting = ["prove", spec, ...(config ? ["--config", config] : []), ...(lib ? ["--lib", ...lib] : [])];
+  return `scythe ${quote(write ? afterWriting : [...process.argv.slice(2), "--prove"])}`;
 }
 
 /** The queries of a proof are named by their folder. */

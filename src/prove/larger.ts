@@ -7,7 +7,7 @@ import { InputError, LimitError } from "../tla/diagnostic.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Config } from "../tla/syntax/config/config.js";
-import { editedConfig, spanOfAssignment } from "../tla/syntax/config/edit.js";
+import { editedConfig, sectionsOf, spanOfAssignment } from "../tla/syntax/config/edit.js";
 import { parseConfig } from "../tla/syntax/config/parse.js";
 import { atomsWithin, isStringAtom, literalType } from "../tla/types/type.js";
 import { inspect } from "../tla/values/inspect.js";
@@ -81,11 +81,12 @@ export async function violationBeyond(
     tried.add(own.source.text);
     try {
       const model = buildModel(resolveSpec(modules, own));
-      const verdict = await new EmbeddedVerifier(model).verify(asWritten(model), {
-        bound: { states, values: 50 * states },
-        poll: (count) => poll(model, count),
-      });
-      if (verdict.status === "violated" && verdict.violation.kind !== "assumption") return { model, verdict };
+      const options = { bound: { states, values: 50 * states }, poll: (count: number) => poll(model, count) };
+      const verify = (effort?: number) => new EmbeddedVerifier(model).verify(asWritten(model), { ...options, effort });
+      const hunted = await verify(Infinity);
+      if (hunted.status !== "violated" || hunted.violation.kind === "assumption") continue;
+      const shortest = await verify();
+      return { model, verdict: shortest.status === "violated" ? shortest : hunted };
     } catch (error) {
       if (!(error instanceof InputError || (error instanceof LimitError && error.limit === "set-size"))) throw error;
     }
@@ -147,6 +148,7 @@ function numbersOf({ instance }: Posed): [string, (raise: (n: number) => number)
   });
 }
 
+/** SYMMETRY goes, as the permutations of eight nodes cost more than they save in so short a search. */
 function changed(config: Config, changes: Changes, isUnconstrained = false): Config {
   const dropped = config.assignments
     .filter(({ name, module }) => !module && changes.has(name.name))
@@ -157,7 +159,7 @@ function changed(config: Config, changes: Changes, isUnconstrained = false): Con
   return parseConfig(
     editedConfig(
       config,
-      [...dropped, ...constraints],
+      [...dropped, ...constraints, ...sectionsOf(config, { SYMMETRY: 1 })],
       [...changes].map(([name, text]) => `CONSTANT ${name} = ${text}`),
     ),
   );

@@ -2,12 +2,7 @@
 
 import { cached } from "../tla/cached.js";
 import type { System, Transition } from "./encode/system.js";
-import type { Instance } from "./finite/instance.js";
 import { type Hypothesis, type Inference, type Obligation, obligationsOf } from "./infer/inference.js";
-import type { Clause } from "./logic/clause.js";
-import { formulaOf } from "./logic/clause.js";
-import { BOOL } from "./logic/sorts.js";
-import { and, applied, conjunctsIn, less, not, numeral, TRUTH } from "./logic/terms.js";
 import type { Discharged, Prover } from "./smt/confirm.js";
 import type { FormulaPrinter } from "./text/formulas.js";
 
@@ -25,14 +20,11 @@ interface Stated extends Hypothesis {
 }
 
 export class ProofBuilder {
-  private bounds?: Stated[];
-
   /** `conditions` are all that may be used, the strongest first. */
   constructor(
     private readonly system: System,
     private readonly prover: Prover,
     private readonly printer: FormulaPrinter,
-    private readonly instance: Instance,
     private readonly conditions: readonly Hypothesis[],
   ) {}
 
@@ -67,7 +59,7 @@ export class ProofBuilder {
     return { system, hypotheses: [...used].filter((it) => it !== undefined), steps };
   }
 
-  /** With what it rested on in the finite instances; else with all lemmas and the bounds; else with the conditions too. */
+  /** With what it rested on in the finite instances; else with all lemmas, and the conditions that it cannot do without. */
   private discharged(
     obligation: Obligation,
     support: readonly Stated[],
@@ -76,42 +68,18 @@ export class ProofBuilder {
     const { prover, conditions } = this;
     const direct = prover.discharge(obligation, support);
     if (direct) return direct;
-    const lemmas = [...new Set([...support, ...all, ...this.lowerBounds()])];
-    let step = prover.discharge(obligation, [...new Set([...lemmas, ...conditions])]);
-    for (const condition of conditions) {
-      if (all.includes(condition) || !step?.hypotheses.includes(condition)) continue;
-      const others = [...new Set([...lemmas, ...step.hypotheses, ...conditions.slice(conditions.indexOf(condition))])];
-      step =
-        prover.discharge(
-          obligation,
-          others.filter((it) => it !== condition),
-        ) ?? step;
+    const lemmas = [...new Set([...support, ...all])];
+    const attempt = (offered: readonly Stated[]) => {
+      const step = prover.discharge(obligation, offered);
+      return step && prover.narrowed(step);
+    };
+    let spare = conditions.filter((it) => !lemmas.includes(it));
+    let step = attempt([...lemmas, ...spare]);
+    for (const condition of spare) {
+      const others = spare.filter((it) => it !== condition);
+      const without = step?.hypotheses.includes(condition) ? attempt([...lemmas, ...others]) : step;
+      if (without) [step, spare] = [without, others];
     }
     return step;
-  }
-
-  /** A finite instance has no numbers below its least, so it never asks for such lemmas. These are the ones that are inductive together. */
-  private lowerBounds(): Stated[] {
-    if (this.bounds) return this.bounds;
-    const { system, instance, prover } = this;
-    const clauses = system.symbols.flatMap((symbol): Clause[] => {
-      const [term, presence] = [applied(symbol, symbol.params), system.presenceOf(symbol)];
-      const numbers = (symbol.role !== "state" ? [] : symbol.result === BOOL ? symbol.params : [term]).filter(
-        ({ sort }) => sort.kind === "int",
-      );
-      const premises = conjunctsIn(and(presence, symbol.result === BOOL ? term : TRUTH));
-      return numbers.map((it) => ({ premises, conclusions: [not(less(it, numeral(instance.domainOf(it.sort)[0])))] }));
-    });
-    const isInductive = (claim: Stated, among: readonly Stated[]) =>
-      obligationsOf(system, claim).every((it) => prover.discharge(it, [...among, ...this.conditions]));
-    let bounds = clauses
-      .filter((it) => this.printer.isPrintable(formulaOf(it)))
-      .map((clause) => this.stated({ kind: "lemma", formula: formulaOf(clause), clause, cost: 0 }));
-    for (let count = -1; count !== bounds.length; ) {
-      count = bounds.length;
-      bounds = bounds.filter((it, _, among) => isInductive(it, among));
-    }
-    this.bounds = bounds;
-    return bounds;
   }
 }

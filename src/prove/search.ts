@@ -7,7 +7,6 @@ import { type Bits, Instance, type Size } from "./finite/instance.js";
 import { type Atom, mineAtoms } from "./infer/atoms.js";
 import { type Hypothesis, hypothesis, Inference, type InferenceLimits, type Obligation } from "./infer/inference.js";
 import { SampledInstance } from "./infer/sampled.js";
-import type { Clause } from "./logic/clause.js";
 import { subterms } from "./logic/walk.js";
 import { type Proof, ProofBuilder } from "./proof.js";
 import { Prover } from "./smt/confirm.js";
@@ -42,7 +41,7 @@ export class ProofSearch {
   private assumed: Hypothesis[];
   private readonly sampled = new Map<string, SampledInstance | undefined>();
   private readonly random = new Random(1);
-  private readonly prover: Prover;
+  private readonly builder: ProofBuilder;
 
   constructor(
     private readonly system: System,
@@ -55,8 +54,7 @@ export class ProofSearch {
     this.assumed = this.conditions.filter(({ formula }) =>
       subterms([formula]).some(({ sort }) => sort.kind === "subsets"),
     );
-    (globalThis as any).show = (c: Clause) => printer.clause(c);
-    this.prover = new Prover(system, z3, poll);
+    this.builder = new ProofBuilder(system, new Prover(system, z3, poll), printer, this.conditions);
   }
 
   run(stage: (typeof STAGES)[number]): Proof | Impasse {
@@ -82,7 +80,6 @@ export class ProofSearch {
     const { system, goals } = this;
     const inference = new Inference(system, goals, this.assumed, limits, this.poll);
     const added = new Set<SampledInstance>();
-    let builder: ProofBuilder | undefined;
     let impasse: Impasse = { reason: "size" };
     for (const { sampled, solved } of ladderOf(system)) {
       for (const where of [...solved, ...sampled].flatMap((size) => this.sample(size, added.size === 0) ?? [])) {
@@ -92,22 +89,6 @@ export class ProofSearch {
         const at = states.findIndex(Boolean);
         if (at >= 0) return { reason: "reached", claim: goals[at], instance, state: states[at] };
         where.useAtoms(atoms);
-        if (process.env.DBG)
-          process._rawDebug(
-            process.uptime().toFixed(1),
-            "instance",
-            [...instance.size.members.values()],
-            instance.size.numbers,
-            "bits",
-            instance.bits.length,
-            "samples",
-            samples.count,
-            "atoms",
-            atoms.length,
-            where.grounding.wires.length,
-            "gates",
-            instance.circuit.gates.length,
-          );
         inference.add(where);
         added.add(where);
       }
@@ -115,9 +96,8 @@ export class ProofSearch {
       if (wanted.length === 0) continue;
       const obstacle = inference.strengthen(wanted);
       if (obstacle) return { ...obstacle, reason: "induction", instance: obstacle.where.instance };
-      builder ??= new ProofBuilder(system, this.prover, this.printer, wanted[0].instance, this.conditions);
-      if (process.env.DBG) process._rawDebug(process.uptime().toFixed(1), "inductive", inference.needed.length);
-      const outcome = builder.confirm(inference);
+      inference.minimise();
+      const outcome = this.builder.confirm(inference);
       if ("steps" in outcome) return outcome;
       impasse = { ...outcome, reason: "unconfirmed" };
     }
@@ -126,7 +106,7 @@ export class ProofSearch {
 
   /** Nothing if it is too large, or the premises leave it no state. */
   private sample(size: Size, isFirst: boolean): SampledInstance | undefined {
-    const key = `${[...size.members.values()]} ${size.numbers}`;
+    const key = `${[...size.members.values()]} ${size.numbers} ${size.below}`;
     if (!this.sampled.has(key)) {
       const kind = isFirst ? "first" : "other";
       const instance = Instance.within(MAX_GROUND[kind], this.system, size);
@@ -142,18 +122,29 @@ function ladderOf({ vocabulary, symbols }: System): { solved: Size[]; sampled: S
   const hasNumbers = symbols.some(({ params, result }) =>
     [result, ...params.map(({ sort }) => sort)].some(({ kind }) => kind === "int"),
   );
-  const size = (members: (own: number) => number, numbers: number): Size => ({
+  const size = (members: (own: number) => number, numbers: number, below = false): Size => ({
     members: new Map(
       vocabulary.sorts.map((sort) => [sort, members(sort.kind === "constant" ? sort.members.length : 0)]),
     ),
     numbers: hasNumbers ? numbers : 0,
+    below: hasNumbers && below,
   });
   const usual = (own: number) => Math.min(Math.max(own, 2), 3);
-  const [wider, larger] = [size(usual, 4), size((own) => usual(own) + 1, 3)];
   return [
-    { solved: [size(usual, 3), size(() => 2, 3), size(() => 1, 3)], sampled: [wider, larger] },
-    { solved: [wider, size(() => 3, 3), size((own) => Math.min(own, 5), 3)], sampled: [] },
-    { solved: [larger, size(() => 2, 5)], sampled: [] },
+    {
+      solved: [size(usual, 3), size(() => 2, 3, true), size(() => 1, 3), size(usual, 4)],
+      sampled: [size(usual, 5), size((own) => usual(own) + 1, 4)],
+    },
+    {
+      solved: [
+        size(() => 3, 3),
+        size((own) => Math.min(own, 5), 3),
+        size((own) => usual(own) + 1, 3),
+        size(() => 2, 5),
+        size(usual, 3, true),
+      ],
+      sampled: [],
+    },
     { solved: [size(() => 4, 4), size((own) => usual(own) + 2, 3)], sampled: [] },
   ];
 }

@@ -2,6 +2,7 @@
 
 import type { Diagnostic } from "../tla/diagnostic.js";
 import type { AssumedRoles, DistinguishingRun, ExampleRun, NeighbourCheck } from "./intent.js";
+import type { ProofResult } from "./proof.js";
 import type {
   Counterexample,
   Evidence,
@@ -107,12 +108,14 @@ export type RepairAnswer = Evidence & {
 } & (
     | (Repair & {
         readonly status: "repaired";
+        /** With `prove`: the attempt to prove this answer. */
+        readonly proof?: ProofResult;
         /** With `solutions`: each has a state graph of its own. The best is first, and is the one above. */
         readonly solutions?: readonly RepairSolution[];
         /** Without `solutions`: others that are nearly as good. */
         readonly alternatives?: readonly RepairSolution[];
       })
-    | { readonly status: "already-correct" }
+    | { readonly status: "already-correct"; readonly proof?: ProofResult }
     | {
         readonly status: "not-found";
         /** Most suspect first. */

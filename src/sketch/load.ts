@@ -197,9 +197,10 @@ function readRequests({
     const hint = "Declare a CONSTANT and use it in an action, or cut a hole with `at` in holes.json.";
     throw new InputError("no-holes", "The sketch has no holes.", holes?.file ?? modules.root.name.span, hint);
   }
-  const further = skipExtraChecks
-    ? []
-    : [...(file?.extraChecks ?? []).map((read) => parseConfig(read())), ...extraChecks];
+  const further = [
+    ...((skipExtraChecks ? undefined : file?.extraChecks) ?? []).map((read) => parseConfig(read())),
+    ...extraChecks,
+  ];
   return { requests: withPlaces(requests, modules), file, configs: [config, ...further].map(adapt) };
 }
 

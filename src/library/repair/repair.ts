@@ -1,5 +1,6 @@
 /** `repair`: load, check, search, report, write, confirm. */
 
+import { asWritten } from "../../check/verifier.js";
 import type { Certified, Problem, RepairProgress } from "../../repair/problem.js";
 import { RepairSearch } from "../../repair/search.js";
 import { counted } from "../../report/text.js";
@@ -18,6 +19,7 @@ import { conclude, findingOf, writingOf } from "../stages/conclude.js";
 import { Deadline, type Job, type JobContext } from "../stages/context.js";
 import { extraChecksOf, loadModel, predicateOf } from "../stages/inputs.js";
 import { preflight, requireFiles } from "../stages/preflight.js";
+import { proofOf, withRefutation } from "../stages/prove-answer.js";
 import { passesAsWritten } from "../stages/recheck.js";
 import { configNameOf, verificationOf, verifierFor } from "../stages/verifiers.js";
 import { answerOf, editedFiles, figuresOf } from "./answer.js";
@@ -53,10 +55,20 @@ export const repairJob: Job<"repair"> = async (options, context) => {
 
   const { findings, failure } = await diagnose(problem, models, context);
   const warnings = configWarnings(models[0]);
+  const { config } = models[0].spec;
   if (failure === undefined) {
     const verifiedBy = findings.map(({ verifier, verdict }) => verificationOf(verifier, verdict));
     warnings.push(...findings[0].verdict.warnings);
-    const answer = { status: "already-correct", verifiedBy, warnings, written: [], stats: stats() } as const;
+    const proof = options.prove ? await proofOf(asWritten(models[0]).sources(), config, options, context) : undefined;
+    if (proof?.status === "violated") return repairJob(withRefutation(options, proof.config, config), context);
+    const answer = {
+      status: "already-correct",
+      verifiedBy,
+      warnings,
+      written: [],
+      stats: stats(),
+      ...(proof && { proof }),
+    } as const;
     return finish(answer, [{ checks: findings }], [[], []]);
   }
 
@@ -73,9 +85,14 @@ export const repairJob: Job<"repair"> = async (options, context) => {
     warnings.push(...fairnessAdvice(verdict, model), ...strengthAdvice(model), ...undecidedWarnings(search.progress));
   }
   const answer = answerOf(search, problem, { failure, statesBefore, warnings, stats: stats() }, options);
-  return answer.status === "repaired"
-    ? finish(answer, search.repairs, editedFiles(problem, search.repairs[0]))
-    : answer;
+  if (answer.status !== "repaired") return answer;
+  const [{ checks }] = search.repairs;
+  if (options.prove) context.emit({ kind: "provisional", answer });
+  const proof = options.prove
+    ? await proofOf(asWritten(checks[0].verifier.model).sources(), config, options, context)
+    : undefined;
+  if (proof?.status === "violated") return repairJob(withRefutation(options, proof.config, config), context);
+  return finish({ ...answer, ...(proof && { proof }) }, search.repairs, editedFiles(problem, search.repairs[0]));
 };
 
 function undecidedWarnings({ postponed }: RepairProgress): Diagnostic[] {

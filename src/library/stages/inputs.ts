@@ -83,9 +83,20 @@ export function holesFileOf({ holes, spec }: Pick<SynthesisOptions, "holes" | "s
   return input === undefined ? undefined : sourceOf(input, "holes.json");
 }
 
+/** The cfgs on which an attempt at a proof has refuted earlier answers. */
+export interface Refuted {
+  readonly refutations?: readonly Source[];
+}
+
 /** Those of the options, without those of holes.json. */
-export function extraChecksOf({ extraChecks = [], skipExtraChecks }: SearchOptions): Config[] {
-  return skipExtraChecks ? [] : extraChecks.map((input, i) => parseConfig(sourceOf(input, `Extra${i + 1}.cfg`)));
+export function extraChecksOf({
+  extraChecks = [],
+  skipExtraChecks,
+  refutations = [],
+}: SearchOptions & Refuted): Config[] {
+  return [...(skipExtraChecks ? [] : extraChecks), ...refutations].map((input, i) =>
+    parseConfig(sourceOf(input, `Extra${i + 1}.cfg`)),
+  );
 }
 
 /** As with TLC, `Lock` stands for Lock.tla or Lock.cfg. */

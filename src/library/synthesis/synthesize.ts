@@ -9,6 +9,7 @@ import { conclude, type Finding, writingOf } from "../stages/conclude.js";
 import type { Job, JobContext } from "../stages/context.js";
 import { extraChecksOf, holesFileOf, loadSpec } from "../stages/inputs.js";
 import { preflight, refuseShipped, requireFiles } from "../stages/preflight.js";
+import { proofOf, withRefutation } from "../stages/prove-answer.js";
 import { completionOf, explainGuards, explainUnrealizable, refutationOf, solutionOf } from "./answer.js";
 import { SketchSearch, verifiersOf } from "./search.js";
 
@@ -36,11 +37,14 @@ export const synthesizeJob: Job<"synthesize"> = async (options, context) => {
 
   await search.review();
   const findings = best.map((completion) => findingsOf(completion, search));
-  if (options.explain) emitProvisional();
+  if (options.explain || options.prove) emitProvisional();
+  const { config } = sketch.models[0].spec;
+  const proof = options.prove ? await proofOf(findings[0][0].candidate.sources(), config, options, context) : undefined;
+  if (proof?.status === "violated") return synthesizeJob(withRefutation(options, proof.config, config), context);
   const guards = options.explain && { guards: await explainGuards(search, best[0].terms) };
   const files = [asWritten(sketch.models[0]).sources(), findings[0][0].candidate.sources()] as const;
   const result = await conclude<Solved>(
-    { ...solutionOf(search), ...guards },
+    { ...solutionOf(search), ...guards, ...(proof && { proof }) },
     findings,
     options,
     context,

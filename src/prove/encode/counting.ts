@@ -92,7 +92,17 @@ export class Counting {
       : arithmetic("+", sum(outside), arithmetic("div", sum(inside), numeral(divisor)));
   }
 
-  less(a: Count, b: Count): Term {
+  /** A set whose type allows a value such as Nil beside the members of a constant set owes that it has none, if it is held against another. */
+  less(first: Count, second: Count, owe: (condition: Term) => void): Term {
+    const isShare = [first, second].flatMap(({ inside, outside }) => [...inside.parts, ...outside.parts]).length > 1;
+    const plainSet = (set: SetShape): SetShape => {
+      const own = { ...set, entries: set.entries.filter(({ variables }) => variables.length > 0) };
+      const subsets = isShare ? this.algebra.subsetsFor(own) : undefined;
+      if (subsets) owe(this.algebra.liesIn(set, subsets));
+      return subsets ? own : set;
+    };
+    const plainSum = (sum: Sum): Sum => ({ ...sum, parts: sum.parts.map(([factor, set]) => [factor, plainSet(set)]) });
+    const [a, b] = [first, second].map((it) => ({ ...it, inside: plainSum(it.inside), outside: plainSum(it.outside) }));
     const gap = added(b.outside, scaled(a.outside, -1));
     if (a.divisor !== 1 && b.divisor !== 1) throw new Unencodable("a comparison of two quotients of cardinalities");
     // floor(x / d) < g is x < d * g, and g + floor(x / d) > 0 is x + d * g >= d.

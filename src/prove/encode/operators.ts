@@ -74,7 +74,7 @@ export class Operators {
     const { encoder } = this;
     const [a, b] = [x, y].map((it) => (it.length > 0 ? countIn(it) : undefined));
     return a && b
-      ? encoder.counting.less(a, b)
+      ? encoder.counting.less(a, b, (it) => scene.owe(it, expr.span))
       : less(encoder.integer(x, expr, scene), encoder.integer(y, expr, scene));
   }
 

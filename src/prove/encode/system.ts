@@ -151,7 +151,7 @@ export class System {
       const isInitial = disjunct === undefined;
       const owe = (condition: Term, span: Span) => void debts.push({ condition, span, isInitial });
       const branches = new Splitter(encoder, owe, isInitial ? undefined : (it) => this.valueOf(it)).split(action, name);
-      return branches.map((branch) => ({ ...this.stored(branch, action, owe), disjunct }));
+      return branches.map((branch) => ({ ...this.stored(branch, owe), disjunct }));
     };
     const drafts = [...encoded(init, "Init"), ...disjuncts.flatMap((it, i) => encoded(it, "Next", i))];
     const claims = goals.map(({ name, expr }) => ({
@@ -240,10 +240,10 @@ export class System {
     }
   }
 
-  private stored({ name, params, guard, assigned }: Branch, action: Expr, owe: Scene["owe"]): Draft {
+  private stored({ name, params, guard, assigned }: Branch, owe: Scene["owe"]): Draft {
     const updates = new Map<FunctionSymbol, Term>();
     for (const [variable, layout] of this.layouts) {
-      this.encoder.at(action, () => {
+      this.encoder.at(variable, () => {
         const value = assigned.get(variable) ?? refuse(`a case of ${name} that gives ${variable.name} no value`);
         const store = {
           define: (symbol: FunctionSymbol, it: Term) => updates.set(symbol, it),

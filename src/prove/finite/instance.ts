@@ -14,6 +14,8 @@ export interface Size {
   readonly members: ReadonlyMap<Sort, number>;
   /** How many integers there are, from 0 or 1 on, beside those that the spec writes. */
   readonly numbers: number;
+  /** It has one more below them all, so that a lemma cannot rest on there being none. */
+  readonly below: boolean;
 }
 
 /** One symbol at one tuple of arguments. */
@@ -102,13 +104,15 @@ export class Instance implements Universe {
   };
 
   private numbersOf({ literals, isOrdered }: Dimension): number[] {
-    const { numbers } = this.size;
+    const { numbers, below } = this.size;
     const [least, most] = [Math.min(...literals), Math.max(...literals)];
     if (!isOrdered && literals.size > 0) return [...literals, most + 1].sort((a, b) => a - b);
     const start = literals.has(1) ? 1 : 0;
     const small = [...literals].filter((it) => it <= MAX_FILLED);
     const filled = range(least === 1 ? 1 : 0, Math.max(start + numbers - 1, ...small.map((it) => it + 1)));
-    return [...new Set([...filled, ...literals])].sort((a, b) => a - b);
+    return [...new Set([...filled, ...literals, ...(below ? [Math.min(least, filled[0]) - 1] : [])])].sort(
+      (a, b) => a - b,
+    );
   }
 
   /** Outside the domains a symbol has the first value of its sort, so no set has such a member. */

@@ -5,6 +5,7 @@ import type { Random } from "../../tla/values/random.js";
 import { BOOL, type Sort } from "../logic/sorts.js";
 import { OFF, Simulator } from "./circuit.js";
 import { wireOf } from "./frame.js";
+import type { Cell } from "./instance.js";
 import { type Bits, type Instance, inputsOf, tuplesOf, valuationOf } from "./instance.js";
 import { lowestLane, Samples } from "./samples.js";
 
@@ -134,15 +135,7 @@ export class Sampler {
   /** Visits the steps to states that are not yet seen. A successor's hash comes from the bits that change, without building it. */
   private expand(batch: Int32Array, visit: (lane: number, move: Move, hash: number) => void): void {
     const { keys, width, simulator, instance } = this;
-    for (const cell of instance.choices) {
-      const inputs = inputsOf(cell);
-      const picks = Array.from({ length: 32 }, () => this.random.below(cell.value.length));
-      for (const [i, input] of inputs.entries())
-        simulator.set(
-          input,
-          picks.reduce((word, it, lane) => (it === i ? word | (1 << lane) : word), 0),
-        );
-    }
+    for (const cell of instance.choices) setAtRandom(cell, simulator, this.random);
     const words = simulator.run(instance.bits, batch);
     const flip = (hashes: Int32Array, bit: number, lanes: number) => {
       for (let rest = lanes; rest !== 0; rest &= rest - 1) {
@@ -167,6 +160,16 @@ export class Sampler {
       }
     }
   }
+}
+
+/** Gives the cell a value of its own in each lane. */
+export function setAtRandom(cell: Cell, simulator: Simulator, random: Random): void {
+  const picks = Array.from({ length: 32 }, () => random.below(cell.value.length));
+  for (const [i, input] of inputsOf(cell).entries())
+    simulator.set(
+      input,
+      picks.reduce((word, it, lane) => (it === i ? word | (1 << lane) : word), 0),
+    );
 }
 
 function permutationsOf(items: readonly number[]): number[][] {

@@ -7,13 +7,16 @@ import {
   and,
   applied,
   arithmetic,
+  conjunctsIn,
   eq,
   exists,
   FALSITY,
+  isBinder,
   less,
   not,
   numeral,
   pairing,
+  rebuilt,
   substitute,
   type Term,
   TRUTH,
@@ -60,20 +63,28 @@ export function mineAtoms(system: System, isWide: boolean, isPrintable: (formula
   ];
   const parts = subterms(roots).filter(({ sort, op }) => sort === BOOL && !["and", "or", "not"].includes(op));
   const handles = () => readings().filter(({ term }) => term.sort.kind === "subsets");
+  const stored = system.transitions.flatMap(({ updates }) => [...updates.values()].flatMap(valuesOf));
   const written = [
     ...parts,
     ...system.predicates,
     ...parts.filter(({ op }) => op === "=" || op === "<").map((it) => abstracted(it, ({ op }) => op === "apply").body),
-  ].flatMap((it) => withHandles(it, handles));
-  const weighed = (weight: number, formulas: readonly Term[]) => formulas.map((formula) => ({ formula, weight }));
+  ].flatMap((it) => withHandles(it, stored, handles));
+  const weighed = (weight: number, formulas: readonly Term[]) =>
+    formulas.map((formula) => ({ formula, weight: weight + surchargeOf(formula) }));
   const quorums = quorumFormulas(system, plain, isWide);
   const sorts = new Set([...plain, ...written].flatMap(({ free }) => free.map(({ sort }) => canonical(sort))));
   const all: Atom[] = [
     ...weighed(WEIGHTS.comparison, [...sorts].flatMap(variableComparisons)),
     ...weighed(WEIGHTS.plain, plain),
-    ...weighed(WEIGHTS.written, [...quorums.asked, ...written]),
-    ...weighed(WEIGHTS.invented, [...quorums.invented, ...(isWide ? successors([...sorts], readings, roots) : [])]),
-    ...facts.flatMap(projections).map((formula) => ({ formula, weight: WEIGHTS.invented, isProjection: true })),
+    ...weighed(
+      WEIGHTS.written,
+      [...quorums.asked, ...written].map((it) => guarded(it, system)),
+    ),
+    ...weighed(WEIGHTS.invented, [
+      ...quorums.invented.map((it) => guarded(it, system)),
+      ...(isWide ? successors([...sorts], readings, roots) : []),
+    ]),
+    ...weighed(WEIGHTS.invented, facts.flatMap(projections)),
   ];
   const isStored = (sort: Sort) =>
     system.symbols.some(({ role, params }) => role === "state" && params.some((it) => it.sort === sort));
@@ -86,8 +97,26 @@ export function mineAtoms(system: System, isWide: boolean, isPrintable: (formula
       formula.free.every(({ sort }) => sort.kind !== "subsets" || isStored(sort));
     if (seen.has(key) || !isPlain || formula === TRUTH || formula === FALSITY || !isPrintable(formula)) return [];
     seen.add(key).add(patternOf(not(formula), formula.free));
-    return { ...atom, formula };
+    return {
+      ...atom,
+      formula,
+      isProjection:
+        formula.op === "exists" &&
+        formula.args[0].sort.kind !== "subsets" &&
+        !subterms([formula]).some(({ op }) => op === "forall" || op === "or"),
+    };
   });
+}
+
+/** Each quantifier after those of a quorum formula costs more, and so does an order against a number or a bound, which is mostly true by accident. */
+function surchargeOf(formula: Term): number {
+  const count = (term: Term): number =>
+    term.args.reduce((sum, it) => sum + count(it), +(term.op === "forall" || term.op === "exists"));
+  const isAgainstNumber = ({ op, args }: Term) =>
+    (op === "<" || op === "=") &&
+    args.some((it) => it.op === "number" || it.symbol?.role === "constant") &&
+    args.some(({ sort }) => sort.kind === "int" && canonical(sort).isOrdered);
+  return Math.max(0, count(formula) - 2) + +conjunctsIn(formula).slice(-1).some(isAgainstNumber);
 }
 
 function factsAbout({ term, presence }: Reading, system: System): Term[] {
@@ -148,12 +177,32 @@ function projections(fact: Term): Term[] {
   return subsets.slice(1).map((hidden) => exists(hidden, fact));
 }
 
-/** A set that a step chooses is, in a lemma, one that the state holds. */
-function withHandles(formula: Term, handles: () => Reading[]): Term[] {
+function valuesOf(term: Term): Term[] {
+  return term.op === "ite" ? term.args.slice(1).flatMap(valuesOf) : [term];
+}
+
+/** A set that a step chooses and stores is, in a lemma, one that the state holds. */
+function withHandles(formula: Term, stored: readonly Term[], handles: () => Reading[]): Term[] {
   const set = formula.free.find(({ sort }) => sort.kind === "subsets");
-  if (set === undefined) return [formula];
+  if (set === undefined || !stored.includes(set)) return [formula];
   const own = handles().filter(({ term }) => term.sort === set.sort);
   return own.flatMap(({ term, presence }) =>
-    withHandles(and(presence, substitute(formula, pairing([set], [term]))), handles),
+    withHandles(and(presence, substitute(formula, pairing([set], [term]))), stored, handles),
   );
+}
+
+/** A part of the spec's text may owe its value to what stood before it, as `log[i]` does to `i <= Len(log)`. It gets that back. */
+function guarded(formula: Term, system: System, known: readonly Term[] = []): Term {
+  const { op, args } = formula;
+  if (op === "forall" || op === "exists") return rebuilt(formula, [args[0], guarded(args[1], system, known)]);
+  if (op === "or" || op === "not") return not(guarded(not(formula), system, known));
+  if (op === "and") return and(...args.map((it, i) => guarded(it, system, [...known, ...args.slice(0, i)])));
+  const needs = (term: Term): readonly Term[] => {
+    const own = term.symbol
+      ? conjunctsIn(substitute(system.presenceOf(term.symbol), pairing(term.symbol.params, term.args)))
+      : [];
+    // An IF of the spec guards its own branches.
+    return term.op === "ite" || isBinder(term.op) ? [] : [...term.args.flatMap(needs), ...own];
+  };
+  return and(...needs(formula).filter((it) => !known.includes(it)), formula);
 }

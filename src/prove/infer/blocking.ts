@@ -3,8 +3,7 @@
 import type { Bits } from "../finite/instance.js";
 import { lowestLane, type Samples } from "../finite/samples.js";
 import type { Clause } from "../logic/clause.js";
-import type { FunctionSymbol } from "../logic/sorts.js";
-import { symbolsIn } from "../logic/walk.js";
+import type { Atom } from "./atoms.js";
 import type { Element, Fact, Grounding } from "./diagram.js";
 import { cheapestHittingSet } from "./hitting-set.js";
 
@@ -116,26 +115,25 @@ export class TruthTable {
   }
 }
 
+/** By how much the price of an atom may rise for a stronger clause. */
+const MAX_RISE = 2;
+
 const NONE = new Int32Array(0);
 
 export interface BlockingLimits {
-  /** An atom costs twice its weight, and a variable 1. */
+  /** The most that the prices of the atoms may come to, with 1 for each variable. */
   readonly budget: number;
   readonly effort: number;
 }
 
-/** An atom that reads a part of the state outside `slice` costs more. */
 export function blockingClause(
   state: Bits,
   grounding: Grounding,
   tables: readonly TruthTable[],
-  slice: ReadonlySet<FunctionSymbol>,
+  priceOf: (atom: Atom) => number,
   { budget, effort }: BlockingLimits,
-): (Clause & { readonly cost: number }) | undefined {
-  const prices = grounding.atoms.map(
-    ({ formula, weight }) =>
-      2 * (weight + +[...symbolsIn(formula)].some((it) => it.role === "state" && !slice.has(it))),
-  );
+): (Clause & { readonly cost: number; readonly atoms: readonly Atom[] }) | undefined {
+  const prices = grounding.atoms.map(priceOf);
   const { elements, facts: unsorted } = grounding.diagramOf(state);
   const facts = unsorted.toSorted((a, b) => prices[a.atom] - prices[b.atom]);
   const missed = (chosen: readonly number[]) => {
@@ -151,11 +149,25 @@ export function blockingClause(
     budget,
     effort,
   );
-  const side = (isTrue: boolean) =>
-    chosen
-      ?.toSorted((a, b) => costs[b] - costs[a])
-      .flatMap((it) => (facts[it].isTrue === isTrue ? facts[it].formula : [])) ?? [];
-  return (
-    chosen && { premises: side(true), conclusions: side(false), cost: chosen.reduce((sum, it) => sum + costs[it], 0) }
-  );
+  if (chosen === undefined) return undefined;
+  // The cheapest clause may be a special case, with `=` where `<=` would do. A weaker fact in its place makes it say more.
+  const wireOf = (it: number) => facts[it].wire ^ +!facts[it].isTrue;
+  for (const [at, first] of chosen.entries()) {
+    const own = new Set(chosen.flatMap((it) => facts[it].elements));
+    for (const [other, fact] of facts.entries()) {
+      const isWeaker =
+        costs[other] <= costs[first] + MAX_RISE &&
+        fact.elements.every((it) => own.has(it)) &&
+        grounding.isStronger(wireOf(chosen[at]), wireOf(other));
+      if (isWeaker && missed(chosen.with(at, other)) === undefined) chosen[at] = other;
+    }
+  }
+  const kept = [...new Set(chosen)].sort((a, b) => costs[b] - costs[a]);
+  const side = (isTrue: boolean) => kept.flatMap((it) => (facts[it].isTrue === isTrue ? facts[it].formula : []));
+  return {
+    premises: side(true),
+    conclusions: side(false),
+    atoms: kept.map((it) => grounding.atoms[facts[it].atom]),
+    cost: kept.reduce((sum, it) => sum + costs[it], 0),
+  };
 }

@@ -5,8 +5,10 @@
 
 import type { Literal } from "../../sat/literal.js";
 import { cached } from "../../tla/cached.js";
+import { Random } from "../../tla/values/random.js";
 import { Simulator } from "../finite/circuit.js";
 import { type Bits, type Instance, tuplesOf, valuationOf } from "../finite/instance.js";
+import { setAtRandom } from "../finite/sampler.js";
 import { canonical, type Sort } from "../logic/sorts.js";
 import { FALSITY, pairing, substitute, type Term, TRUTH, variable } from "../logic/terms.js";
 import type { Atom } from "./atoms.js";
@@ -27,6 +29,8 @@ export interface Element {
   readonly index: number;
 }
 
+const ARBITRARY_STATES = 1024;
+
 /** All atoms at all arguments, in one instance. */
 export class Grounding {
   /** Those of one atom lie together, its last variable varying fastest. */
@@ -34,6 +38,7 @@ export class Grounding {
   /** By atom: where its wires start, and how far apart those of each variable's values are. */
   readonly layouts: readonly { readonly start: number; readonly strides: readonly number[] }[];
   readonly simulator: Simulator;
+  private signatures?: Int32Array[];
   private diagram?: { elements: Element[]; facts: Fact[] };
 
   constructor(
@@ -60,6 +65,25 @@ export class Grounding {
       elements: this.diagram.elements,
       facts: facts.filter(({ atom, isTrue }) => !isTrue || !this.atoms[atom].isProjection),
     };
+  }
+
+  /** Whether the first wire seems to imply the second, and not the other way round, by some arbitrary states. */
+  isStronger(first: Literal, second: Literal): boolean {
+    this.signatures ??= this.arbitraryWords();
+    const { signatures } = this;
+    return (
+      signatures.every((words) => (words[first] & ~words[second]) === 0) &&
+      signatures.some((words) => words[first] !== words[second])
+    );
+  }
+
+  private arbitraryWords(): Int32Array[] {
+    const { instance, simulator } = this;
+    const random = new Random(1);
+    return Array.from({ length: ARBITRARY_STATES / 32 }, () => {
+      for (const cell of instance.cells) setAtRandom(cell, simulator, random);
+      return simulator.run([], []).slice();
+    });
   }
 
   private allFacts(): { elements: Element[]; facts: Fact[] } {

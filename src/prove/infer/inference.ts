@@ -7,6 +7,7 @@ import type { Samples } from "../finite/samples.js";
 import { type Clause, formulaOf } from "../logic/clause.js";
 import { FALSITY, type Term } from "../logic/terms.js";
 import { symbolsIn } from "../logic/walk.js";
+import type { Atom } from "./atoms.js";
 import { type BlockingLimits, blockingClause } from "./blocking.js";
 import type { SampledInstance } from "./sampled.js";
 
@@ -15,7 +16,7 @@ export interface Hypothesis {
   readonly kind: "goal" | "lemma" | "condition";
   readonly formula: Term;
   readonly text?: string;
-  readonly clause?: Clause;
+  readonly clause?: Clause & { readonly atoms?: readonly Atom[] };
   readonly cost: number;
 }
 
@@ -54,6 +55,8 @@ export class Inference {
   private readonly supports = new Map<SampledInstance, Map<string, readonly Hypothesis[]>>();
   /** Every lemma is true in the samples of all of them. */
   private readonly instances: SampledInstance[] = [];
+  /** By atom: how many lemmas that had it were refuted. */
+  private readonly setbacks = new Map<Atom, number>();
   private rounds = 0;
 
   constructor(
@@ -95,44 +98,96 @@ export class Inference {
       const isOpen = (where: SampledInstance) => (it: Obligation) => !this.supports.get(where)?.has(this.keyOf(it));
       const where = [...this.supports.keys()].find((it) => obligations.some(isOpen(it)));
       if (where === undefined) return undefined;
-      const obstacle = this.discharge(obligations.find(isOpen(where)) as Obligation, where, claims);
+      const obstacle = this.discharge(obligations.find(isOpen(where)) as Obligation, where);
       if (obstacle) return obstacle;
     }
+  }
+
+  /** Drops each lemma, the dearest first, that the others can do without. */
+  minimise(): void {
+    for (const spare of this.needed.filter(({ kind }) => kind === "lemma").sort((a, b) => b.cost - a.cost)) {
+      const { needed } = this;
+      this.dispense(
+        spare,
+        this.pool.filter((it) => it.kind === "condition" || needed.includes(it)),
+      );
+    }
+  }
+
+  /** Has all that rests on a lemma rest on some of the `others`, if it can. */
+  private dispense(spare: Hypothesis, others: readonly Hypothesis[]): boolean {
+    const needed = this.needed.filter((it) => it !== spare);
+    const obligations = [undefined, ...needed.filter(({ kind }) => kind !== "condition")].flatMap((it) =>
+      obligationsOf(this.system, it),
+    );
+    const rest = others.filter((it) => it !== spare);
+    const changes: (() => void)[] = [];
+    const isSpare = [...this.supports].every(([where, supports]) =>
+      obligations.every((it) => {
+        if (!supports.get(this.keyOf(it))?.includes(spare)) return true;
+        const answer = this.supportAmong(it, where, rest, needed);
+        if (answer.kind === "holds") changes.push(() => supports.set(this.keyOf(it), answer.support));
+        return answer.kind === "holds";
+      }),
+    );
+    if (isSpare) for (const change of changes) change();
+    return isSpare;
   }
 
   private keyOf({ claim, transition }: Obligation): string {
     return `${claim?.formula.id} ${this.system.transitions.indexOf(transition)}`;
   }
 
-  /** Finds its support, or learns from one counterexample. */
-  private discharge(
+  private ask({ claim, transition }: Obligation, where: SampledInstance, assumed: readonly Hypothesis[]) {
+    this.poll();
+    const solver = where.solverOf(transition);
+    const wires = assumed.map(({ formula }) => where.instance.now.formula(formula));
+    const broken = claim ? solver.step.next.formula(claim.formula) ^ 1 : ON;
+    const answer = solver.solve([broken, ...wires], MAX_CONFLICTS, where.anySample());
+    return answer.kind === "holds"
+      ? { kind: answer.kind, support: assumed.filter((_, i) => answer.core.includes(wires[i])) }
+      : answer;
+  }
+
+  /** A support with as few lemmas beside the `needed` as it can have, or a counterexample. */
+  private supportAmong(
     obligation: Obligation,
     where: SampledInstance,
-    needed: readonly (Hypothesis | undefined)[],
-  ): Obstacle | undefined {
-    this.poll();
+    offered: readonly Hypothesis[],
+    needed: readonly Hypothesis[],
+  ) {
     const { claim, transition } = obligation;
-    const solver = where.solverOf(transition);
-    const wireOf = ({ formula }: Hypothesis) => where.instance.now.formula(formula);
-    const broken = claim ? solver.step.next.formula(claim.formula) ^ 1 : ON;
-    const ask = (assumed: readonly Hypothesis[]) =>
-      solver.solve([broken, ...assumed.map(wireOf)], MAX_CONFLICTS, where.anySample());
     const rank = (it: Hypothesis) =>
-      it === claim ? -1 : needed.includes(it) ? 0 : it.kind === "condition" ? 1000 : it.cost;
-    let support = this.pool
+      it === claim ? -1 : it.kind === "condition" ? 1000 : needed.includes(it) ? 0 : it.cost;
+    const assumed = offered
       .filter(({ kind }) => kind === "condition" || !transition.isInitial)
       .sort((a, b) => rank(a) - rank(b));
-    const answer = ask(support);
-    if (answer.kind === "broken") return this.learn({ ...obligation, where, state: answer.before }, answer.after);
-    // A query that is too hard here is left to Z3.
-    support = answer.kind === "holds" ? support.filter((it) => answer.core.includes(wireOf(it))) : [];
+    const answer = this.ask(obligation, where, assumed);
+    if (answer.kind !== "holds") return answer;
+    let { support } = answer;
     for (const spare of support.filter((it) => rank(it) > 0).reverse()) {
-      const rest = support.filter((it) => it !== spare);
-      const without = rest.length < support.length ? ask(rest) : undefined;
-      if (without?.kind === "holds") support = rest.filter((it) => without.core.includes(wireOf(it)));
+      const rest = assumed.filter((it) => it !== spare && (rank(it) <= 0 || support.includes(it)));
+      const without = support.includes(spare) ? this.ask(obligation, where, rest) : undefined;
+      if (without?.kind === "holds") support = without.support;
     }
-    this.supports.get(where)?.set(this.keyOf(obligation), support);
-    return undefined;
+    return { ...answer, support };
+  }
+
+  /** Finds its support, or learns from one counterexample. */
+  private discharge(obligation: Obligation, where: SampledInstance): Obstacle | undefined {
+    const { claim } = obligation;
+    const answer = this.supportAmong(obligation, where, this.pool, this.needed);
+    if (answer.kind !== "broken") {
+      // A query that is too hard here is left to Z3.
+      this.supports.get(where)?.set(this.keyOf(obligation), answer.kind === "holds" ? answer.support : []);
+      return undefined;
+    }
+    // A lemma that was learned early may have been overtaken by better ones, and then is not worth a search.
+    if (claim?.kind === "lemma" && this.dispense(claim, this.pool)) {
+      this.drop([claim]);
+      return undefined;
+    }
+    return this.learn({ ...obligation, where, state: answer.before }, answer.after);
   }
 
   private learn(obstacle: Obstacle, after: Bits): Obstacle | undefined {
@@ -143,19 +198,15 @@ export class Inference {
         ...symbolsIn(it),
       ]),
     );
+    // An atom costs more if it reads what the step has nothing to do with, and once lemmas with it have come to nothing.
+    const priceOf = (atom: Atom) => {
+      const isAside = [...symbolsIn(atom.formula)].some((it) => it.role === "state" && !slice.has(it));
+      return 2 * (atom.weight + +isAside) + (atom.isProjection ? 2 * (this.setbacks.get(atom) ?? 0) : 0);
+    };
     const tables = [where, ...this.instances.filter((it) => it !== where)].flatMap((it) => it.tables);
     const clause = transition.isInitial
       ? undefined
-      : blockingClause(state, where.grounding, tables, slice, this.limits);
-    if (process.env.DBG)
-      process._rawDebug(
-        process.uptime().toFixed(1),
-        where.samples.count,
-        transition.name,
-        claim?.text ?? claim?.formula.id,
-        "=>",
-        clause && `${formulaOf(clause).id} ${clause.cost} ${(globalThis as any).show(clause)}`,
-      );
+      : blockingClause(state, where.grounding, tables, priceOf, this.limits);
     if (clause) {
       this.pool.push({ kind: "lemma", formula: formulaOf(clause), clause, cost: clause.cost });
       return undefined;
@@ -171,9 +222,15 @@ export class Inference {
       this.pool.map(({ formula }) => samples.instance.now.formula(formula)),
     );
     const refuted = this.pool.filter((_, i) => counterexamples[i]);
-    this.pool = this.pool.filter((it) => it.kind !== "lemma" || !refuted.includes(it));
-    for (const supports of this.supports.values())
-      for (const [key, support] of supports) if (!support.every((it) => this.pool.includes(it))) supports.delete(key);
+    for (const { clause } of refuted)
+      for (const atom of new Set(clause?.atoms)) this.setbacks.set(atom, 1 + (this.setbacks.get(atom) ?? 0));
+    this.drop(refuted.filter(({ kind }) => kind === "lemma"));
     return refuted;
+  }
+
+  private drop(lemmas: readonly Hypothesis[]): void {
+    this.pool = this.pool.filter((it) => !lemmas.includes(it));
+    for (const supports of this.supports.values())
+      for (const [key, support] of supports) if (support.some((it) => lemmas.includes(it))) supports.delete(key);
   }
 }

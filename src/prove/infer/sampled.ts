@@ -16,7 +16,7 @@ import { TruthTable } from "./blocking.js";
 import { Grounding } from "./diagram.js";
 
 const INITIAL_DRAWS = 40;
-const MOST_STATES = 60_000;
+const MOST_STATES = 25_000;
 /** How many states are taken to follow a state that no lemma excludes. */
 const SEQUEL = 64;
 
@@ -44,7 +44,7 @@ export class SampledInstance {
     const most = Math.min(this.sampler.affords(work), MOST_STATES);
     const typical = this.initialStates(given, true);
     const isExhausted = this.sampler.search(this.samples, typical, most);
-    if (!isExhausted) this.sampler.walk(this.samples, typical, most / 3);
+    if (!isExhausted) this.sampler.walk(this.samples, typical, most);
     if (instance.cells.some(({ symbol }) => symbol.role === "constant"))
       this.sampler.walk(this.samples, this.initialStates(given, false), most / 3);
   }

@@ -1,15 +1,6 @@
 /** First-order terms and formulas. Equal ones are one object, and each is simplified as it is built: `not` is only on atoms. */
 import { cached } from "../../tla/cached.js";
-import {
-  BOOL,
-  canonical,
-  type Dimension,
-  type FunctionSymbol,
-  newDimension,
-  type Sort,
-  sortName,
-  unify,
-} from "./sorts.js";
+import { BOOL, canonical, type Dimension, type FunctionSymbol, newDimension, type Sort, unify } from "./sorts.js";
 
 /** `choose` is some value that satisfies its body, and `comprehension` the set of all that do. */
 export type Binder = "forall" | "exists" | "choose" | "comprehension";
@@ -45,7 +36,7 @@ function node(op: Term["op"], sort: Sort, args: readonly Term[], more: Partial<T
   return term;
 }
 
-const numberOf = cached((_: FunctionSymbol) => count++);
+const numberOf = cached((_: FunctionSymbol | Sort) => count++);
 
 export function isBinder(op: Term["op"]): op is Binder {
   return op === "forall" || op === "exists" || op === "choose" || op === "comprehension";
@@ -64,7 +55,7 @@ export const FALSITY = node("or", BOOL, []);
 const LITERAL = newDimension();
 
 export function numeral(value: number, sort: Sort = LITERAL): Term {
-  return node("number", sort, [], { value, label: sortName(sort) });
+  return node("number", sort, [], { value, label: `${numberOf(sort)}` });
 }
 
 /** Notes that a term stands where one of this sort does. */

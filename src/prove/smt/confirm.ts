@@ -1,29 +1,37 @@
 /** Has Z3 confirm, for all instances, that some lemmas are inductive. With the encoder and the axioms, this is all that a proof trusts. */
 
-import { createRequire } from "node:module";
 import type { System } from "../encode/system.js";
 import type { Hypothesis, Obligation } from "../infer/inference.js";
 import { FALSITY, not, type Term } from "../logic/terms.js";
-import { instantiated } from "./instantiation.js";
+import type { Breadth } from "./instantiation.js";
+import { Instantiator } from "./instantiation.js";
 import { Lifter } from "./lifting.js";
 import { type Assertion, scriptOf } from "./smtlib.js";
 import type { Z3 } from "./z3.js";
 
 export interface Discharged extends Obligation {
   readonly hypotheses: readonly Hypothesis[];
+  /** Which of them Z3 says it used. That is only a hint: a query with fewer must be refuted itself. */
+  readonly core?: readonly boolean[];
   /** The query as it is meant. There is none if the transition does not touch the claim. */
   readonly query?: string;
   /** The weaker one that Z3 was given, if it was not that. */
   readonly instantiated?: string;
 }
 
-/** The ways to put a query, in order. `limit` is in Z3's own measure of work, so a verdict does not depend on the machine. */
-const ATTEMPTS = [
-  { rounds: 0, limit: 300_000 },
-  { rounds: 1, limit: 4_000_000 },
-  { rounds: 2, limit: 4_000_000 },
-  { rounds: 0, limit: 4_000_000 },
+/** The instantiations to try, the smallest first. The query as it is comes last. */
+const BREADTHS: readonly Breadth[] = [
+  { rounds: 1, sparing: ["int", "subsets"], groundsNumbers: true },
+  { rounds: 1, sparing: ["int", "subsets"] },
+  { rounds: 1, sparing: ["int"] },
+  { rounds: 1, sparing: ["int", "subsets"], groundsNumbers: true, keepsPairs: true },
+  { rounds: 1, sparing: [] },
+  { rounds: 1, sparing: ["int"], bringsSets: true },
+  { rounds: 2, sparing: ["int", "subsets"], bringsSets: true },
 ];
+
+/** For each form of a query, and then for the three fullest that are still open. In Z3's own measure of work, so that a verdict does not depend on the machine. */
+const LIMITS = { first: 600_000, second: 4_000_000 };
 
 export class Prover {
   private readonly known = new Map<string, Discharged | undefined>();
@@ -43,15 +51,13 @@ export class Prover {
     const key = [transition.guard, goal, ...hypotheses.map(({ formula }) => formula)].map(({ id }) => id).join();
     if (!this.known.has(key)) this.known.set(key, this.refute(obligation, goal, hypotheses));
     const result = this.known.get(key);
-    return (
-      result && {
-        ...result,
-        ...obligation,
-        hypotheses: result.hypotheses.map(
-          (it) => hypotheses.find(({ formula }) => formula === it.formula) as Hypothesis,
-        ),
-      }
-    );
+    return result && { ...result, claim, transition, hypotheses };
+  }
+
+  /** With no more hypotheses than Z3 says it used, if those do. */
+  narrowed(step: Discharged): Discharged {
+    const fewer = step.hypotheses.filter((_, i) => step.core?.[i] ?? true);
+    return (fewer.length < step.hypotheses.length && this.discharge(step, fewer)) || step;
   }
 
   private refute(obligation: Obligation, goal: Term, hypotheses: readonly Hypothesis[]): Discharged | undefined {
@@ -71,44 +77,41 @@ export class Prover {
       comment: "An axiom",
       formula,
     }));
-    const query = scriptOf([...stated, ...premises, ...axioms]);
-    for (const { rounds, limit } of ATTEMPTS) {
+    const all = [...stated, ...premises, ...axioms];
+    const [own, background] = [stated, [...premises, ...axioms]].map((some) => some.map(({ formula }) => formula));
+    const query = scriptOf(all);
+    const run = (script: string, limit: number) => {
       this.poll();
-      const script = rounds === 0 ? query : scriptOf(weakened(stated, [...premises, ...axioms], rounds));
-      const t0 = Date.now();
       const [reply, ...rest] = this.z3(
         `(set-option :produce-unsat-cores true)(set-option :rlimit ${limit})\n${script}(get-unsat-core)`,
       ).split("\n");
-      if (process.env.DBG && (reply !== "unsat" || Date.now() - t0 > 200)) {
-        process._rawDebug(
-          "z3",
-          transition.name,
-          claim?.text?.slice(0, 60),
-          hypotheses.length,
-          rounds,
-          script.length,
-          reply,
-          Date.now() - t0,
-        );
-        createRequire(import.meta.url)("fs").writeFileSync(`/tmp/q${rounds}.smt2`, script);
-      }
-      if (reply === "sat" && rounds === 0) return undefined;
-      if (reply !== "unsat") continue;
-      // The core is only a hint: a query with fewer hypotheses must be refuted itself.
       const core = rest.join(" ").match(/\w+/g);
-      const fewer = hypotheses.filter((it, i) => it === claim || it.kind === "goal" || core?.includes(`a${i}`));
-      const shorter = fewer.length < hypotheses.length ? this.discharge(obligation, fewer) : undefined;
-      return shorter ?? { ...obligation, hypotheses, query, ...(rounds > 0 && { instantiated: script }) };
+      const step = {
+        ...obligation,
+        hypotheses,
+        core: hypotheses.map((_, i) => core?.includes(`a${i}`) ?? true),
+        query,
+        ...(script !== query && { instantiated: script }),
+      };
+      return { reply, step: reply === "unsat" ? step : undefined };
+    };
+    const replies = new Map<string, string>();
+    for (const breadth of [...BREADTHS, undefined]) {
+      const instantiator = breadth && new Instantiator(system.vocabulary, breadth);
+      const formulas = instantiator?.weakened(own, background) ?? [];
+      const script = instantiator?.hasWeakened
+        ? scriptOf(all.map(({ comment }, i) => ({ comment, formula: formulas[i] })))
+        : query;
+      if (replies.has(script)) continue;
+      const { reply, step } = run(script, LIMITS.first);
+      if (step || (reply === "sat" && script === query)) return step;
+      replies.set(script, reply);
+    }
+    const open = [...replies].flatMap(([script, reply]) => (reply === "unknown" ? script : []));
+    for (const script of open.sort((a, b) => b.length - a.length).slice(0, 3)) {
+      const { step } = run(script, LIMITS.second);
+      if (step) return step;
     }
     return undefined;
   }
-}
-
-function weakened(stated: readonly Assertion[], background: readonly Assertion[], rounds: number): Assertion[] {
-  const { formulas, axioms } = instantiated(
-    stated.map(({ formula }) => formula),
-    background.map(({ formula }) => formula),
-    rounds,
-  );
-  return [...stated, ...background].map(({ comment }, i) => ({ comment, formula: [...formulas, ...axioms][i] }));
 }

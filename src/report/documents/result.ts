@@ -1,7 +1,7 @@
 /** The document of each kind of result. */
 
 import type { AttackAnswer } from "../../results/attack.js";
-import type { ProofAnswer } from "../../results/proof.js";
+import type { ProofAnswer, ProofResult } from "../../results/proof.js";
 import type { RepairAnswer } from "../../results/repair.js";
 import type {
   Failed,
@@ -65,11 +65,12 @@ export function documentOf(result: Result | ToolFacts, command: string): Blocks 
       ];
     }
     case "solved":
-      return solvedDocument(result);
+      return [solvedDocument(result), proofSection(result.proof)];
     case "unrealizable":
       return unrealizableDocument(result);
     case "repaired":
     case "already-correct":
+      return [repairDocument(result), proofSection(result.proof)];
     case "not-found":
       return repairDocument(result);
     default:
@@ -86,4 +87,11 @@ export function documentOf(result: Result | ToolFacts, command: string): Blocks 
         section("holes.json", { kind: "file", text: result.holesFile }),
       ];
   }
+}
+
+function proofSection(proof: ProofResult | undefined): Blocks {
+  if (proof === undefined) return undefined;
+  if ("leftOut" in proof) return section("Proof", proofDocument(proof));
+  const why = proof.status === "limit" ? line(proof.limit.message) : proof.diagnostics.map((it) => noted(it, "note"));
+  return section("Proof", lines(verdict("unsure", "This answer is not proved."), why));
 }
