@@ -6,18 +6,21 @@ import { NO_ARGUMENTS } from "../tla/eval/evaluator.js";
 import type { Claim, Model } from "../tla/model/model.js";
 import type { Expr } from "../tla/semantics/ir.js";
 import { reachableNodes } from "../tla/semantics/ir.js";
+import { textOf } from "../tla/source.js";
 import { EvaluationError } from "../tla/values/error.js";
 import { kindOf, SYMBOLIC } from "../tla/values/heap.js";
 import { coverageOf } from "./coverage/coverage.js";
 import { vacuityByText, vacuityOf, vacuityWarnings } from "./coverage/vacuity.js";
-import { CoverageWarnings } from "./coverage/warnings.js";
-import { type Watch, Watches } from "./coverage/watches.js";
+import { watchesFor } from "./coverage/warnings.js";
+import type { Watch } from "./coverage/watches.js";
 import { needsShield } from "./dynamics/dynamics.js";
 import { Explorer } from "./explicit/explorer.js";
-import { type Plan, planFor } from "./explicit/plan.js";
+import { isPure, type Plan, planFor } from "./explicit/plan.js";
 import type { SearchResult } from "./explicit/search.js";
 import { hostOf } from "./explicit/statistics.js";
 import { falseConjunct, pathTrace } from "./explicit/traces.js";
+import type { Parallelism } from "./parallel/team.js";
+import { Team } from "./parallel/team.js";
 import { searchModel } from "./schedule.js";
 import { symmetryDropped, symmetryFor } from "./symmetry/choose.js";
 import {
@@ -41,7 +44,11 @@ export class EmbeddedVerifier implements Verifier {
   readonly capabilities = { bounded: true, earlyWitnesses: true, inProcess: true };
   private assumptions?: Outcome;
 
-  constructor(readonly model: Model) {}
+  /** With `parallelism`, a whole search of a complete spec may use more threads. Its verdict is the same. */
+  constructor(
+    readonly model: Model,
+    private readonly parallelism?: Parallelism,
+  ) {}
 
   async verify(candidate: Candidate, options: VerifyOptions): Promise<Verdict> {
     const { model } = this;
@@ -60,14 +67,30 @@ export class EmbeddedVerifier implements Verifier {
     const plan = planFor(model);
     const { dynamics } = plan;
     dynamics.fill(fillings);
-    const watches = new Watches(model.evaluator);
-    const sought = reach.map((predicate) => watches.add(predicate, false, effort !== undefined));
-    const unused = new CoverageWarnings(model, effort === undefined ? watches : undefined);
+    const { watches, sought, unused } = watchesFor(model, reach, effort !== undefined);
     const symmetry = symmetryFor(model, fillings, reach, model.evaluator.remembers);
     const explorer = new Explorer(plan, symmetry?.group, watches);
     model.evaluator.host = hostOf(model, explorer);
     const job = { fillings, symmetry, effort, bound, poll };
-    const conclusion = searchModel(explorer, job);
+    const { parallelism } = this;
+    const isShared =
+      parallelism &&
+      parallelism.workers > 1 &&
+      fillings.length === 0 &&
+      effort === undefined &&
+      bound === undefined &&
+      isPure(model, fillings);
+    const teamOf = (report: () => void) =>
+      isShared
+        ? new Team(
+            explorer,
+            parallelism,
+            reach.map(({ span }) => textOf(span)),
+            () => watchesFor(model, reach).watches,
+            report,
+          )
+        : undefined;
+    const conclusion = searchModel(explorer, job, teamOf);
     const { result, distinctStates, bySets } = conclusion;
     // The model may fail in a state whose permutation stood for it. From now on no symmetry is inferred.
     if (symmetry?.declared === false && model.evaluator.hidFailure) return this.verify(candidate, options);

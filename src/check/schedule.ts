@@ -1,8 +1,10 @@
 /** Shares one check between the explicit search and the set checker. */
+
 import type { Definition } from "../tla/semantics/ir.js";
 import type { Explorer } from "./explicit/explorer.js";
 import { isOrderFree } from "./explicit/plan.js";
 import { Search, type SearchResult } from "./explicit/search.js";
+import type { Team } from "./parallel/team.js";
 import { SymbolicCheck } from "./symbolic/symbolic-check.js";
 import type { Symmetry } from "./symmetry/choose.js";
 import type { VerifyOptions } from "./verifier.js";
@@ -24,28 +26,38 @@ export interface CheckTask extends Pick<VerifyOptions, "effort" | "bound" | "pol
   readonly symmetry?: Symmetry;
 }
 
-export function searchModel(explorer: Explorer, { fillings, symmetry, effort, bound, poll }: CheckTask): Conclusion {
+export function searchModel(
+  explorer: Explorer,
+  { fillings, symmetry, effort, bound, poll }: CheckTask,
+  teamOf?: (poll: () => void) => Team | undefined,
+): Conclusion {
   const { store } = explorer;
   const count = () => (symmetry?.declared ? store.size : store.represented);
   const report = () => poll?.(count());
+  const team = teamOf?.(report);
   const search = new Search(
     explorer,
     report,
     count,
     { effort, bound },
     isOrderFree(explorer.plan.model, fillings) && symmetry?.proved !== false,
+    team,
   );
   const symbolic = new SymbolicCheck(explorer, fillings, symmetry, report);
   const searchUpTo = (limit: number): Conclusion | undefined => {
     const result = search.run(limit);
     return result && { result, distinctStates: count(), bySets: false };
   };
-  for (let limit = FIRST_TURN; ; limit *= 2) {
-    const searched = searchUpTo(limit);
-    if (searched !== undefined) return searched;
-    const found = symbolic.attempt(limit);
-    if (found === undefined) continue;
-    const shortest = effort === undefined && "path" in found.result ? searchUpTo(SEARCH_FOR_SHORTEST) : undefined;
-    return shortest && shortest.result.kind !== "undecided" ? shortest : { ...found, bySets: true };
+  try {
+    for (let limit = FIRST_TURN; ; limit *= 2) {
+      const searched = searchUpTo(limit);
+      if (searched !== undefined) return searched;
+      const found = symbolic.attempt(limit);
+      if (found === undefined) continue;
+      const shortest = effort === undefined && "path" in found.result ? searchUpTo(SEARCH_FOR_SHORTEST) : undefined;
+      return shortest && shortest.result.kind !== "undecided" ? shortest : { ...found, bySets: true };
+    }
+  } finally {
+    team?.end();
   }
 }

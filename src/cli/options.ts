@@ -16,6 +16,7 @@ export const INPUT_OPTIONS = {
   json: { type: "boolean", default: false, describe: "Print one JSON object, and nothing else, on stdout" },
   report: { ...PATH, describe: "Write the result to this file, as one HTML page" },
   lib: { ...LIST, describe: "More folders of modules" },
+  const: { ...LIST, nargs: 1, describe: "NAME=EXPR, in the place of the cfg's value. May be repeated" },
   pcal: { type: "string", nargs: 1, describe: "Options for the PlusCal translator, such as '-wf -termination'" },
   "allow-exec": { type: "boolean", describe: "Let the spec run commands, with IOExec" },
   timeout: { ...NUMBER, describe: "Stop after this many seconds" },
@@ -25,6 +26,11 @@ export const INPUT_OPTIONS = {
 export const RUN_OPTIONS = {
   ...INPUT_OPTIONS,
   out: { ...PATH, describe: "Write the modules and cfg to this folder, for stock TLC" },
+  deadlock: {
+    type: "boolean",
+    describe: "--no-deadlock allows deadlock, and --deadlock forbids it",
+    defaultDescription: "as the cfg says",
+  },
   workers: { ...NUMBER, describe: "The most threads to check with", defaultDescription: "the number of cores" },
   verifier: { ...PATH, choices: VERIFIERS, describe: "Who checks", defaultDescription: "embedded" },
   confirm: { type: "boolean", describe: "Print the answer, then have TLC check it too" },
@@ -88,6 +94,7 @@ const RENAMED: Readonly<Record<string, string>> = {
   channel: "channels",
   fault: "faults",
   action: "actions",
+  const: "constants",
   invariant: "invariants",
   extraCheck: "extraChecks",
 };

@@ -24,6 +24,7 @@ const LISTS = new Set([
   "channel",
   "fault",
   "invariant",
+  "const",
   "extra-check",
   "extraCheck",
   ...Object.keys(ROLE_OPTIONS),

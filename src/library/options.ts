@@ -33,6 +33,8 @@ const INPUTS = {
   modules: listOf(input),
   /** More folders of modules. */
   lib: listOf(path),
+  /** Values in the place of the cfg's, each as `NAME=EXPR`. */
+  constants: listOf(z.string("NAME=EXPR").check(z.regex(/^\s*\w+\s*=\s*\S/, "NAME=EXPR"))),
   /** Options for the PlusCal translator, such as `-wf -termination`. */
   pcal: z.string("a string"),
   /** Let the spec run commands, with `IOExec` and its kin. */
@@ -47,6 +49,8 @@ const RUN = {
   ...INPUTS,
   /** A folder to write the resulting modules and cfg to, for stock TLC. */
   out: path,
+  /** Whether deadlock is a violation. Default: as the cfg says. */
+  deadlock: flag,
   /** Default: the number of cores. */
   workers: upTo(1024),
   /** Default: `embedded`. */

@@ -1,6 +1,8 @@
 /** Starts the thread of a job. The values of a run belong to its thread, so each run has a new one. */
+
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
+import { type MessagePort, Worker } from "node:worker_threads";
+import type { HelperData } from "../check/parallel/pool.js";
 import { PACKAGE_ROOT } from "./package-root.js";
 import type { JobName } from "./protocol.js";
 import { defaultMemoryLimit } from "./resources.js";
@@ -25,9 +27,14 @@ export function takeThread(name: JobName): Worker {
   return worker;
 }
 
-function start(name: JobName): Worker {
+export function startHelper(data: HelperData): Worker {
+  return start(data, [data.tables]);
+}
+
+function start(workerData: JobName | HelperData, transferList: MessagePort[] = []): Worker {
   return new Worker(join(PACKAGE_ROOT, "dist", "worker", "worker.cjs"), {
-    workerData: name,
+    workerData,
+    transferList,
     // Other flags of the host, such as --input-type or a loader, would break or slow the thread.
     execArgv: process.execArgv.filter((flag) => /^--cpu-prof(-\w+=|$)/.test(flag)),
     resourceLimits: { stackSizeMb: 256, maxYoungGenerationSizeMb: 96, maxOldGenerationSizeMb: defaultMemoryLimit() },

@@ -74,6 +74,8 @@ async function serve<Name extends JobName>(port: MessagePort, request: Request<N
   send({ kind: "end", result });
 }
 
-const port = parentPort as MessagePort;
-port.once("message", (request: Request) => serve(port, request));
-void JOBS[workerData as JobName]();
+if (typeof workerData === "string") {
+  const port = parentPort as MessagePort;
+  port.once("message", (request: Request) => serve(port, request));
+  void JOBS[workerData as JobName]();
+} else void import("./helper.js").then(({ serveAsHelper }) => serveAsHelper());

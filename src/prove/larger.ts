@@ -7,8 +7,7 @@ import { InputError, LimitError } from "../tla/diagnostic.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import type { Config } from "../tla/syntax/config/config.js";
-import { editedConfig, sectionsOf, spanOfAssignment } from "../tla/syntax/config/edit.js";
-import { parseConfig } from "../tla/syntax/config/parse.js";
+import { sectionsOf, withConstants } from "../tla/syntax/config/edit.js";
 import { atomsWithin, isStringAtom, literalType } from "../tla/types/type.js";
 import { inspect } from "../tla/values/inspect.js";
 import { isInteger, numberOf } from "../tla/values/scalars.js";
@@ -150,17 +149,8 @@ function numbersOf({ instance }: Posed): [string, (raise: (n: number) => number)
 
 /** SYMMETRY goes, as the permutations of eight nodes cost more than they save in so short a search. */
 function changed(config: Config, changes: Changes, isUnconstrained = false): Config {
-  const dropped = config.assignments
-    .filter(({ name, module }) => !module && changes.has(name.name))
-    .map(spanOfAssignment);
   const constraints = isUnconstrained
     ? [...config.constraints, ...config.actionConstraints].map(({ span }) => span)
     : [];
-  return parseConfig(
-    editedConfig(
-      config,
-      [...dropped, ...constraints, ...sectionsOf(config, { SYMMETRY: 1 })],
-      [...changes].map(([name, text]) => `CONSTANT ${name} = ${text}`),
-    ),
-  );
+  return withConstants(config, changes, [...constraints, ...sectionsOf(config, { SYMMETRY: 1 })]);
 }

@@ -12,7 +12,7 @@ import type { Span } from "../../tla/source.js";
 import { dynamicsOf } from "../dynamics/dynamics.js";
 import type { Explorer } from "../explicit/explorer.js";
 import { withinConstraints } from "./action-coverage.js";
-import type { Watch, Watches } from "./watches.js";
+import { type Watch, Watches } from "./watches.js";
 
 /** The most definitions that are opened in search of the premises of one claim. */
 const MAX_OPENED = 500;
@@ -106,4 +106,11 @@ function premisesOf(part: Part, budget: { left: number }): { span: Span; witness
 
 export function emptyPremiseMessage(claim: string | undefined): string {
   return `This premise in ${claim} is never true.`;
+}
+
+/** What a search looks out for: the predicates to reach, and what its warnings need. A search for any counterexample, `isHunt`, gives few warnings. */
+export function watchesFor(model: Model, reach: readonly Expr[], isHunt = false) {
+  const watches = new Watches(model.evaluator);
+  const sought = reach.map((predicate) => watches.add(predicate, false, isHunt));
+  return { watches, sought, unused: new CoverageWarnings(model, isHunt ? undefined : watches) };
 }

@@ -25,6 +25,7 @@ const compiledFor = cached((evaluator: Evaluator) =>
 );
 
 export class Watches {
+  readonly all: Watch[] = [];
   /** Those that are not settled. */
   open: Watch[] = [];
 
@@ -34,7 +35,8 @@ export class Watches {
     const onStep = levelOf(predicate) === Level.action;
     const holds = compiledFor(this.evaluator)(predicate);
     this.open.push({ predicate, onStep, holds, casual, lenient, settled: false });
-    return this.open[this.open.length - 1];
+    this.all.push(this.open[this.open.length - 1]);
+    return this.all[this.all.length - 1];
   }
 
   /** Looks at the state in the evaluator's `next` if it is new, and at the step to it if there is one. */

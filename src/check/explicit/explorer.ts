@@ -35,9 +35,11 @@ export class Explorer {
    * Steps that leave the constraints: the first of each state if liveness is checked, and else only the first of all.
    * A row is the state that the step starts in, or -1 for an initial state, and then the values that it leads to.
    */
-  private readonly exitRows = new IntVector();
+  readonly exitRows = new IntVector();
   /** The state under exploration, or -1. */
   from = -1;
+  /** Of the state that was last expanded, if liveness is checked. */
+  label = 0;
   /** Set by `TLCSet("exit", TRUE)`: no further state is explored. */
   mustExit = false;
   /** Whether a new state is being judged, and not an action evaluated. */
@@ -52,9 +54,10 @@ export class Explorer {
     readonly plan: Plan,
     readonly group?: Group,
     readonly watches = new Watches(plan.model.evaluator),
+    Store = StateStore,
   ) {
     ({ current: this.current, next: this.next } = plan.model.evaluator);
-    this.store = new StateStore(this.next, group, viewOf(plan, group));
+    this.store = new Store(this.next, group, viewOf(plan, group));
     this.recording = plan.liveness !== undefined;
     this.taken = new Uint8Array(plan.dynamics.instances.length);
     this.cutOff = this.taken.slice();
@@ -114,9 +117,15 @@ export class Explorer {
 
   explore(state: number): Failure | undefined {
     if (this.mustExit) throw new LimitError("states", 'The spec ended the search with TLCSet("exit", TRUE).');
-    const { plan, graph } = this;
-    const { generated } = this;
-    const firstEdge = graph.edges.length;
+    const firstEdge = this.graph.edges.length;
+    const finding = this.expand(state);
+    if (this.recording && finding === undefined) this.graph.close(state, this.label, firstEdge);
+    return finding;
+  }
+
+  /** All of `explore` but entering the state in the graph. */
+  expand(state: number): Failure | undefined {
+    const { plan, generated } = this;
     this.from = state;
     this.enabled = 0;
     this.judging = false;
@@ -124,9 +133,8 @@ export class Explorer {
     try {
       if (plan.dynamics.successors(this.onStep)) return this.finding;
       if (this.generated === generated && plan.model.checkDeadlock) return { kind: "deadlock", path: this.path() };
-      const labeller = plan.liveness?.labeller;
-      if (this.recording)
-        graph.close(state, labeller ? labeller.labels.union(labeller.state(), this.enabled) : 0, firstEdge);
+      const labeller = this.recording ? plan.liveness?.labeller : undefined;
+      this.label = labeller ? labeller.labels.union(labeller.state(), this.enabled) : 0;
       return undefined;
     } catch (error) {
       return this.failure(error);
@@ -155,8 +163,8 @@ export class Explorer {
     return false;
   }
 
-  private recordExit(): void {
-    const { exitRows: rows, next, from } = this;
+  recordExit(next = this.next): void {
+    const { exitRows: rows, from } = this;
     if (rows.length > 0 && (!this.plan.liveness || rows.data[rows.length - next.length - 1] === from)) return;
     rows.push(from);
     for (let i = 0; i < next.length; i++) rows.push(next[i]);

@@ -63,10 +63,15 @@ export const searchFormulasOf = cached((model: Model): readonly Expr[] => {
 
 /** Whether nothing in the model can show in which order states are visited, or that some are left out. */
 export function isOrderFree(model: Model, fillings: readonly Definition[]): boolean {
-  const formulas = [...searchFormulasOf(model), ...fillings.map(({ body }) => body)];
-  return (
-    model.view === undefined &&
-    model.postconditions.length === 0 &&
-    formulas.every((expr) => (factsOf(expr).flags & IMPURE) === 0)
-  );
+  return model.view === undefined && model.postconditions.length === 0 && isPure(model, fillings);
+}
+
+/** Whether its formulas on states and steps have no effects, and read nothing but those. */
+export function isPure(model: Model, fillings: readonly Definition[]): boolean {
+  const formulas = [
+    ...searchFormulasOf(model),
+    ...fillings.map(({ body }) => body),
+    ...(model.view ? [model.view] : []),
+  ];
+  return formulas.every((expr) => (factsOf(expr).flags & IMPURE) === 0);
 }

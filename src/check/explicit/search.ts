@@ -44,6 +44,8 @@ export class Search {
     { effort, bound }: Pick<VerifyOptions, "effort" | "bound">,
     /** A walk reaches states by longer paths, so it may be taken only if nothing depends on the path to a state. */
     private readonly mayWalk: boolean,
+    /** Explores the states in order. */
+    private readonly inOrder: Pick<Explorer, "explore"> = explorer,
   ) {
     this.effort = effort;
     this.maxStates = bound?.states ?? Infinity;
@@ -74,7 +76,7 @@ export class Search {
         explorer.recording = explorer.plan.liveness !== undefined;
       }
       if (result === undefined && this.explored >= limit) return undefined;
-      if (result === undefined && !graph.isExplored(this.explored)) result = explorer.explore(this.explored);
+      if (result === undefined && !graph.isExplored(this.explored)) result = this.inOrder.explore(this.explored);
     }
     return result ?? this.lasso() ?? { kind: "complete" };
   }

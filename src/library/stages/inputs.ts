@@ -11,10 +11,13 @@ import { resolveExpression } from "../../tla/semantics/expressions.js";
 import type { Expr } from "../../tla/semantics/ir.js";
 import { loadModules, type Modules } from "../../tla/semantics/modules.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
+import { unknownName } from "../../tla/semantics/unknown-name.js";
 import { MAX_SOURCE_LENGTH, readSource, type Source } from "../../tla/source.js";
 import type { Config } from "../../tla/syntax/config/config.js";
+import { editedConfig, sectionsOf, withConstants } from "../../tla/syntax/config/edit.js";
 import { parseConfig } from "../../tla/syntax/config/parse.js";
 import { parseExpression, sectionOf } from "../../tla/syntax/parse/parse.js";
+import { printExpression } from "../../tla/syntax/print.js";
 import type { Input, RunOptions, SearchOptions, SynthesisOptions } from "../options.js";
 import { PACKAGE_ROOT } from "../package-root.js";
 import { refuseSketch } from "./advice.js";
@@ -49,7 +52,38 @@ export function loadSpec(options: RunOptions): { modules: Modules; config: Confi
     const lack = options.config === undefined ? `there is no file ${beside}` : `${root.file} has no CONFIG section`;
     throw new InputError("missing-file", `The spec has no cfg: ${lack}.`, beside, hint);
   }
-  return { modules, config: withDefaultValue(parseConfig(config), modules) };
+  return { modules, config: withDefaultValue(withOptions(parseConfig(config), modules, options), modules) };
+}
+
+/** The options `constants` and `deadlock`. */
+function withOptions(config: Config, { byName }: Modules, { constants = [], deadlock }: RunOptions): Config {
+  if (constants.length === 0 && deadlock === undefined) return config;
+  const values = new Map<string, string>();
+  for (const given of constants) {
+    const at = given.indexOf("=");
+    const name = given.slice(0, at).trim();
+    const span = { source: { file: "--const", text: given }, start: 0, end: at };
+    const known = [...byName.values()]
+      .flatMap(({ units }) =>
+        units.flatMap((it) => (it.kind === "constants" ? it.names : it.kind === "definition" ? it.name : [])),
+      )
+      .map((it) => it.name);
+    if (!known.includes(name)) throw unknownName({ name, span }, known, " in the spec");
+    if (values.has(name))
+      throw new InputError(
+        "bad-option",
+        `${name} is given two values.`,
+        span,
+        "Only check takes several, for a table.",
+      );
+    // What is written into the cfg is one expression, whatever the text had after it.
+    values.set(name, printExpression(parseExpression({ ...span, start: at + 1, end: given.length })));
+  }
+  const edited = withConstants(config, values);
+  if (deadlock === undefined) return edited;
+  return parseConfig(
+    editedConfig(edited, sectionsOf(edited, { CHECK_DEADLOCK: 1 }), [`CHECK_DEADLOCK ${deadlock ? "TRUE" : "FALSE"}`]),
+  );
 }
 
 /** The official translator writes this into the cfg. */

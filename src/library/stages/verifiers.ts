@@ -8,15 +8,18 @@ import type { Verification } from "../../results/results.js";
 import type { Model } from "../../tla/model/model.js";
 import { constantsText } from "../../tla/syntax/config/config.js";
 import type { RunOptions } from "../options.js";
+import { startHelper } from "../spawn.js";
 import type { JobContext } from "./context.js";
 
 export async function verifierFor(model: Model, options: RunOptions, context: JobContext): Promise<Verifier> {
-  if (options.verifier !== "tlc" && options.distributed === undefined) return new EmbeddedVerifier(model);
+  const { workers = availableParallelism() } = options;
+  if (options.verifier !== "tlc" && options.distributed === undefined)
+    return new EmbeddedVerifier(model, { workers, spawn: startHelper });
   // Loaded only here, so that execa costs the embedded checker no start-up.
   const { TlcVerifier } = await import("../../check/tlc/verifier.js");
   const tlc = new TlcVerifier(model, {
     jar: options.tlcJar,
-    workers: options.workers ?? availableParallelism(),
+    workers,
     maxMemory: options.maxMemory,
     signal: context.signal,
     distributed: options.distributed && {

@@ -5,10 +5,28 @@ import { FIRST_MODEL_VALUE, FIRST_STRING, MAX_NAMES, MIN_PLAIN_INTEGER, type Val
 const names: string[] = [];
 const ranks = new Map<string, number>();
 
+let isFrozen = false;
+
+/** Work that is done ahead of its turn may not make a name, as the order of names would then depend on timing. */
+export function withFrozenNames<Result>(work: () => Result): Result {
+  isFrozen = true;
+  try {
+    return work();
+  } finally {
+    isFrozen = false;
+  }
+}
+
+/** In their order. */
+export function namesFrom(rank: number): string[] {
+  return names.slice(rank);
+}
+
 /** Gives a name its place in the order, unless it has one. */
 export function rankName(name: string): number {
   let rank = ranks.get(name);
   if (rank === undefined) {
+    if (isFrozen) throw new Error(`The name ${name} has no place in the order yet.`);
     if (names.length === MAX_NAMES) throw new LimitError("memory", `There are over ${MAX_NAMES} distinct strings.`);
     rank = names.push(name) - 1;
     ranks.set(name, rank);

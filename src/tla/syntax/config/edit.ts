@@ -3,6 +3,7 @@
 import type { Source, Span } from "../../source.js";
 import { spanning, tokenize } from "../parse/tokens.js";
 import type { Assignment, Config } from "./config.js";
+import { parseConfig } from "./parse.js";
 
 /** Each of the keywords, with as many of the tokens after it as `lengths` says. */
 export function sectionsOf({ source }: Config, lengths: Readonly<Record<string, number>>): Span[] {
@@ -26,4 +27,20 @@ export function spanOfAssignment(assignment: Assignment): Span {
     ...assignment.name.span,
     end: (assignment.kind === "value" ? assignment.value : assignment.replacement).span.end,
   };
+}
+
+/** The cfg with these values, as TLA+ text, in the place of its own. What is `dropped` goes too. */
+export function withConstants(
+  config: Config,
+  values: ReadonlyMap<string, string>,
+  dropped: readonly Span[] = [],
+): Config {
+  const old = config.assignments.filter(({ name, module }) => !module && values.has(name.name)).map(spanOfAssignment);
+  return parseConfig(
+    editedConfig(
+      config,
+      [...old, ...dropped],
+      [...values].map(([name, text]) => `CONSTANT ${name} = ${text}`),
+    ),
+  );
 }
