@@ -6,7 +6,7 @@ const SPEC_COMMANDS = ["synth", "repair", "check", "prove", "faults", "grammar",
 const COMMANDS = [...SPEC_COMMANDS, "bench", "tlc", "completion"];
 const TLC_COMMANDS = ["install", "status"];
 const SPEC_FILE = /^[^-].*\.tla$/i;
-const GREEDY = /^--(lib|reach|action|channel|fault|invariant)(=|$)/;
+const GREEDY = /^--(lib|reach|action|channel|fault|volatile|invariant|nodes|ghost|bound|shared|keep)(=|$)/;
 
 /** TLC's options that go by another name here. */
 const TLC_OPTIONS = new Map([

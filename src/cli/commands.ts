@@ -98,17 +98,20 @@ export function withCommands(program: Argv): Argv {
     )
     .command(
       "faults <spec>",
-      "Find an attack on the channels, or show that there is none",
+      "Try crashes, restarts, partitions and faults of channels",
       (yargs) =>
         yargs
           .positional("spec", SPEC)
           .options({
             config: CONFIG,
             ...ATTACKER_OPTIONS,
+            ...ROLE_OPTIONS,
             trace: { ...PATH, describe: "Write the attack to this file, as ITF" },
             ...RUN_OPTIONS,
           })
-          .example("$0 faults Link.tla --channel data acks", "Show which faults break which properties")
+          .example("$0 faults Raft.tla", "Show which faults break which properties")
+          .example("$0 faults Raft.tla --fault restart", "Find what must be on disk")
+          .example("$0 faults Link.tla --channel data acks", "Try only the faults of these channels")
           .example(
             "$0 faults Link.tla --channel data --fault drop --limit 2",
             "Look for an attack that loses two messages",

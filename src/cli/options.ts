@@ -50,9 +50,15 @@ export const SEARCH_OPTIONS = {
 } as const satisfies Record<string, Options>;
 
 export const ATTACKER_OPTIONS = {
-  channel: { ...LIST, describe: "The channels to attack: parts of the state, or functions of them" },
+  channel: {
+    ...LIST,
+    describe: "The channels to attack: parts of the state, or functions of them",
+    defaultDescription: "inferred",
+  },
   fault: { ...LIST, choices: FAULT_KINDS, describe: "What the attacker does" },
-  limit: { ...NUMBER, describe: "The messages that each attacker may drop, copy or hold" },
+  limit: { ...NUMBER, describe: "How often each fault may happen" },
+  only: { ...PATH, describe: "Attack only the messages m that satisfy this, such as 'm.type = \"Ack\"'" },
+  volatile: { ...LIST, describe: "The variables that a restart loses" },
   capacity: {
     ...NUMBER,
     describe: "The length up to which the attacker adds",

@@ -23,6 +23,7 @@ const LISTS = new Set([
   "action",
   "channel",
   "fault",
+  "volatile",
   "invariant",
   "const",
   "extra-check",

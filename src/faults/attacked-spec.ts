@@ -3,13 +3,22 @@
 import { dirname, join } from "node:path";
 import { soundSymmetry } from "../check/symmetry/choose.js";
 import type { FaultKind } from "../results/attack.js";
+import { isChannelFault, NODE_FAULTS } from "../results/attack.js";
+import { InputError } from "../tla/diagnostic.js";
+import { close, conjunctsOf, openFully, whole } from "../tla/model/closure.js";
+import { Level, requireLevel } from "../tla/model/levels.js";
 import type { Behaviours, Model } from "../tla/model/model.js";
-import { isConnective } from "../tla/semantics/ir.js";
+import { valueIfConstant } from "../tla/model/temporal.js";
+import { resolveExpression } from "../tla/semantics/expressions.js";
+import { factsOf, isStateless } from "../tla/semantics/facts.js";
+import type { Definition, Expr } from "../tla/semantics/ir.js";
+import { isConnective, reachableNodes } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Config } from "../tla/syntax/config/config.js";
-import { editedConfig, sectionsOf } from "../tla/syntax/config/edit.js";
-import { parseConfig } from "../tla/syntax/config/parse.js";
-import { parseModule } from "../tla/syntax/parse/parse.js";
+import { parseExpression, parseModule } from "../tla/syntax/parse/parse.js";
+import { EMPTY_SET } from "../tla/values/sets.js";
+import type { Replacements } from "./attacked-config.js";
+import { attackedConfig } from "./attacked-config.js";
 import { keysOf } from "./baseline.js";
 import { type BoundedChannel, capacityOf } from "./capacity.js";
 import { appliesTo, type Channel, EACH } from "./channels.js";
@@ -17,6 +26,10 @@ import { type AttackerAction, forSome, type Gadget, Gadgets, type Update } from 
 import { MARKS } from "./marks.js";
 import { allOf, anyOf, ModuleText, tupleText } from "./module-text.js";
 import { call } from "./names.js";
+import type { NodeAttacker } from "./nodes/gadgets.js";
+import { EXPOSED, NodeGadgets } from "./nodes/gadgets.js";
+import { GuardedProtocol } from "./nodes/protocol.js";
+import { withModelValues } from "./paths.js";
 import { Quoter, valueText } from "./quote.js";
 
 export interface Attacker {
@@ -26,6 +39,10 @@ export interface Attacker {
   /** Of every channel. Without it, see `capacityOf`. */
   readonly capacity?: number;
   readonly asTofu: boolean;
+  /** A predicate on the message `m`, as TLA+ text, to which the faults of channels are confined. */
+  readonly only?: string;
+  /** Needed for node faults. */
+  readonly nodes?: NodeAttacker;
   /** The behaviours without an attacker count too, even where a reorder is bound to start. */
   readonly mayBeAbsent?: boolean;
   /** Replay also has every message that its channel holds with no attacker. An attack may then be none of the real one. */
@@ -37,6 +54,8 @@ export interface AttackedSpec {
   readonly modules: Modules;
   /** The names of the modules that are not the user's. */
   readonly generated: readonly string[];
+  /** The user's definitions whose text the root repeats, so that a change to them would not count. */
+  readonly copied: readonly Definition[];
   /** Makes a cfg of the user's spec into one of `modules`. */
   adapt(config: Config): Config;
 }
@@ -48,14 +67,12 @@ export function attackedSpec(models: readonly Model[], attacker: Attacker): Atta
   const name = draft.names.fresh(`${users.name.name}Attacked`);
   const writer = new Writer(models, attacker, draft);
   const replacements = models.map((model) => writer.replacementsFor(model));
-  const text = draft.text(
-    name,
-    `${MARKS.attacked} ${users.name.name}, with an attacker on its channels. Written by Scythe.`,
-  );
+  const text = draft.text(name, `${MARKS.attacked} ${users.name.name}, with an attacker. Written by Scythe.`);
   const root = parseModule({ file: join(dirname(users.span.source.file), `${name}.tla`), text });
   return {
     modules: { ...models[0].spec.modules, root, byName: new Map([[name, root], ...byName]) },
     generated: [name],
+    copied: writer.copied,
     adapt(config) {
       const { file, text } = config.source;
       const at = models.findIndex(({ spec }) => spec.config.source.file === file && spec.config.source.text === text);
@@ -65,6 +82,8 @@ export function attackedSpec(models: readonly Model[], attacker: Attacker): Atta
 }
 
 class Writer {
+  readonly copied: Definition[] = [];
+  private readonly nodes?: NodeGadgets;
   private readonly gadgets: readonly Gadget[];
   /** The attacker's variables, each with its initial condition. */
   private readonly starts = new Map<string, string>();
@@ -78,7 +97,8 @@ class Writer {
     private readonly attacker: Attacker,
     private readonly draft: ModuleText,
   ) {
-    const { channels, faults, asTofu, mayBeAbsent, overApproximates } = attacker;
+    const { channels, asTofu, mayBeAbsent, overApproximates, nodes } = attacker;
+    const faults = attacker.faults.filter(isChannelFault);
     const limit =
       faults.length === 0
         ? ""
@@ -90,14 +110,26 @@ class Writer {
       asTofu && mayBeAbsent && faults.includes("reorder")
         ? draft.variable("reordering", "whether any channel is reordered")
         : undefined;
-    const rules = { limit, overApproximates, awake: stopped && `~${stopped}`, first: asTofu ? { present } : undefined };
-    this.gadgets = channels.flatMap((channel) => {
-      const gadgets = new Gadgets({ ...channel, capacity: capacityOf(channel, attacker) }, rules, draft);
-      return faults.filter((fault) => appliesTo(fault, channel)).map((fault) => gadgets[fault]());
-    });
+    const quoter = new Quoter(models[0].spec.scope, draft.names);
+    const only =
+      faults.length > 0 && attacker.only !== undefined
+        ? defineOnly(attacker.only, models[0], quoter, draft)
+        : undefined;
+    const awake = stopped && `~${stopped}`;
+    const rules = { limit, overApproximates, awake, only, first: asTofu ? { present } : undefined };
+    const has = (fault: FaultKind) => attacker.faults.includes(fault);
+    this.nodes = nodes && NODE_FAULTS.some(has) ? new NodeGadgets(nodes, awake, draft) : undefined;
+    this.gadgets = [
+      ...channels.flatMap((channel) => {
+        const gadgets = new Gadgets({ ...channel, capacity: capacityOf(channel, attacker) }, rules, draft);
+        return faults.filter((fault) => appliesTo(fault, channel)).map((fault) => gadgets[fault]());
+      }),
+      ...NODE_FAULTS.filter(has).flatMap((fault) => this.nodes?.[fault]((name) => startOf(name, models, draft)) ?? []),
+    ];
     if (stopped) this.starts.set(stopped, `${stopped} = FALSE`);
     if (present) this.starts.set(present, `${present} \\in BOOLEAN`);
-    for (const [name, start] of this.gadgets.map(({ memory }) => memory)) this.starts.set(name, `${name} = ${start}`);
+    for (const { memory, lasting = [] } of this.gadgets)
+      for (const [name, start] of memory ? [memory, ...lasting] : lasting) this.starts.set(name, `${name} = ${start}`);
     this.variables = [...models[0].variables.map(({ name }) => name), ...this.starts.keys()];
 
     const actionsOf = (gadgets: readonly Gadget[]) =>
@@ -131,7 +163,22 @@ class Writer {
       actionConstraints: model.actionConstraints.map(exempt),
       view: model.view && draft.define("AttackedView", [], [tupleText([quoter.conjunct(model.view), ...seen()])]),
       keepSymmetry: soundSymmetry(model, [], keysOf(attacker.channels)) !== undefined,
+      overrides: this.exposedIn(model),
     };
+  }
+
+  /** A `Crashed == {}` of the user's comes to stand for the gadget's set. */
+  private exposedIn({ spec: { scope }, evaluator }: Model): string[] {
+    return (["crash", "partition"] as const).flatMap((fault) => {
+      const [name, variable] = [EXPOSED[fault], this.nodes?.sets[fault]];
+      const { meaning, declared } = scope.find(name) ?? {};
+      if (variable === undefined || meaning?.kind !== "definition") return [];
+      const { body, span } = meaning.definition;
+      if (valueIfConstant(body, evaluator) !== EMPTY_SET) return [];
+      if (!declared) return `${name} <- ${this.draft.define(`${name}Now`, [], [variable])}`;
+      const message = `${name} changes as faults happen, so it cannot be a constant.`;
+      throw new InputError("level", message, span, `Define it as ${name} == {}.`);
+    });
   }
 
   private specification(model: Model, quoter: Quoter): string {
@@ -141,31 +188,40 @@ class Writer {
     const vars = draft.define("attackedVars", [], [tupleText(this.variables)]);
     const inits = (isConnective(init, "and") ? init.args : [init]).map((conjunct) => quoter.conjunct(conjunct));
     const start = draft.define("AttackedInit", [], allOf([...inits, ...this.starts.values()]));
-    const steps = allOf([
-      reorder && `~${reorder.due}`,
-      quoter.conjunct(next),
-      own.length > 0 && `UNCHANGED ${tupleText(own)}`,
-    ]);
-    const protocol = draft.define("Protocol", [], steps, `${MARKS.protocol} A step of the spec itself.`);
+    const [before, after] = [reorder ? [`~${reorder.due}`] : [], own.length > 0 ? [`UNCHANGED ${tupleText(own)}`] : []];
+    const { channels, nodes } = this.attacker;
+    const guarded =
+      nodes &&
+      this.nodes &&
+      new GuardedProtocol(model, { ...nodes, channels, sets: this.nodes.sets, before, after }, quoter, draft);
+    const protocol = guarded
+      ? draft.define("Protocol", [], anyOf(guarded.next()))
+      : draft.define(
+          "Protocol",
+          [],
+          allOf([...before, quoter.conjunct(next), ...after]),
+          `${MARKS.protocol} A step of the spec itself.`,
+        );
     const step = draft.define("AttackedNext", [], [attack === undefined ? protocol : `${protocol} \\/ ${attack}`]);
     // Between two steps of the protocol the attacker has only finitely many, and it may stop. So these are the behaviours
     // in which the whole system is weakly fair, without the states in which it has stopped.
     const conditions = this.attacker.asTofu
       ? [`WF_${vars}(${reorder ? `${protocol} \\/ ${reorder.action}` : protocol})`]
       : [
-          ...fairness.map((condition) => quoter.conjunct(condition)),
+          ...fairness.map((condition) => guarded?.fairness(condition) ?? quoter.conjunct(condition)),
           reorder && `SF_${vars}(${reorder.due} /\\ ${reorder.action})`,
         ];
+    this.copied.push(...(guarded?.copied ?? []));
     return draft.define("AttackedSpec", [], allOf([start, `[][${step}]_${vars}`, ...conditions]));
   }
 
   /** Defines a move, and returns it as a disjunct. */
-  private action({ name, comment, bounds, guards, updates }: AttackerAction): string {
+  private action({ name, words, bounds, guards, updates }: AttackerAction): string {
     const kept = this.variables.filter((variable) => !updates.some(([changed]) => changed === variable));
     const changes = updates.map(([variable, value]) => `${variable}' = ${value}`);
     const body = allOf([...guards, ...changes, kept.length > 0 && `UNCHANGED ${tupleText(kept)}`]);
     const params = bounds.map(([param]) => param);
-    return forSome(bounds, call(this.draft.define(name, params, body, `${MARKS.attacker} ${comment}`), params));
+    return forSome(bounds, call(this.draft.define(name, params, body, `${MARKS.attacker} ${words}`), params));
   }
 
   /** The least part of the state that holds all of a channel. */
@@ -175,6 +231,36 @@ class Writer {
   }
 }
 
+function defineOnly(text: string, { spec }: Model, quoter: Quoter, draft: ModuleText): string {
+  const span = { source: { file: "--only", text }, start: 0, end: text.length };
+  const message = { name: "m", arity: 0, span };
+  const expr = resolveExpression(parseExpression(span), withModelValues(spec).withLocals([message]));
+  const { params, conjuncts } = quoter.operator(
+    [message],
+    [requireLevel(expr, Level.state, "The predicate on messages")],
+  );
+  return draft.define("IsAttacked", params, conjuncts, "The messages that the attacker may touch.");
+}
+
+/** The text of a variable's initial value, if the initial predicate of each model gives it the same constant one. */
+function startOf(name: string, models: readonly Model[], draft: ModuleText): string | undefined {
+  const texts = models.map(({ behaviours, spec }) => {
+    const values = conjunctsOf(whole((behaviours as Behaviours).init)).flatMap((conjunct) => {
+      const { expr, around } = openFully(conjunct);
+      const [target, value] = isConnective(expr, "equal") ? expr.args.map((it) => ({ expr: it, around })) : [];
+      const variable = target && openFully(target).expr;
+      return variable?.kind === "variable" && variable.variable.name === name ? close(value) : [];
+    });
+    const isConstant = (it: Expr) =>
+      isStateless(factsOf(it)) &&
+      factsOf(it).flags === 0 &&
+      ![...reachableNodes([it])].some(({ kind }) => kind === "unassigned");
+    const constant = values.find(isConstant);
+    return constant && new Quoter(spec.scope, draft.names).conjunct(constant);
+  });
+  return new Set(texts).size === 1 ? texts[0] : undefined;
+}
+
 /** The attacker gets a step by which it stops for good, where its other steps could hide a deadlock. */
 function mustStop({ checkDeadlock }: Model, { faults, asTofu }: Attacker): boolean {
   return checkDeadlock && faults.some((fault) => fault !== "reorder" || !asTofu);
@@ -182,41 +268,12 @@ function mustStop({ checkDeadlock }: Model, { faults, asTofu }: Attacker): boole
 
 /** What the gadgets remember is forgotten, so that states which differ only in that are one. */
 function stop(stopped: string, gadgets: readonly Gadget[]): AttackerAction {
-  const updates: Update[] = [[stopped, "TRUE"], ...gadgets.map(({ memory }) => memory)];
+  const updates: Update[] = [[stopped, "TRUE"], ...gadgets.flatMap(({ memory }) => (memory ? [memory] : []))];
   return {
     name: "StopAttack",
-    comment: "stops, and only finishes a reorder that it has begun.",
+    words: "It stops, and only finishes a reorder that it has begun.",
     bounds: [],
     guards: [`~${stopped}`],
     updates,
   };
-}
-
-/** What takes the place of the user's choices. */
-export interface Replacements {
-  readonly specification: string;
-  readonly actionConstraints: readonly string[];
-  readonly view?: string;
-  readonly keepSymmetry: boolean;
-}
-
-/**
- * `constants` has the values of the attacked module's own. What stays of the user's cfg keeps its file, line and column,
- * so that a diagnostic points at what the user wrote.
- */
-export function attackedConfig(config: Config, own: Replacements, constants: ReadonlyMap<string, string>): Config {
-  const replaced = sectionsOf(config, {
-    ...{ SPECIFICATION: 1, INIT: 1, NEXT: 1, VIEW: 1, ACTION_CONSTRAINT: 0, ACTION_CONSTRAINTS: 0 },
-    ...(!own.keepSymmetry && { SYMMETRY: 1 }),
-  });
-  const isAssigned = (constant: string) => config.assignments.some(({ name }) => name.name === constant);
-  const assignments = [...constants].flatMap(([name, value]) => (isAssigned(name) ? [] : `${name} = ${value}`));
-  const lines = [
-    `SPECIFICATION ${own.specification}`,
-    ...assignments.map((assignment) => `CONSTANT ${assignment}`),
-    ...own.actionConstraints.map((name) => `ACTION_CONSTRAINT ${name}`),
-    ...(own.view === undefined ? [] : [`VIEW ${own.view}`]),
-  ];
-  const source = editedConfig(config, [...replaced, ...config.actionConstraints.map(({ span }) => span)], lines);
-  return parseConfig({ ...source, text: source.text.replace(/ +$/gm, "") });
 }

@@ -32,7 +32,7 @@ export function capacityOf(
  */
 export function boundOf(channel: Channel, limit: number, sample: Baseline): number | undefined {
   const variable = sample.model.variables.findIndex(({ name }) => name === channel.variable);
-  if (!countsMessages(sample.model, variable)) return undefined;
+  if (channel.kind === "bag" || !countsMessages(sample.model, variable)) return undefined;
   const grows = (length?: number) =>
     sample.states.some((state) =>
       membersOf(state[variable], channel.keys).some((keys) => {

@@ -1,14 +1,14 @@
 /** Tells, from the values that a path takes, whether it is a sequence or set of messages, or a function of channels. */
 
-import type { FaultKind } from "../results/attack.js";
+import type { AttackedChannel, FaultKind } from "../results/attack.js";
 import { InputError } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
 import type { Span } from "../tla/source.js";
 import { ModelTypes } from "../tla/types/model-types.js";
-import { ANY, NOTHING, type Type, valuesOf } from "../tla/types/type.js";
+import { ANY, INTEGER, NOTHING, type Type, valuesOf } from "../tla/types/type.js";
 import { domainOf, entriesOf, isFunction } from "../tla/values/functions.js";
 import { itemsOf, kindOf, SET, TUPLE } from "../tla/values/heap.js";
-import { brief, formatValue } from "../tla/values/inspect.js";
+import { brief, formatValue, inspect } from "../tla/values/inspect.js";
 import { isString, nameOf } from "../tla/values/names.js";
 import type { Value } from "../tla/values/value.js";
 import type { Baseline } from "./baseline.js";
@@ -22,15 +22,18 @@ export type Key = Value | typeof EACH;
 export interface Channel {
   readonly variable: string;
   readonly keys: readonly Key[];
-  readonly kind: "sequence" | "set";
-  /** The most messages that it was seen to hold. */
+  /** A bag is a function from messages to their numbers of copies. */
+  readonly kind: AttackedChannel["kind"];
+  /** Of a bag: a message of which no copy is left stays in its domain. */
+  readonly keepsZeros?: boolean;
+  /** The most messages that it was seen to hold. Of a bag, the most copies of one. */
   readonly longest: number;
   /** Those that it was seen to hold. */
   readonly messages: readonly Value[];
   readonly span: Span;
 }
 
-type Shape = Pick<Channel, "keys" | "kind" | "longest" | "messages">;
+type Shape = Pick<Channel, "keys" | "kind" | "keepsZeros" | "longest" | "messages">;
 
 /** With `byLength`, the members of a function that get to different lengths are channels of their own. */
 export function channelsAt(paths: readonly ChannelPath[], seen: Baseline, model: Model, byLength: boolean): Channel[] {
@@ -101,8 +104,15 @@ class ShapeReader {
     const odd = values.find((value) => !isSet(value) && !isFunction(value)) ?? values.find(isSet);
     if (odd !== undefined) {
       const fault = isSet(odd) ? "is a set in some states only" : `is no sequence or set: it can be ${brief(odd)}`;
-      const hint = "A channel is a sequence or set of messages, or a function or record of those.";
+      const hint = "A channel is a sequence, set or bag of messages, or a function or record of those.";
       throw new InputError("bad-channel", `The channel ${this.title(keys)} ${fault}.`, this.span, hint);
+    }
+    const entries = values.flatMap(entriesOf);
+    const isCount = ([message, copies]: [Value, Value]) => isFunction(message) && inspect(copies).kind === "integer";
+    if (entries.length > 0 ? entries.every(isCount) : type.map?.value === INTEGER && type.map.key.rows.length > 0) {
+      const counts = [...new Set(entries.map(([, copies]) => copies))];
+      const messages = [...new Set(entries.map(([message]) => message))];
+      return [{ keys, kind: "bag", keepsZeros: counts.includes(0), longest: Math.max(0, ...counts), messages }];
     }
     return isSequence(values, type) ? [{ keys, kind: "sequence", ...contents() }] : this.members(values, type, keys);
   }
@@ -123,6 +133,7 @@ class ShapeReader {
     return each[0].map((shape, i) => ({
       keys: general(shape),
       kind: shape.kind,
+      keepsZeros: each.some((it) => it[i].keepsZeros),
       longest: Math.max(...each.map((it) => it[i].longest)),
       messages: [...new Set(each.flatMap((it) => it[i].messages))],
     }));
@@ -147,7 +158,7 @@ function mayHoldMessages(value: Value): boolean {
   return kindOf(value) === TUPLE || entriesOf(value).every(([, item]) => mayHoldMessages(item));
 }
 
-/** A set has no order to change. */
+/** A set or bag has no order to change. */
 export function appliesTo(fault: FaultKind, { kind }: Pick<Channel, "kind">): boolean {
   return fault !== "reorder" || kind === "sequence";
 }

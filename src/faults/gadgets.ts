@@ -1,5 +1,3 @@
-/** The attackers of one channel, as TLA+. See docs/guide/faults.md for what each does. */
-import type { FaultKind } from "../results/attack.js";
 import { type Channel, EACH, fieldSelector, titleOf } from "./channels.js";
 import { type ModuleText, tupleText } from "./module-text.js";
 import { call } from "./names.js";
@@ -8,7 +6,8 @@ import { valueText } from "./quote.js";
 /** One action of an attacker. */
 export interface AttackerAction {
   readonly name: string;
-  readonly comment: string;
+  /** The kind of fault, a colon, and what happens. An expression between backticks stands for its value before the step. */
+  readonly words: string;
   /** Its parameters, each with the set that it ranges over. */
   readonly bounds: readonly BoundName[];
   readonly guards: readonly (string | false | undefined)[];
@@ -20,9 +19,10 @@ export type BoundName = readonly [name: string, domain: string];
 export type Update = readonly [variable: string, value: string];
 
 export interface Gadget {
-  readonly fault: FaultKind;
-  /** Its variable, and the value that it starts with. */
-  readonly memory: Update;
+  /** The variable that it needs no more once the attacker has stopped, and the value that it starts with. */
+  readonly memory?: Update;
+  /** Its other variables. */
+  readonly lasting?: readonly Update[];
   readonly moves: readonly AttackerAction[];
   /** Of reorder: a predicate that says it has begun and can go on. */
   readonly due?: string;
@@ -35,6 +35,8 @@ export interface GadgetRules {
   readonly awake?: string;
   /** Replay starts with the channel's `messages`, which cost it nothing. */
   readonly overApproximates?: boolean;
+  /** The operator that says whether a message may be attacked. */
+  readonly only?: string;
   /** Set if reorder starts at the first message; it does so if `present`. */
   readonly first?: { readonly present?: string };
 }
@@ -51,8 +53,7 @@ export class Gadgets {
   private readonly tag: string;
   private readonly bounds: BoundName[] = [];
   private readonly line: Cell;
-  private readonly isSet: boolean;
-  private hasRoom?: string;
+  private capacity?: string;
 
   constructor(
     private readonly channel: Channel & { readonly capacity: number },
@@ -60,14 +61,13 @@ export class Gadgets {
     private readonly draft: ModuleText,
   ) {
     const { names } = draft;
-    const { variable, keys, kind } = channel;
+    const { variable, keys } = channel;
     // The title goes into comments.
     this.title = titleOf(channel).replace(/[^ -~]/g, "?");
     this.tag = this.title
       .split(/[\W_]+/)
       .filter(Boolean)
       .join("_");
-    this.isSet = kind === "set";
     let path = "";
     for (const key of keys) {
       if (key === EACH) this.bounds.push([this.bound("k"), `DOMAIN ${variable}${path}`]);
@@ -82,12 +82,12 @@ export class Gadgets {
   drop(): Gadget {
     const { awake, limit } = this.rules;
     const [memory, count] = this.memory("dropped", "0", "how many messages were dropped from");
-    const { bounds, guard, rest } = this.front();
-    const drop = this.move("Drop", "drops a message of", bounds, {
+    const { bounds, guard, message, rest } = this.front();
+    const drop = this.move("Drop", `drop: \`${message}\` is dropped from`, bounds, {
       guards: [awake, guard, this.apply("<", count.value, limit)],
       updates: [this.line.set(rest), count.set(this.apply("+", count.value, "1"))],
     });
-    return { fault: "drop", memory, moves: [drop] };
+    return { memory, moves: [drop] };
   }
 
   replay(): Gadget {
@@ -98,16 +98,23 @@ export class Gadgets {
     const { bounds, guard, message } = this.front();
     const taken = overApproximates ? `${copies.value} \\ ${known}` : copies.value;
     const hasBudget = this.apply("<", this.apply("Cardinality", taken), limit);
-    const copy = this.move("Copy", "copies a message of", bounds, {
+    const copy = this.move("Copy", `replay: \`${message}\` is copied from`, bounds, {
       guards: [awake, guard, hasBudget, `${message} \\notin ${copies.value}`],
       updates: [copies.set(`${copies.value} \\cup {${message}}`)],
     });
     const m = this.bound("m");
-    const replay = this.move("Replay", "adds a copy to", [[m, copies.value]], {
-      guards: [overApproximates && awake, this.room(), this.isSet && `${m} \\notin ${line.value}`],
-      updates: [line.set(this.isSet ? `${line.value} \\cup {${m}}` : this.apply("Append", line.value, m))],
+    const { kind } = this.channel;
+    const added = {
+      set: () => `${line.value} \\cup {${m}}`,
+      sequence: () => this.apply("Append", line.value, m),
+      bag: () =>
+        this.apply("@@", `(${this.apply(":>", m, `(${this.apply("+", this.copiesOf(m), "1")})`)})`, line.value),
+    };
+    const replay = this.move("Replay", `replay: A copy of \`${m}\` is put into`, [[m, copies.value]], {
+      guards: [overApproximates && awake, this.room(m), kind === "set" && `${m} \\notin ${line.value}`],
+      updates: [line.set(added[kind]())],
     });
-    return { fault: "replay", memory, moves: [copy, replay] };
+    return { memory, moves: [copy, replay] };
   }
 
   reorder(): Gadget {
@@ -122,7 +129,7 @@ export class Gadgets {
     const mayStart = [awake, `${phase} = "idle"`].filter(Boolean).join(" /\\ ");
     const wantsMore = this.apply("<", this.apply("+", this.apply("Len", held), "1"), limit);
     const next = record(`IF ${wantsMore} THEN "holding" ELSE "releasing"`, this.apply("Append", held, message));
-    const hold = this.move("Hold", "holds back the head of", [], {
+    const hold = this.move("Hold", `reorder: \`${message}\` is held back from`, [], {
       guards: [first ? isHolding : `${isHolding} \\/ (${mayStart})`, guard],
       updates: [line.set(rest), cell.set(next)],
     });
@@ -130,7 +137,7 @@ export class Gadgets {
     const before = this.apply("SubSeq", held, "1", this.apply("-", i, "1"));
     const after = this.apply("SubSeq", held, this.apply("+", i, "1"), this.apply("Len", held));
     const mayRelease = [`${phase} = "releasing"`, this.room()];
-    const release = this.move("Release", "adds a held message to", [[i, `DOMAIN ${held}`]], {
+    const release = this.move("Release", `reorder: \`${held}[${i}]\` is let go into`, [[i, `DOMAIN ${held}`]], {
       guards: mayRelease,
       updates: [
         line.set(this.apply("Append", line.value, `${held}[${i}]`)),
@@ -138,31 +145,38 @@ export class Gadgets {
       ],
     });
     const due = `(${isHolding} /\\ ${guard}) \\/ (${[`${held} # <<>>`, ...mayRelease].join(" /\\ ")})`;
-    return { fault: "reorder", memory, moves: [hold, release], due: forSome(this.bounds, due) };
+    return { memory, moves: [hold, release], due: forSome(this.bounds, due) };
   }
 
-  /** The message that an attacker sees, which is the head of a sequence or any of a set, and the channel without it. */
+  /** The message that an attacker sees, which is the head of a sequence or any of a set or bag, and the channel without it. */
   private front(): { bounds: BoundName[]; guard?: string; message: string; rest: string } {
     const { value } = this.line;
-    if (!this.isSet) {
-      return {
-        bounds: [],
-        guard: `${value} # <<>>`,
-        message: this.apply("Head", value),
-        rest: this.apply("Tail", value),
-      };
-    }
-    const m = this.bound("m");
-    return { bounds: [[m, value]], message: m, rest: `${value} \\ {${m}}` };
+    const { kind, keepsZeros } = this.channel;
+    const message = kind === "sequence" ? this.apply("Head", value) : this.bound("m");
+    const isThere = { sequence: () => `${value} # <<>>`, set: () => "", bag: () => `${value}[${message}] # 0` }[kind]();
+    const guard = [isThere, this.rules.only && call(this.rules.only, [message])].filter(Boolean).join(" /\\ ");
+    if (kind === "sequence") return { bounds: [], guard, message, rest: this.apply("Tail", value) };
+    if (kind === "set") return { bounds: [[message, value]], guard, message, rest: `${value} \\ {${message}}` };
+    const fewer = `[${value} EXCEPT ![${message}] = ${this.apply("-", "@", "1")}]`;
+    const other = this.bound("other");
+    const without = `[${other} \\in (DOMAIN ${value}) \\ {${message}} |-> ${value}[${other}]]`;
+    const rest = keepsZeros ? fewer : `IF ${value}[${message}] = 1 THEN ${without} ELSE ${fewer}`;
+    return { bounds: [[message, `DOMAIN ${value}`]], guard, message, rest };
   }
 
-  private room(): string {
-    if (this.hasRoom === undefined) {
-      const comment = `the attacker adds to ${this.title} only while it is shorter`;
-      const capacity = this.draft.constant(`Capacity_${this.tag}`, this.channel.capacity, comment);
-      this.hasRoom = this.apply("<", this.apply(this.isSet ? "Cardinality" : "Len", this.line.value), capacity);
-    }
-    return this.hasRoom;
+  private copiesOf(message: string): string {
+    const { value } = this.line;
+    return `(IF ${message} \\in DOMAIN ${value} THEN ${value}[${message}] ELSE 0)`;
+  }
+
+  /** That of a bag is for the copies of one message. */
+  private room(message = ""): string {
+    const { kind, capacity } = this.channel;
+    const comment = `the attacker adds to ${this.title} only while it has fewer ${kind === "bag" ? "copies of the message" : "messages"}`;
+    this.capacity ??= this.draft.constant(`Capacity_${this.tag}`, capacity, comment);
+    const size =
+      kind === "bag" ? this.copiesOf(message) : this.apply(kind === "set" ? "Cardinality" : "Len", this.line.value);
+    return this.apply("<", size, this.capacity);
   }
 
   /** For a function of channels it has an entry only for those that were touched, as their domain may change. */
@@ -187,13 +201,14 @@ export class Gadgets {
 
   private move(
     name: string,
-    comment: string,
+    words: string,
     bounds: readonly BoundName[],
     step: Pick<AttackerAction, "guards" | "updates">,
   ): AttackerAction {
+    const indices = this.bounds.map(([index]) => index);
     return {
       name: `${name}_${this.tag}`,
-      comment: `${comment} ${this.title}.`,
+      words: `${words} ${this.title.replaceAll("`", "'").replace(/\[_\]/g, () => `[\`${indices.shift()}\`]`)}.`,
       bounds: [...this.bounds, ...bounds],
       ...step,
     };

@@ -9,9 +9,9 @@ export function isAttacked({ span }: Module): boolean {
   return span.source.text.includes(`----\n\\* ${MARKS.attacked} `);
 }
 
-/** The names of the definitions that bear a mark. */
-export function marked({ byName }: Modules, mark: string): string[] {
-  const pattern = new RegExp(`^\\\\\\* ${mark} .*\\n(\\w+)`, "gm");
+/** The names of the definitions that bear a mark, each with the words that follow that. */
+export function marked({ byName }: Modules, mark: string): Map<string, string> {
+  const pattern = new RegExp(`^\\\\\\* ${mark} (.*)\\r?\\n(\\w+)`, "gm");
   const texts = [...byName.values()].filter(isAttacked).map(({ span }) => span.source.text);
-  return texts.flatMap((text) => [...text.matchAll(pattern)].map(([, name]) => name));
+  return new Map(texts.flatMap((text) => [...text.matchAll(pattern)].map(([, words, name]) => [name, words] as const)));
 }

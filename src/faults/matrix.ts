@@ -4,12 +4,13 @@ import { type Judgement, judgeClaims } from "../check/claims.js";
 import { narrowed, type Question, questionsOf } from "../check/narrow.js";
 import { asWritten, type Verifier } from "../check/verifier.js";
 import type { FaultKind, FaultLimit } from "../results/attack.js";
+import { LimitError } from "../tla/diagnostic.js";
 import { buildModel, type Model } from "../tla/model/model.js";
 import { resolveSpec } from "../tla/semantics/spec.js";
 import { type Attacker, attackedSpec } from "./attacked-spec.js";
 
 /** Replay has the most states, so a time limit costs the fewest cells if it comes last. */
-const ORDER: readonly FaultKind[] = ["drop", "reorder", "replay"];
+const ORDER: readonly FaultKind[] = ["crash", "drop", "restart", "partition", "reorder", "replay"];
 
 /**
  * The over-approximation is tried after a search of this many states, on channels of so few messages, for so many times
@@ -24,6 +25,8 @@ export interface Round {
   readonly judgement: Judgement;
   /** No further limit of this fault needs a search. */
   readonly isLast: boolean;
+  /** Its searches are under way, or were given up. */
+  readonly isPartial?: boolean;
 }
 
 export interface MatrixHost {
@@ -33,8 +36,10 @@ export interface MatrixHost {
   stage(model: Model, attack: FaultLimit): Promise<void>;
   /** The attacker of each limit is wanted itself, to be written out or given to TLC. */
   readonly needsEachLimit: boolean;
-  /** Gets the rounds so far, of which the last may be under way. */
-  onPartial(rounds: readonly Round[], isUnderWay: boolean): void;
+  /** For a survey of faults that nobody has chosen: a search is given up at so many states, and low limits come first. */
+  readonly budget?: number;
+  /** Gets the rounds so far. */
+  onPartial(rounds: readonly Round[]): void;
 }
 
 /** A postcondition is about the states that were counted, which an attacker is bound to change. */
@@ -47,37 +52,45 @@ export function attackedModel(model: Model, attacker: Attacker): Model {
 export async function matrixRounds(users: Model, attacker: Attacker, host: MatrixHost): Promise<Round[]> {
   const rounds: Round[] = [];
   const verifierOf = async (model: Model) => lassosFirst(await host.verifierOf(model));
-  const judge = async (claimed: Model, attack: FaultLimit): Promise<Round> => {
-    const model = attackedModel(claimed, { ...attacker, faults: [attack.fault], limit: attack.limit });
+  const { budget = Infinity } = host;
+  const spent = new LimitError("states", "The search is over its budget.");
+  const judge = async (claimed: Model, attack: FaultLimit): Promise<Round | undefined> => {
+    const { fault, limit } = attack;
+    const nodes = attacker.nodes && { ...attacker.nodes, limit };
+    const model = attackedModel(claimed, { ...attacker, faults: [fault], limit, nodes });
     await host.stage(model, attack);
     const verifier = await verifierOf(model);
-    const onPartial = (judgement: Judgement) =>
-      host.onPartial([...rounds, { attack, verifier, judgement, isLast: false }], true);
-    const judgement = await judgeClaims(verifier, asWritten(model), {
-      verifierOf,
-      poll: host.pollerOf(verifier),
-      onPartial,
-    });
-    return {
-      attack,
-      verifier,
-      judgement,
-      isLast: attack.limit === attacker.limit || standingIn(judgement).length === 0,
+    let partial: Round | undefined;
+    const onPartial = (judgement: Judgement) => {
+      partial = { attack, verifier, judgement, isLast: false, isPartial: true };
+      host.onPartial([...rounds, partial]);
     };
-  };
-  for (const fault of ORDER.filter((it) => attacker.faults.includes(it))) {
-    for (let [limit, standing] = [1, questionsOf(users)]; ; limit++) {
-      const claimed = narrowed(users, standing);
-      const isDue = fault === "replay" && limit === 2 && !host.needsEachLimit;
-      const ofAllLimits = isDue
-        ? await overApproximated(claimed, attacker, rounds[rounds.length - 1], host)
-        : undefined;
-      const round = ofAllLimits ?? (await judge(claimed, { fault, limit }));
-      rounds.push(round);
-      host.onPartial(rounds, false);
-      if (round.isLast) break;
-      standing = standingIn(round.judgement);
+    const report = host.pollerOf(verifier);
+    const poll = (states: number) => {
+      if (states > budget) throw spent;
+      report(states);
+    };
+    try {
+      const judgement = await judgeClaims(verifier, asWritten(model), { verifierOf, poll, onPartial });
+      return { attack, verifier, judgement, isLast: limit === attacker.limit || standingIn(judgement).length === 0 };
+    } catch (error) {
+      if (error !== spent) throw error;
+      return partial;
     }
+  };
+  const faults = ORDER.filter((it) => attacker.faults.includes(it));
+  const due = faults.map((fault) => ({ fault, limit: 1, before: undefined as Round | undefined }));
+  for (let next = due.shift(); next !== undefined; next = due.shift()) {
+    const { fault, limit, before } = next;
+    const claimed = narrowed(users, before ? standingIn(before.judgement) : questionsOf(users));
+    const mayLeap = before && fault === "replay" && limit === 2 && !host.needsEachLimit;
+    const ofAllLimits = mayLeap ? await overApproximated(claimed, attacker, before, host) : undefined;
+    const round = ofAllLimits ?? (await judge(claimed, { fault, limit }));
+    if (round === undefined) continue;
+    rounds.push(round);
+    host.onPartial(rounds);
+    if (!round.isLast && !round.isPartial)
+      due[budget < Infinity ? "push" : "unshift"]({ fault, limit: limit + 1, before: round });
   }
   return rounds;
 }

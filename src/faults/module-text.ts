@@ -19,7 +19,7 @@ export class ModuleText {
   constant(wanted: string, value: number, comment: string): string {
     const name = this.names.fresh(wanted);
     this.values.set(name, `${value}`);
-    this.declared.CONSTANTS.push([name, comment]);
+    this.declared.CONSTANTS.push([name, `@fixed ${comment}`]);
     return name;
   }
 

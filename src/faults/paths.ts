@@ -68,7 +68,7 @@ function itemsIn(expr: Expr): readonly Expr[] {
 }
 
 /** The spec's scope, in which a name that only the cfg has is its model value. */
-function withModelValues({ scope, config }: Spec): Scope {
+export function withModelValues({ scope, config }: Spec): Scope {
   const known = new Set(config.assignments.flatMap((it) => (it.kind === "value" ? namesIn(it.value) : [])));
   return new Scope({
     ...scope.module,

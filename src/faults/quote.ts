@@ -2,8 +2,9 @@
  * Writes a resolved expression as text that means the same in a module which extends the user's. A definition is
  * called by its name there. One that has none, such as a LOCAL one, is written out.
  */
+
 import { InputError } from "../tla/diagnostic.js";
-import { open, type Part, type Surroundings, whole } from "../tla/model/closure.js";
+import { oldValueIn, open, type Part, type Surroundings } from "../tla/model/closure.js";
 import {
   type Connective,
   type Definition,
@@ -56,10 +57,26 @@ export class Quoter {
   }
 
   /** One line, which can stand as a conjunct. */
-  conjunct(expr: Expr): string {
-    const text = `TRUE /\\ ${this.write(whole(expr))}`;
+  conjunct(expr: Expr, around: Surroundings = []): string {
+    const text = `TRUE /\\ ${this.write({ expr, around })}`;
     const tree = parseExpression({ source: { file: expr.span.source.file, text }, start: 0, end: text.length });
     return printExpression(tree).slice("TRUE /\\ ".length);
+  }
+
+  /** The parameters and conjuncts of a definition in which `locals` are free. */
+  operator(locals: readonly Local[], conjuncts: readonly Expr[]): { params: string[]; conjuncts: string[] } {
+    return this.within(locals, (renamed) => {
+      const around = locals.map((local, i) => ({ local, value: reference(renamed[i]) }));
+      return { params: renamed.map(({ name }) => name), conjuncts: conjuncts.map((it) => this.conjunct(it, around)) };
+    });
+  }
+
+  /** A call of a definition of the new module. */
+  callOf(name: string, args: readonly Expr[], span: Span): Expr {
+    const body: Expr = { kind: "unassigned", name, span };
+    const definition = { name, params: args.map(() => ({ name: "_", arity: 0, span })), body, span };
+    this.paths.set(definition, { instances: [], name });
+    return { kind: "call", definition, args, span };
   }
 
   private write(part: Part): string {
@@ -90,14 +107,7 @@ export class Quoter {
       case "binding":
         return this.binding(expr, around);
       case "except": {
-        const select = (target: Expr, key: Expr): Expr => ({
-          ...key,
-          kind: "builtin",
-          name: "[]",
-          args: [target, key],
-        });
-        const old = { local: expr.old, value: expr.path.reduce(select, expr.target) };
-        const value = this.write({ expr: expr.value, around: [...around, old] });
+        const value = this.write({ expr: expr.value, around: [...around, oldValueIn(expr)] });
         return `[${all([expr.target])} EXCEPT ![${all(expr.path).join("][")}] = ${value}]`;
       }
       default:
@@ -172,7 +182,7 @@ export class Quoter {
     });
   }
 
-  private within(locals: readonly Local[], write: (renamed: readonly Local[]) => string): string {
+  private within<Text>(locals: readonly Local[], write: (renamed: readonly Local[]) => Text): Text {
     const outer = this.bound;
     const renamed = locals.map((local) => {
       const name = this.names.bound(local.name, this.bound);

@@ -3,6 +3,7 @@
 import { assignedValue } from "../check/symmetry/proof.js";
 import type { SearchBound } from "../check/verifier.js";
 import type { Model } from "../tla/model/model.js";
+import { commentOn } from "../tla/roles/annotations.js";
 import type { Roles } from "../tla/roles/roles.js";
 import type { Assignment, Config } from "../tla/syntax/config/config.js";
 import { editedConfig, spanOfAssignment } from "../tla/syntax/config/edit.js";
@@ -20,7 +21,7 @@ export interface Neighbour {
   readonly config: Config;
   /** The name of the number that it raises, if it does. */
   readonly raised?: string;
-  /** It changes one of several numbers of the protocol, which may have to agree, as in N > 3F. */
+  /** It changes one of several numbers of the protocol, which may have to agree, as in N > 3F, or is smaller beside one that is `@fixed`. */
   readonly isDoubtful: boolean;
 }
 
@@ -35,9 +36,14 @@ export function neighbourBound(states: number): SearchBound {
 export function neighboursOf(model: Model, roles?: Roles): Neighbour[] {
   const bounds = [...(roles?.bounds ?? [])].map(({ name }) => name);
   const { config, scope } = model.spec;
+  const isFixed = ({ name }: Assignment) => {
+    const span = scope.find(name.name)?.span;
+    return span !== undefined && /@fixed\b/.test(commentOn(span));
+  };
+  const hasFixed = config.assignments.some(isFixed);
   const assigned = config.assignments.flatMap((assignment) => {
     const value = assignedValue(assignment, model);
-    return value === FAILED ? [] : { assignment, value };
+    return value === FAILED || (isFixed(assignment) && isInteger(value)) ? [] : { assignment, value };
   });
   const isTaken = (name: string) => scope.find(name) !== undefined || config.source.text.includes(name);
   const numbers = assigned.filter(
@@ -55,7 +61,7 @@ export function neighboursOf(model: Model, roles?: Roles): Neighbour[] {
             {
               ...neighbourWith(config, assignment, text),
               raised: isInteger(value) && text === larger ? assignment.name.name : undefined,
-              isDoubtful,
+              isDoubtful: isDoubtful || (hasFixed && text === smaller),
             },
           ];
     return {

@@ -67,17 +67,21 @@ const REACH = {
   reach: listOf(text("a predicate")),
 };
 
-/** Who attacks which channels. */
+/** Which faults happen, and where. */
 const ATTACKER = {
   /** TLA+ text: a part of the state that is a sequence or set of messages, or a function of them. */
   channels: listOf(text("an expression")),
   faults: listOf(oneOf(FAULT_KINDS)),
-  /** The messages that each attacker may drop, copy or hold. */
+  /** The messages that each attacker may drop, copy or hold, and how often each fault of processes may happen. */
   limit: upTo(100),
   /** The attacker adds to a channel only while it is shorter than this. Default: room for its messages. */
   capacity: upTo(1000),
   /** Reorder starts at the first message, and only the whole system is fair. */
   asTofu: flag,
+  /** A predicate on the message `m`, as TLA+ text. The faults of channels touch only those that satisfy it. */
+  only: text("a predicate"),
+  /** The variables that a restart loses. */
+  volatile: listOf(text("a name")),
 };
 
 /** Corrections of the roles that are inferred from the spec. */
@@ -119,7 +123,7 @@ const SEARCH = {
 /** `holes` defaults to `holes.json` beside a spec that is given as a path. `traceFile` gets the result's trace, if it has one. */
 const CALLS = {
   check: { ...RUN, ...REACH, traceFile: path, all: flag },
-  findAttack: { ...RUN, ...ATTACKER, traceFile: path },
+  findAttack: { ...RUN, ...ATTACKER, ...ROLES, traceFile: path },
   synthesize: { ...SEARCH, holes: input, explain: flag },
   repair: { ...SEARCH, actions: listOf(text("a name")) },
   prove: { ...INPUTS, out: path, traceFile: path, invariants: listOf(text("a name")) },

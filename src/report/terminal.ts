@@ -96,6 +96,7 @@ function actionOf({ label = "initial", attacker }: StepMeta, colors: Colors): st
 function fullSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors): string[] {
   const step = (heading: string, meta: StepMeta, mark = "") => [
     `${colors.bold(heading)}${meta.label === undefined ? "" : `: ${actionOf(meta, colors)}`}${meta.pluscal ? colors.dim(`  (${printable(algorithmPlace(meta.pluscal))})`) : ""}${mark}`,
+    ...(meta.fault ? [colors.red(`  ${printable(meta.fault.description)}`)] : []),
     ...meta.changes.map(({ path, value }) => `  ${printable(path)} = ${printable(value)}`),
     ...(meta.changes.length === 0 ? [colors.dim("  (nothing shown changes)")] : []),
   ];
@@ -110,7 +111,9 @@ function fullSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors
 
 function briefSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors): string[] {
   const step = (heading: string, meta: StepMeta) => {
-    const all = printable(meta.changes.map(({ path, value }) => `${path} = ${value}`).join(", "));
+    const all = printable(
+      meta.fault?.description ?? meta.changes.map(({ path, value }) => `${path} = ${value}`).join(", "),
+    );
     const room = Math.max(BRIEF.width - (meta.label?.length ?? 0), BRIEF.width / 2);
     return `  ${heading} ${actionOf(meta, colors)}  ${colors.dim(all.length > room ? `${all.slice(0, room)}...` : all)}`;
   };

@@ -7,6 +7,7 @@ import type { Model } from "../tla/model/model.js";
 import { savedSource } from "../tla/source.js";
 import { formatUpTo, formatValue, inspect, nodeCount } from "../tla/values/inspect.js";
 import type { Value } from "../tla/values/value.js";
+import type { FaultStep } from "./attack.js";
 import { changesBetween, type Fields, MAX_SHOWN, viewerOf } from "./changes.js";
 import type { ItfTrace, ItfValue, StepMeta } from "./results.js";
 
@@ -62,6 +63,7 @@ export function itfValue(value: Value, shape?: Shape): ItfValue {
 export interface Actor {
   readonly action?: ActionLabel;
   readonly isAttacker: boolean;
+  readonly fault?: FaultStep;
 }
 
 /** Says where a trace comes from, and who takes each step. */
@@ -100,7 +102,7 @@ export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf
   };
 }
 
-function stepMeta({ action, isAttacker }: Actor, before: Fields, after: Fields, model: Model): StepMeta {
+function stepMeta({ action, isAttacker, fault }: Actor, before: Fields, after: Fields, model: Model): StepMeta {
   const changes = changesBetween(before, after);
   if (action === undefined) return { changes };
   const { name, args } = action;
@@ -110,6 +112,7 @@ function stepMeta({ action, isAttacker }: Actor, before: Fields, after: Fields, 
     label: args.length === 0 ? name : `${name}(${args.map((arg) => formatValue(arg.value)).join(", ")})`,
     ...algorithmStepOf(action, model),
     ...(isAttacker && { attacker: true }),
+    ...(fault && { fault }),
     changes,
   };
 }

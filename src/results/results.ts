@@ -1,6 +1,7 @@
 /** What the library returns and `--json` prints: plain data, which can cross threads. */
 
 import type { Diagnostic, Limit } from "../tla/diagnostic.js";
+import type { FaultStep } from "./attack.js";
 import type { AssumedRoles, DistinguishingRun, IntentFindings } from "./intent.js";
 import type { ProofResult } from "./proof.js";
 
@@ -27,6 +28,8 @@ export interface StepMeta {
   };
   /** The step is one of the attacker that `faults` adds. */
   readonly attacker?: true;
+  /** What such a step does. */
+  readonly fault?: FaultStep;
   /** What differs from the state before; all of the first state. With an ALIAS, its fields stand for the variables. */
   readonly changes: readonly Change[];
 }

@@ -7,7 +7,7 @@ test("an attack is printed with the attacker's steps marked", async () => {
   const { exitCode, stdout } = await run("--channel data --fault replay");
   expect(exitCode).toBe(1);
   expect(stdout).toContain("Attack found: replay on data (capacity 2), with limit 1.");
-  expect(stdout).toMatch(/: Copy_data {2}\[attacker]\n.*\n.*: Receive\n/);
+  expect(stdout).toMatch(/: Copy_data {2}\[attacker]\n.* is copied from data\.\n.*\n.*: Receive\n/);
 });
 
 test("no attack says what was covered", async () => {

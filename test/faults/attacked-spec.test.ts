@@ -139,8 +139,9 @@ test.each([
   [{ body: link({ start: "[up |-> <<>>, n |-> 0]", at: ".up" }) }, "c.n is no sequence or set"],
   [{ body: link({ start: "[up |-> <<>>]", at: ".up" }), channels: ["c", "c.up"] }, "overlap"],
   [{ body: link({ start: "[up |-> <<>>, s |-> {}]", at: ".up" }), channels: ["c.s"], faults: ["reorder"] }, "is a set"],
-  [{ channels: undefined, faults: ["drop"] }, "--fault needs channels"],
-  [{ channels: undefined }, "No channel"],
+  [{ faults: ["crash"] }, "--channel needs a fault of channels, or a partition"],
+  [{ faults: ["drop"], volatile: ["sent"] }, "--volatile needs --fault restart"],
+  [{ channels: undefined, faults: ["restart"], volatile: ["nothing"] }, "no variable of a process"],
   [{ cfg: `INIT Init NEXT Next ${QUIET}` }, "claims nothing"],
   [{ cfg: "" }, "names no behaviours"],
 ])("bad input is refused with its cause (%#)", async (form, message) => {

@@ -167,8 +167,36 @@ async function forms(): Promise<void> {
   for (const [title, form] of FORMS) await attackOnce(`form ${title}`, inputsOf(form));
 }
 
+/** As for the forms, and for the answers of searches under node faults. */
+async function nodes(): Promise<void> {
+  const { SEARCHES, ...protocols } = await fromTests("node-protocols.ts");
+  const inputs = ({ spec, config }: Record<string, string>) => ({
+    spec: { file: "Spec.tla", text: spec },
+    config: { file: "Spec.cfg", text: `SPECIFICATION Spec\n${config}` },
+  });
+  const lost = { LOCK: "owner", MAJORITY: "phase", PIPE: "mode", RING: "has", TWO_PHASE: "yes" };
+  for (const [name, variable] of Object.entries(lost)) {
+    const attacks: FaultKind[][] = [["crash"], ["restart"], ["partition"], ["crash", "restart", "partition", "drop"]];
+    for (const faults of attacks) {
+      const volatile = faults.includes("restart") ? [variable] : undefined;
+      await attackOnce(`nodes ${name} ${faults}`, { ...inputs(protocols[name]), faults, volatile });
+    }
+  }
+  const sketch = { ...inputs(SEARCHES.sketch), holes: { text: SEARCHES.sketch.holes } };
+  const searches = [
+    ["nodes synth", (out?: string) => synthesize({ ...sketch, faults: ["restart"], volatile: ["voted"], out })],
+    ["nodes repair", (out?: string) => repair({ ...inputs(SEARCHES.waiting), faults: ["crash"], out })],
+  ] as const;
+  for (const [name, search] of searches.filter(([name]) => isWanted(name))) {
+    const out = outFolder();
+    const result = await search(out);
+    if (result.status !== "solved" && result.status !== "repaired") tally.record(name, result.status);
+    else await compareWithTlc(name, out, `ok ${result.verifiedBy[0].distinctStates}`);
+  }
+}
+
 try {
-  for (const group of [gadgets, tcp, alternatingBit, ...(withTlc ? [forms] : [])]) await group();
+  for (const group of [gadgets, tcp, alternatingBit, ...(withTlc ? [forms, nodes] : [])]) await group();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -2,86 +2,46 @@
 
 import { search } from "../../cegis/loop.js";
 import { EmbeddedVerifier } from "../../check/embedded.js";
-import { type AttackedSpec, type Attacker, attackedSpec } from "../../faults/attacked-spec.js";
-import { type Baseline, baselineOf } from "../../faults/baseline.js";
-import { boundOf } from "../../faults/capacity.js";
-import { appliesTo, type Channel, channelsAt, titleOf } from "../../faults/channels.js";
-import { type ChannelPath, pathsOf } from "../../faults/paths.js";
-import { FAULT_KINDS } from "../../results/attack.js";
+import { type AttackedSpec, attackedSpec } from "../../faults/attacked-spec.js";
+import { baselineOf } from "../../faults/baseline.js";
+import { type Channel, channelsAt, titleOf } from "../../faults/channels.js";
 import { readHolesFile } from "../../sketch/holes-file/holes-file.js";
 import { loadSketch } from "../../sketch/load.js";
-import { InputError } from "../../tla/diagnostic.js";
+import { diagnostic, InputError } from "../../tla/diagnostic.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import type { Definition } from "../../tla/semantics/ir.js";
+import { nodesOf } from "../../tla/semantics/ir.js";
 import type { Modules } from "../../tla/semantics/modules.js";
 import { resolveSpec } from "../../tla/semantics/spec.js";
 import type { Source } from "../../tla/source.js";
 import type { Config } from "../../tla/syntax/config/config.js";
 import { parseConfig } from "../../tla/syntax/config/parse.js";
-import type { AttackerOptions, SynthesisOptions } from "../options.js";
+import type { SynthesisOptions } from "../options.js";
 import type { JobContext } from "../stages/context.js";
 import { extraChecksOf, holesFileOf } from "../stages/inputs.js";
 import { configNameOf, pollerOf } from "../stages/verifiers.js";
-
-/** What the options of an attacker mean, with their defaults. */
-export const CHANNEL_HINT = "Name each with --channel, such as --channel queue, or --channel net.up net.down.";
-
-/** Refuses an option that says how to attack, if none says where. */
-export function namesChannels({ channels = [], faults = [], limit, capacity, asTofu }: AttackerOptions): boolean {
-  if (channels.length > 0) return true;
-  const given = { fault: faults.length > 0, limit, capacity, "as-tofu": asTofu };
-  for (const [name] of Object.entries(given).filter(([, value]) => value)) {
-    throw new InputError("bad-option", `The option --${name} needs channels to attack.`, undefined, CHANNEL_HINT);
-  }
-  return false;
-}
-
-export function pathsIn(model: Model, { channels = [] }: AttackerOptions): ChannelPath[] {
-  if (model.behaviours !== undefined) return channels.flatMap((text) => pathsOf(text, model));
-  const { file } = model.spec.config.source;
-  const hint = "Add SPECIFICATION, or INIT and NEXT.";
-  throw new InputError("no-specification", `${file} names no behaviours to attack.`, file, hint);
-}
-
-/** Whether the lengths that the channels get to are needed: for a capacity that is not given, and matters. */
-export function needsLengths({ faults = [], capacity }: AttackerOptions): boolean {
-  return capacity === undefined && (faults.length === 0 || faults.some((fault) => fault !== "drop"));
-}
-
-/** Without `faults`, it has each kind that applies to some channel. */
-export function attackerOf(channels: readonly Channel[], options: AttackerOptions, sample?: Baseline): Attacker {
-  const { faults: named = [], capacity, asTofu = false } = options;
-  const possible = FAULT_KINDS.filter((fault) => channels.some((channel) => appliesTo(fault, channel)));
-  if (named.some((fault) => !possible.includes(fault))) {
-    const message = `The channel ${titleOf(channels[0])} is a set, so it has no order to change.`;
-    throw new InputError("bad-channel", message, channels[0].span, "Attack it with --fault drop replay.");
-  }
-  const faults = possible.filter((fault) => named.length === 0 || named.includes(fault));
-  // With one message, a reorder can only move the head behind what is in the channel already.
-  const limit = options.limit ?? (named.length === 0 || faults.includes("reorder") ? 2 : 1);
-  const bounded = (channel: Channel) =>
-    sample && needsLengths(options) ? { ...channel, bound: boundOf(channel, limit, sample) } : channel;
-  return { channels: channels.map(bounded), faults, limit, capacity, asTofu };
-}
+import { attackerOf, namesAttack, needsLengths, pathsIn, refuseIdleOptions, targetsOf } from "./targets.js";
 
 export type { AttackedSpec };
 
 /** A spec that fails may have no end, so no more of its states than this are searched for the lengths of channels. */
 const SURVEY_BUDGET = 200_000;
 
-/** Without channels, the spec stays as it is. */
+/** Without channels or faults, the spec stays as it is. */
 export async function underAttack(
   { modules, config }: { modules: Modules; config: Config },
   options: SynthesisOptions,
   context: JobContext,
 ): Promise<AttackedSpec> {
-  if (!namesChannels(options)) return { modules, generated: [], adapt: (it) => it };
+  refuseIdleOptions(options, namesAttack(options));
+  if (!namesAttack(options)) return { modules, generated: [], copied: [], adapt: (it) => it };
   const holes = holesFileOf(options);
   const listed = holes === undefined || options.skipExtraChecks ? [] : readHolesFile(holes).extraChecks;
   const configs = [config, ...listed.map((read) => parseConfig(read())), ...extraChecksOf(options)];
   const models = configs.map((it) => withOpenHoles(modules, it));
+  const targets = targetsOf(models[0], options, pollerOf(new EmbeddedVerifier(models[0]), context));
   const channelsIn = (model: Model, budget: number, fillings?: readonly Definition[]) => {
-    const paths = pathsIn(model, options);
+    const paths = pathsIn(model, targets.channels);
     const within = budget === 0 ? [] : model.invariants.map(({ expr }) => expr);
     const seen = baselineOf(model, paths, {
       budget,
@@ -98,8 +58,26 @@ export async function underAttack(
   requireSame(atFirst, others, models);
   const sample = needsLengths(options) ? await sampleOf(models[0], holes, options, context) : undefined;
   const measured = sample && channelsIn(sample.model, SURVEY_BUDGET, sample.fillings);
-  const attacker = attackerOf(measured?.channels ?? atFirst, options, measured?.seen);
-  return attackedSpec(models, { ...attacker, mayBeAbsent: true });
+  const attacker = attackerOf(measured?.channels ?? atFirst, targets, options, measured?.seen);
+  const attacked = attackedSpec(models, { ...attacker, mayBeAbsent: true });
+  guardCopies(attacked.copied, holes, context);
+  return attacked;
+}
+
+/** A hole or an edit in an action whose text the attacked spec repeats would have no effect there. */
+function guardCopies(copied: readonly Definition[], holes: Source | undefined, context: JobContext): void {
+  const hint =
+    "Make the process and the message parameters of the action, as in \\E n \\in Node, m \\in msgs : Receive(n, m).";
+  for (const { name, span, body } of new Map(copied.map((it) => [it.name, it])).values()) {
+    const hasHole = nodesOf(body).some((it) => it.kind === "call" && isOpen(it.definition));
+    const reason = `Node faults must be written into ${name}, as its process or message is chosen inside it`;
+    if (hasHole || holes?.text.includes(JSON.stringify(name)))
+      throw new InputError("unsupported", `${reason}, so it cannot have a hole.`, span, hint);
+    context.emit({
+      kind: "warning",
+      warning: diagnostic("action-kept", `${reason}, so it is kept as it is.`, span, hint),
+    });
+  }
 }
 
 /** Its actions cannot be evaluated if it has holes. */

@@ -40,7 +40,6 @@ export function matrixAnswerOf(
   rounds: readonly Round[],
   questions: readonly Question[],
   faults: readonly FaultKind[],
-  isUnderWay = false,
 ): AttackAnswer | Failed {
   const results = rounds.map(resultsOf);
   const answers = results.flatMap((it) => it.answers);
@@ -52,7 +51,13 @@ export function matrixAnswerOf(
   );
   const row = (cell: MatrixCell) => questions.findIndex(({ kind, name }) => kind === cell.kind && name === cell.name);
   const cells = [...results.flatMap(({ broken }) => broken), ...unbroken];
-  const undecided = (isUnderWay ? results.slice(0, -1) : results).flatMap((it) => it.undecided);
+  const undecided = results.flatMap((it, i) => (rounds[i].isPartial ? [] : it.undecided));
+  const latest = new Map(rounds.filter(({ isPartial }) => !isPartial).map((it) => [it.attack.fault, it]));
+  const isOpen = ({ kind, name, fault }: MatrixCell) =>
+    !cells.some((it) => it.kind === kind && it.name === name && it.fault === fault);
+  const survived = [...latest.values()]
+    .flatMap(({ attack, judgement }) => standingIn(judgement).map((claim) => ({ ...claim, ...attack })))
+    .filter(isOpen);
   const causes = undecided.map(
     ({ fault, limit, cause }) =>
       cause ?? diagnostic("no-verdict", `Some claims have no verdict under ${fault} with limit ${limit}.`),
@@ -64,6 +69,7 @@ export function matrixAnswerOf(
     matrix: cells.toSorted((a, b) => row(a) - row(b) || faults.indexOf(a.fault) - faults.indexOf(b.fault)),
     ...(undecided.length > 0 && { undecided }),
     ...(unfinished.length > 0 && { unfinished }),
+    ...(survived.length > 0 && { survived }),
     distinctStates: Math.max(...verifiedBy.map(({ distinctStates }) => distinctStates)),
     verifiedBy,
     warnings: [...answers.flatMap((it) => (it.status === "error" ? [] : it.warnings)), ...causes],

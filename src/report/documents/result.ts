@@ -14,7 +14,8 @@ import type {
 } from "../../results/results.js";
 import { type Blocks, line, lines, noted, onPage, section, traced, verdict } from "../document.js";
 import { counted } from "../text.js";
-import { attackDocument, checkDocument } from "./check.js";
+import { attackDocument } from "./attack.js";
+import { checkDocument } from "./check.js";
 import { effortText } from "./evidence.js";
 import { stallOf } from "./intent.js";
 import { proofDocument } from "./proof.js";

@@ -74,3 +74,14 @@ export function valuesBound({ locals, tuple }: Binder, element: Value): Value[] 
   checkTuple(element, locals.length);
   return itemsOf(element);
 }
+
+/** What `@` stands for in a clause of an EXCEPT. */
+export function oldValueIn({ target, path, old }: ExprOf<"except">): Surroundings[number] {
+  const select = (outer: Expr, key: Expr): Expr => ({
+    kind: "builtin",
+    name: "[]",
+    args: [outer, key],
+    span: key.span,
+  });
+  return { local: old, value: path.reduce(select, target) };
+}

@@ -25,6 +25,8 @@ function isNamedAsEnvironment({ name }: ActionFlow): boolean {
 /** Sets of variables are bits by index. */
 export class Roles {
   readonly indexing: Indexing;
+  /** The sets that the user has named as nodes. */
+  readonly declaredNodes: readonly Definition[];
   readonly channels: bigint;
   /** Kept only for the properties, or to bound the model. */
   readonly ghosts: bigint;
@@ -73,7 +75,8 @@ export class Roles {
       actions: new Set(flows.filter(({ span }) => said("keep").some((it) => it.span === span))),
     };
     this.bounds = new Set([...modelBoundsOf(model, types), ...this.forbidden.bounds]);
-    this.indexing = indexingOf(model, types, said("nodes"));
+    this.declaredNodes = said("nodes");
+    this.indexing = indexingOf(model, types, this.declaredNodes);
 
     const guards = flows.flatMap((flow) => flow.guards);
     const readBy = (parts: readonly Part[]) => parts.reduce((bits, part) => bits | readsIn(part), 0n);

@@ -15,7 +15,7 @@ const { randomModel } = await fromTests<{
   randomModel(seed: number, options: { hole: boolean }): { files: Files; holes?: object };
 }>("check/random/wide-generator.ts");
 
-const line = new CommandLine("random-answers.ts N [--seed FIRST] [--timeout SECONDS] [--show]");
+const line = new CommandLine("answers.ts N [--seed FIRST] [--timeout SECONDS] [--show]");
 const [count, first, timeout] = [line.count(0), line.count("seed", 0), line.count("timeout", 3)];
 const [tally, tlc] = [new Tally(), new TlcBatch()];
 const outcomes = new Map<string, number>();

@@ -16,7 +16,7 @@ const { PRELUDE, CONFIG, VALUES } = await fromTests<{ PRELUDE: string; CONFIG: s
 /** TLC stops with an error on these, where Scythe gives their value in TLA+. */
 const BEYOND_TLC = ["None \\in SUBSET Node", "UNION {[1..n -> Nat]", "BagOfAll(LAMBDA n : 0"];
 
-const line = new CommandLine("random-specs.ts N [--seed FIRST] [--no-expressions]");
+const line = new CommandLine("specs.ts N [--seed FIRST] [--no-expressions]");
 const [count, first] = [line.count(0), line.count("seed", 0)];
 const tally = new Tally();
 

@@ -13,7 +13,7 @@ const { randomModel } = await fromTests<{ randomModel(seed: number): { files: Fi
   "check/random/wide-generator.ts",
 );
 
-const line = new CommandLine("random-models.ts N [--seed FIRST] [--show] [--oracle-only]");
+const line = new CommandLine("models.ts N [--seed FIRST] [--show] [--oracle-only]");
 const [count, first] = [line.count(0), line.count("seed", 0)];
 const [tally, tlc] = [new Tally(), new TlcBatch()];
 const kinds = new Map<string, number>();

@@ -1,0 +1,158 @@
+import { describe, expect, test } from "vitest";
+import { judgeClaims } from "../../src/check/claims.js";
+import { EmbeddedVerifier } from "../../src/check/embedded.js";
+import { narrowed } from "../../src/check/narrow.js";
+import { asWritten } from "../../src/check/verifier.js";
+import { baselineOf } from "../../src/faults/baseline.js";
+import { channelsAt } from "../../src/faults/channels.js";
+import { attackedModel } from "../../src/faults/matrix.js";
+import { lossesOf } from "../../src/faults/nodes/durability.js";
+import { findAttack, repair, synthesize } from "../../src/index.js";
+import { attackerOf, targetsOf } from "../../src/library/attack/targets.js";
+import { loadModel } from "../../src/library/stages/inputs.js";
+import { LOCK, MAJORITY, PIPE, RING, SEARCHES, TWO_PHASE } from "./node-protocols.js";
+
+const inputs = ({ spec, config }) => ({ spec: { text: spec }, config: { text: `SPECIFICATION Spec\n${config}` } });
+const poll = () => undefined;
+
+function attackOn(model, options) {
+  const targets = targetsOf(model, options, poll);
+  const sample = baselineOf(model, targets.paths, { budget: 1000, poll });
+  return attackerOf(channelsAt(targets.paths, sample, model, false), targets, options);
+}
+
+async function outcomeOf(model) {
+  const { rulings } = await judgeClaims(new EmbeddedVerifier(model), asWritten(model));
+  const { distinctStates } = await new EmbeddedVerifier(narrowed(model, [])).verify(asWritten(model), {});
+  return { verdicts: rulings.map(({ name, status }) => `${name} ${status}`), distinctStates };
+}
+
+describe.each([
+  ["two-phase commit", TWO_PHASE, ["rm", "tm", "yes"], undefined],
+  ["a majority", MAJORITY, ["phase"], undefined],
+  ["a ring", RING, ["has"], undefined],
+  ["a lock server", LOCK, ["state", "owner"], ["net"]],
+  ["a pipe", PIPE, ["sent", "got"], undefined],
+])("on %s the gadgets agree with fault actions in the spec", (_, protocol, variables, channels) => {
+  const cases = [
+    ["crash", 1, []],
+    ["crash", 2, []],
+    ["partition", 1, []],
+    ["restart", 2, variables],
+    ...variables.map((name) => ["restart", 1, [name]]),
+  ];
+  test.each(cases)("%s, limit %i, losing %j", async (fault, limit, volatile) => {
+    const model = loadModel(inputs(protocol));
+    const attacker = attackOn(model, { faults: [fault], limit, volatile, channels });
+    const constants = `CONSTANTS Fault = "${fault}" Limit = ${limit} Lost = {${volatile.map((it) => `"${it}"`)}}`;
+    const config = { text: `SPECIFICATION Faulty\n${constants}\n${protocol.config}` };
+    const [added, written] = [attackedModel(model, attacker), loadModel({ spec: { text: protocol.own }, config })];
+    const [ours, theirs] = [await outcomeOf(added), await outcomeOf(written)];
+    expect(ours.verdicts).toEqual(theirs.verdicts);
+    // A process that has nothing to lose does not restart, and so does not use the limit up.
+    if (fault !== "restart" || volatile === variables) expect(ours.distinctStates).toBe(theirs.distinctStates);
+  });
+});
+
+const cells = ({ matrix }, fault) =>
+  Object.fromEntries(matrix.filter((it) => it.fault === fault).map(({ name, limit }) => [name, limit]));
+
+test("two-phase commit blocks when its coordinator crashes", async () => {
+  const result = await findAttack({ ...inputs(TWO_PHASE), faults: ["crash"] });
+  expect(result).toMatchObject({ status: "violated", violation: { name: "Decides" } });
+  expect(result.attacker.processes).toEqual([
+    { set: "RM", members: ["r1", "r2"], variables: ["rm"] },
+    { members: ['"TM"'], variables: ["tm", "yes"] },
+  ]);
+  const steps = result.trace.states.map((it) => it["#meta"]);
+  expect(steps.flatMap((it) => it.fault ?? [])).toEqual([
+    { kind: "crash", description: '"TM" crashes.', subject: '"TM"' },
+  ]);
+  expect(steps.map((it) => it.label)).toContain("Prepare(r1)");
+});
+
+test("with no option, a majority of three survives one crash and not two, and goes on beside a cut", async () => {
+  const result = await findAttack(inputs(MAJORITY));
+  expect(cells(result, "crash")).toEqual({ Majority: 2, Everyone: 2 });
+  expect(cells(result, "partition")).toEqual({ Majority: undefined, Everyone: 1 });
+  expect(result.attacker.targets).toMatchObject([{ name: "msgs", kind: "set" }]);
+});
+
+test("a property may use Crashed without defining it", async () => {
+  const spec = MAJORITY.spec.replace("Crashed == {}\nMinority == {}\n", "");
+  const result = await findAttack({ ...inputs({ ...MAJORITY, spec }), faults: ["crash"] });
+  expect(result.status).toBe("ok");
+});
+
+test("an election needs its term and vote on disk, and nothing else", async () => {
+  const { durability } = await findAttack({
+    spec: "protocols/election/election.tla",
+    faults: ["restart"],
+    constants: ["MaxTerm=1"],
+  });
+  expect(durability).toMatchObject({ volatile: [["role", "votes"]], exhaustive: true });
+  expect(durability.durable.map(({ variable, violation }) => [variable, violation.name])).toEqual([
+    ["term", "OneLeaderPerTerm"],
+    ["votedFor", "OneLeaderPerTerm"],
+  ]);
+});
+
+test.each([
+  ["two-phase commit", TWO_PHASE],
+  ["a pipe", PIPE],
+  ["a lock server", LOCK],
+])("runs that are used again change no safe set of %s", async (_, protocol) => {
+  const model = loadModel(inputs(protocol));
+  const attacker = attackOn(model, { faults: ["restart"] });
+  const check = async (lost) => {
+    const attacked = attackedModel(model, { ...attacker, nodes: { ...attacker.nodes, volatile: lost } });
+    const verifier = new EmbeddedVerifier(attacked);
+    return { lost, verifier, verdict: await verifier.verify(asWritten(attacked), {}) };
+  };
+  const safe = async (reusesRuns) =>
+    (await lossesOf(attacker.nodes.processes, { check, reusesRuns })).safe.map((it) => it.lost);
+  expect(await safe(true)).toEqual(await safe(false));
+});
+
+test("faults can be confined to some messages, and a step names its message", async () => {
+  const attack = (only) => findAttack({ ...inputs(LOCK), channels: ["net"], faults: ["drop"], only });
+  const { trace } = await attack('m.type = "no" /\\ m.dst = c2');
+  const [fault] = trace.states.flatMap((it) => it["#meta"].fault ?? []);
+  expect(fault.description).toMatch(/^\[.*"no".*c2.*\] is dropped from net\.$/);
+  expect((await attack('m.type = "other"')).status).toBe("ok");
+  expect((await attack("m.type = Other")).diagnostics).toMatchObject([
+    { code: "unknown-name", file: "--only", column: 10 },
+  ]);
+});
+
+test("a spec without processes is refused, with the comment that settles it", async () => {
+  const body = (comment) => `---- MODULE Spec ----
+CONSTANT Node ${comment}
+VARIABLE voted
+Init == voted = {}
+Vote(n) == voted' = voted \\cup {n}
+Spec == Init /\\ [][\\E n \\in Node : Vote(n)]_voted /\\ \\A n \\in Node : WF_voted(Vote(n))
+All == <>(voted = Node)
+====`;
+  const attack = (comment) =>
+    findAttack(inputs({ spec: body(comment), config: "CONSTANT Node = {a, b} PROPERTY All" }));
+  expect((await attack("")).diagnostics).toMatchObject([
+    { code: "no-processes", line: 2, hint: expect.stringContaining("CONSTANT Node \\* @nodes") },
+  ]);
+  expect(cells(await attack("\\* @nodes"), "crash")).toMatchObject({ All: 1 });
+});
+
+test("a sketch gets another answer when nodes restart", async () => {
+  const options = { ...inputs(SEARCHES.sketch), holes: { text: SEARCHES.sketch.holes } };
+  expect((await synthesize(options)).holes).toEqual({ MayVote: "~voted[n]" });
+  expect((await synthesize({ ...options, faults: ["restart"], volatile: ["voted"] })).holes).toEqual({
+    MayVote: "ballot[n] = {}",
+  });
+});
+
+test("a spec that passes is repaired when nodes crash", async () => {
+  expect((await repair(inputs(SEARCHES.waiting))).status).toBe("already-correct");
+  const result = await repair({ ...inputs(SEARCHES.waiting), faults: ["crash"] });
+  expect(result.status).toBe("repaired");
+  expect(result.diff).toMatch(/^\+Finish\(n\)/m);
+});
