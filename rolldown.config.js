@@ -39,6 +39,7 @@ const bundle = (input, format, folder) => ({
 export default defineConfig([
   bundle({ index: "src/index.ts" }, "esm", "library"),
   bundle({ cli: "src/cli/main.ts" }, "esm", "cli"),
+  bundle({ "scythe-tlc": "src/cli/stand-in/main.ts" }, "esm", "stand-in"),
   // As CommonJS, a thread need not start the loader of ES modules, nor load what Node's own modules export lazily.
   bundle({ worker: "src/library/worker.ts" }, "cjs", "worker"),
 ]);

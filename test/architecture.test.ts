@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 /** A folder imports only from those before it. Its subfolders count as it, unless they are listed. */
 const LAYERS = `tla tla/syntax tla/pluscal tla/values tla/stdlib tla/semantics tla/eval tla/model tla/types tla/actions
-  tla/roles sat check results sketch enumerate cegis intent prove repair faults report library . cli`.split(/\s+/);
+  tla/roles sat check results sketch enumerate cegis intent prove repair faults report library . lsp cli`.split(/\s+/);
 
 const filesIn = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })

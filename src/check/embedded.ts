@@ -55,14 +55,11 @@ export class EmbeddedVerifier implements Verifier {
     const { fillings } = candidate;
     const { effort, bound, reach = [], poll } = options;
     model.evaluator.host = hostOf(model);
-    this.assumptions ??= this.checkConstants(
-      "assumption",
-      model.spec.assumptions.map(({ name, body }) => ({ name, expr: body })),
-    );
-    if (this.assumptions.status !== "ok" || model.behaviours === undefined) {
+    const assumed = this.assumed();
+    if (assumed.status !== "ok" || model.behaviours === undefined) {
       const warnings = [...model.evaluator.warnings.values()];
-      const vacuity = this.assumptions.status === "ok" ? vacuityByText(model, 0, reach) : undefined;
-      return { ...this.assumptions, distinctStates: 0, warnings, witnesses: reach.map(() => undefined), vacuity };
+      const vacuity = assumed.status === "ok" ? vacuityByText(model, 0, reach) : undefined;
+      return { ...assumed, distinctStates: 0, warnings, witnesses: reach.map(() => undefined), vacuity };
     }
     const plan = planFor(model);
     const { dynamics } = plan;
@@ -91,7 +88,7 @@ export class EmbeddedVerifier implements Verifier {
           )
         : undefined;
     const conclusion = searchModel(explorer, job, teamOf);
-    const { result, distinctStates, bySets } = conclusion;
+    const { result, distinctStates, bySets, extent } = conclusion;
     // The model may fail in a state whose permutation stood for it. From now on no symmetry is inferred.
     if (symmetry?.declared === false && model.evaluator.hidFailure) return this.verify(candidate, options);
     const vacuity = result.kind === "complete" ? vacuityOf(explorer, reach, () => poll?.(distinctStates)) : undefined;
@@ -108,6 +105,7 @@ export class EmbeddedVerifier implements Verifier {
     return {
       ...outcome,
       distinctStates,
+      ...(effort === undefined && extent && { extent }),
       warnings,
       vacuity,
       witnesses: sought.map(({ path }) => path && pathTrace(path, dynamics)),
@@ -116,7 +114,14 @@ export class EmbeddedVerifier implements Verifier {
     };
   }
 
-  private outcomeOf(result: SearchResult, { dynamics }: Plan, detailed: boolean): Outcome {
+  /** Whether the spec's assumptions hold. */
+  assumed(): Outcome {
+    const claims = this.model.spec.assumptions.map(({ name, body }) => ({ name, expr: body }));
+    this.assumptions ??= this.checkConstants("assumption", claims);
+    return this.assumptions;
+  }
+
+  outcomeOf(result: SearchResult, { dynamics }: Plan, detailed: boolean): Outcome {
     if (result.kind === "complete") return this.checkConstants("postcondition", this.model.postconditions);
     if (result.kind === "lasso")
       return { status: "violated", violation: { kind: "property", name: result.name }, trace: result.trace };

@@ -5,9 +5,10 @@ import type { Explorer } from "./explicit/explorer.js";
 import { isOrderFree } from "./explicit/plan.js";
 import { Search, type SearchResult } from "./explicit/search.js";
 import type { Team } from "./parallel/team.js";
+import { simulated } from "./simulation/shorten.js";
 import { SymbolicCheck } from "./symbolic/symbolic-check.js";
 import type { Symmetry } from "./symmetry/choose.js";
-import type { VerifyOptions } from "./verifier.js";
+import type { Extent, VerifyOptions } from "./verifier.js";
 
 /** The set checker gets its first turn after this many states, and another each time that their number doubles. */
 const FIRST_TURN = 16_000;
@@ -19,6 +20,7 @@ export interface Conclusion {
   readonly distinctStates: number;
   /** The set checker found it, so a path may not be a shortest. */
   readonly bySets: boolean;
+  readonly extent?: Extent;
 }
 
 export interface CheckTask extends Pick<VerifyOptions, "effort" | "bound" | "poll"> {
@@ -33,20 +35,16 @@ export function searchModel(
 ): Conclusion {
   const { store } = explorer;
   const count = () => (symmetry?.declared ? store.size : store.represented);
-  const report = () => poll?.(count());
+  const report = (): void => poll?.(count(), effort === undefined && search.depth > 0 ? search.depth - 1 : undefined);
   const team = teamOf?.(report);
-  const search = new Search(
-    explorer,
-    report,
-    count,
-    { effort, bound },
-    isOrderFree(explorer.plan.model, fillings) && symmetry?.proved !== false,
-    team,
-  );
+  const mayWalk = isOrderFree(explorer.plan.model, fillings) && symmetry?.proved !== false;
+  const search = new Search(explorer, report, count, { effort, bound }, mayWalk, team);
   const symbolic = new SymbolicCheck(explorer, fillings, symmetry, report);
   const searchUpTo = (limit: number): Conclusion | undefined => {
     const result = search.run(limit);
-    return result && { result, distinctStates: count(), bySets: false };
+    const found =
+      result?.kind === "undecided" && bound?.runs && mayWalk ? simulated(explorer.plan, bound.runs, report) : undefined;
+    return result && { result: found ?? result, distinctStates: count(), bySets: false, extent: search.extent() };
   };
   try {
     for (let limit = FIRST_TURN; ; limit *= 2) {

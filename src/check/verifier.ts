@@ -95,6 +95,8 @@ export interface Vacuity {
 
 export type Verdict = Outcome & {
   readonly distinctStates: number;
+  /** Absent if the verdict is not that of Scythe's explicit search. */
+  readonly extent?: Extent;
   readonly warnings: readonly Diagnostic[];
   /** For each predicate of `VerifyOptions.reach`, a shortest path to a state that satisfies it, if one was found. */
   readonly witnesses?: readonly (Trace | undefined)[];
@@ -125,6 +127,21 @@ export interface SearchBound {
   readonly states?: number;
   /** Compound values made during the check. */
   readonly values?: number;
+  /** Once one of those is reached, so many random runs are tried too. */
+  readonly runs?: number;
+}
+
+/** The most steps of a random run, unless that is given. */
+export const DEFAULT_DEPTH = 100;
+
+/** How far the breadth-first search came. */
+export interface Extent {
+  /** The states of the longest of the shortest paths. */
+  readonly depth: number;
+  /** Initial states and steps, with repeats. One stands for all that are symmetric to it. */
+  readonly generated: number;
+  /** States that were found and not explored. */
+  readonly queued: number;
 }
 
 export interface VerifyOptions {
@@ -142,8 +159,8 @@ export interface VerifyOptions {
   readonly reach?: readonly Expr[];
   /** Asks for `Verdict.coverage`, which has a fingerprint with "graph" only. */
   readonly coverage?: "actions" | "graph";
-  /** Called many times a second with the number of distinct states so far. It may throw a LimitError. */
-  readonly poll?: (distinctStates: number) => void;
+  /** Called many times a second with the number of distinct states so far, and the steps within which no invariant or action property is violated, if that is known. It may throw a LimitError. */
+  readonly poll?: (distinctStates: number, safeSteps?: number) => void;
 }
 
 /** What a verifier can do beyond giving a verdict. Callers ask this, and never which verifier it is. */

@@ -2,15 +2,15 @@
 import { InputError } from "../tla/diagnostic.js";
 import { closestName } from "../tla/syntax/spelling.js";
 
-const SPEC_COMMANDS = ["synth", "repair", "check", "prove", "faults", "grammar", "translate"];
-const COMMANDS = [...SPEC_COMMANDS, "bench", "tlc", "completion"];
+const SPEC_COMMANDS = ["synth", "repair", "check", "simulate", "prove", "faults", "grammar", "translate"];
+const COMMANDS = [...SPEC_COMMANDS, "lsp", "bench", "tlc", "completion"];
 const TLC_COMMANDS = ["install", "status"];
 const SPEC_FILE = /^[^-].*\.tla$/i;
 const GREEDY = /^--(lib|reach|action|channel|fault|volatile|invariant|nodes|ghost|bound|shared|keep)(=|$)/;
 
 /** TLC's options that go by another name here. */
 const TLC_OPTIONS = new Map([
-  ["-deadlock", "To allow deadlock, add CHECK_DEADLOCK FALSE to the cfg."],
+  ["-deadlock", "To allow deadlock, write --no-deadlock. For all of TLC's options, run scythe-tlc."],
   ["-dumpTrace", "Write --trace FILE."],
 ]);
 
@@ -31,9 +31,10 @@ export function refuseSlips(args: readonly string[]): void {
       throw usage(`There is no option ${word}.`, hint);
     }
     // yargs takes any other value for false.
-    const flag = /^(--(?:json|confirm|write|extra-checks|all|explain|prove|as-tofu))=(?!(?:true|false)$)/.exec(
-      word,
-    )?.[1];
+    const flag =
+      /^(--(?:json|confirm|write|extra-checks|all|explain|prove|as-tofu|watch|deadlock|annotate|fail-on-warning))=(?!(?:true|false)$)/.exec(
+        word,
+      )?.[1];
     if (flag) throw usage(`${flag} takes no value.`, `Write ${flag} alone.`);
   }
 }

@@ -1,8 +1,11 @@
 /** The commands that run a call of the library on a spec, and `bench`. */
 
 import type { Argv } from "yargs";
-import { check, deriveGrammars, findAttack, prove, repair, synthesize, translate } from "../library/calls.js";
+import { DEFAULT_DEPTH } from "../check/verifier.js";
+import { deriveGrammars, findAttack, prove, repair, synthesize, translate } from "../library/calls.js";
 import { BUNDLED_PROBLEMS } from "../library/package-root.js";
+import { simulate } from "../library/simulation/simulate.js";
+import { runCheck } from "./check.js";
 import {
   ANSWER_OPTIONS,
   ATTACKER_OPTIONS,
@@ -10,6 +13,7 @@ import {
   callOptionsOf,
   INPUT_OPTIONS,
   LIST,
+  NUMBER,
   PATH,
   ROLE_OPTIONS,
   RUN_OPTIONS,
@@ -60,24 +64,49 @@ export function withCommands(program: Argv): Argv {
       (argv) => Terminal.present(argv, (controls) => repair({ ...callOptionsOf(argv), ...controls })),
     )
     .command(
-      "check <spec>",
-      "Model check a spec",
+      "check <spec> [more..]",
+      "Model check a spec, or several",
       (yargs) =>
         yargs
-          .positional("spec", SPEC)
+          .positional("spec", { ...SPEC, describe: "A TLA+ module, a cfg, or a folder of them" })
+          .positional("more", { type: "string", array: true, describe: "More of those" })
           .options({
             config: CONFIG,
             all: { type: "boolean", describe: "Give a verdict for every invariant and property" },
             reach: { ...LIST, describe: "State predicates to find a witness for" },
             trace: { ...PATH, describe: "Write the counterexample or witness to this file, as ITF" },
+            graph: { ...PATH, describe: "Write the state graph to this file, for Graphviz" },
+            watch: { type: "boolean", describe: "Check again whenever a module or cfg changes" },
             ...RUN_OPTIONS,
           })
           .example("$0 check Lock.tla", "Check Lock.tla as Lock.cfg says")
           .example("$0 check Lock.tla --all", "Go on after a violation")
           .example("$0 check Lock.tla --trace bug.itf.json", "Keep the counterexample as data")
           .example("$0 check Lock.tla --reach 'holder # {}'", "Show that the lock can be taken")
-          .example("$0 check Lock.tla --confirm", "Have TLC check it too"),
-      (argv) => Terminal.present(argv, (controls) => check({ ...callOptionsOf(argv), ...controls })),
+          .example("$0 check Lock.tla --confirm", "Have TLC check it too")
+          .example("$0 check Lock.tla --const N=2 --const N=3", "Make a table with a row for each value")
+          .example("$0 check specs --fail-on-warning", "Check each cfg under a folder, as its @expect says"),
+      (argv) => runCheck(argv),
+    )
+    .command(
+      "simulate <spec>",
+      "Try random behaviours of a model that is too large to check",
+      (yargs) =>
+        yargs
+          .positional("spec", SPEC)
+          .options({
+            config: CONFIG,
+            runs: { ...NUMBER, describe: "Stop after this many behaviours" },
+            depth: { ...NUMBER, describe: "The most steps of each", defaultDescription: `${DEFAULT_DEPTH}` },
+            seed: { ...NUMBER, describe: "The same seed gives the same behaviours", defaultDescription: "random" },
+            trace: { ...PATH, describe: "Write the counterexample to this file, as ITF" },
+            deadlock: RUN_OPTIONS.deadlock,
+            workers: RUN_OPTIONS.workers,
+            ...INPUT_OPTIONS,
+          })
+          .example("$0 simulate Raft.tla", "Go on until a violation, or Ctrl-C")
+          .example("$0 simulate Raft.tla --timeout 600 --depth 300", "Try long behaviours for ten minutes"),
+      (argv) => Terminal.present(argv, (controls) => simulate({ ...callOptionsOf(argv), ...controls })),
     )
     .command(
       "prove <spec>",
@@ -137,6 +166,8 @@ export function withCommands(program: Argv): Argv {
             lib: RUN_OPTIONS.lib,
             pcal: RUN_OPTIONS.pcal,
             json: RUN_OPTIONS.json,
+            const: RUN_OPTIONS.const,
+            "fail-on-warning": RUN_OPTIONS["fail-on-warning"],
           })
           .example("$0 grammar Lock.tla --write", "Save the derived grammars, to narrow them by hand"),
       async (argv) => {
@@ -157,9 +188,16 @@ export function withCommands(program: Argv): Argv {
             json: RUN_OPTIONS.json,
             report: RUN_OPTIONS.report,
             timeout: RUN_OPTIONS.timeout,
+            "fail-on-warning": RUN_OPTIONS["fail-on-warning"],
           })
           .example("$0 translate Lock.tla --write", "Bring the translation up to date, for TLC"),
       (argv) => Terminal.present(argv, (controls) => translate({ ...callOptionsOf(argv), ...controls })),
+    )
+    .command(
+      "lsp",
+      "Serve an editor, by the Language Server Protocol on stdio",
+      { stdio: { type: "boolean", hidden: true }, clientProcessId: { type: "string", hidden: true } },
+      async () => (await import("../lsp/server.js")).serve(),
     )
     .command(
       "bench [dir]",

@@ -7,6 +7,7 @@ const JOBS = new Map<string, JobName>([
   ["check", "check"],
   ["synth", "synthesize"],
   ["repair", "repair"],
+  ["simulate", "walk"],
   ["prove", "prove"],
   ["faults", "findAttack"],
 ]);

@@ -1,5 +1,6 @@
 /** The options that commands share, and what they mean to the library. */
 
+import { availableParallelism } from "node:os";
 import type { Options } from "yargs";
 import { REDUCTIONS } from "../enumerate/reduction.js";
 import { PREFERENCES, VERIFIERS } from "../library/options.js";
@@ -9,12 +10,21 @@ export const PATH = { type: "string", requiresArg: true } as const;
 export const LIST = { ...PATH, array: true } as const;
 export const NUMBER = { type: "number", requiresArg: true } as const;
 
+function workersOf(text: string): number {
+  return text === "auto" ? availableParallelism() : Number(text);
+}
+
 export const SPEC = { type: "string", demandOption: true, describe: "The TLA+ module" } as const;
 export const CONFIG = { ...PATH, describe: "The TLC cfg", defaultDescription: "the spec's name with .cfg" } as const;
 
 export const INPUT_OPTIONS = {
   json: { type: "boolean", default: false, describe: "Print one JSON object, and nothing else, on stdout" },
   report: { ...PATH, describe: "Write the result to this file, as one HTML page" },
+  "fail-on-warning": { type: "boolean", describe: "Exit with status 1 if there is a warning" },
+  annotate: {
+    type: "boolean",
+    describe: "Also print errors, violations and warnings as annotations of GitHub Actions",
+  },
   lib: { ...LIST, describe: "More folders of modules" },
   const: { ...LIST, nargs: 1, describe: "NAME=EXPR, in the place of the cfg's value. May be repeated" },
   pcal: { type: "string", nargs: 1, describe: "Options for the PlusCal translator, such as '-wf -termination'" },
@@ -31,7 +41,12 @@ export const RUN_OPTIONS = {
     describe: "--no-deadlock allows deadlock, and --deadlock forbids it",
     defaultDescription: "as the cfg says",
   },
-  workers: { ...NUMBER, describe: "The most threads to check with", defaultDescription: "the number of cores" },
+  workers: {
+    ...PATH,
+    coerce: workersOf,
+    describe: "The most threads to check with",
+    defaultDescription: "auto, the number of cores",
+  },
   verifier: { ...PATH, choices: VERIFIERS, describe: "Who checks", defaultDescription: "embedded" },
   confirm: { type: "boolean", describe: "Print the answer, then have TLC check it too" },
   "tlc-jar": { ...PATH, describe: "The tla2tools.jar to run" },
@@ -97,6 +112,7 @@ export const ANSWER_OPTIONS = {
 /** The options whose names in the library are not theirs in camel case. */
 const RENAMED: Readonly<Record<string, string>> = {
   trace: "traceFile",
+  graph: "graphFile",
   channel: "channels",
   fault: "faults",
   action: "actions",
@@ -106,7 +122,20 @@ const RENAMED: Readonly<Record<string, string>> = {
 };
 
 /** What only the command line has, beside its options with dashes, which yargs also gives in camel case. */
-const OWN = new Set(["_", "$0", "json", "report", "dir", "filter", "extraChecks", "distributed"]);
+const OWN = new Set([
+  "_",
+  "$0",
+  "json",
+  "report",
+  "dir",
+  "filter",
+  "extraChecks",
+  "distributed",
+  "failOnWarning",
+  "annotate",
+  "watch",
+  "more",
+]);
 
 /** The options of the library's call. They are checked there, as those of any caller are. */
 export function callOptionsOf(argv: Readonly<Record<string, unknown>> & { spec: string }): { spec: string } {

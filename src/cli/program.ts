@@ -18,6 +18,7 @@ interface Declarations {
 const HELP = new Set(["--help", "-h", "help"]);
 const LISTS = new Set([
   "_",
+  "more",
   "lib",
   "reach",
   "action",
@@ -32,7 +33,7 @@ const LISTS = new Set([
 ]);
 
 const EPILOGUE = `Exit status:
-  0  solved, repaired, proved, or the spec holds
+  0  solved, repaired, proved, the spec holds, or simulation found nothing
   1  violated, attacked, unrealizable, or no repair
   2  bad input
   3  a limit was reached, or a proof has conditions or was not found
@@ -59,7 +60,7 @@ export async function runProgram(words: readonly string[]): Promise<void> {
     .example("$0 synth Lock.tla", "Fill the holes of a sketch")
     .example("$0 prove Lock.tla", "Prove its invariants for any number of nodes")
     .example("$0 grammar Lock.tla", "See what may go in each hole")
-    .example("$0 faults Abp.tla --channel msgs --fault drop", "Let an attacker drop messages")
+    .example("$0 faults Lock.tla", "See which faults it survives")
     .example("$0 check --help", "Show the options and examples of a command")
     .epilogue(EPILOGUE)
     .version(VERSION)

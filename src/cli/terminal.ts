@@ -6,6 +6,7 @@ import { quote } from "shell-quote";
 import type { Controls } from "../library/options.js";
 import { failureOf, type Halt, haltOf } from "../library/protocol.js";
 import { type Limits, limitReached } from "../library/resources.js";
+import { formatAnnotations } from "../report/annotations.js";
 import { formatDiagnostic } from "../report/diagnostics.js";
 import { faint, line, lines } from "../report/document.js";
 import { verified } from "../report/documents/evidence.js";
@@ -25,13 +26,19 @@ export interface OutputArguments extends ReportArguments {
   readonly lib?: readonly string[];
   readonly timeout?: number;
   readonly "max-memory"?: number;
+  readonly "fail-on-warning"?: boolean;
+  readonly annotate?: boolean;
 }
+
+/** A log gets its first line of progress after this many seconds, and then one each time that they double, or a minute has passed. */
+const LOG_SECONDS = { first: 10, most: 60 };
 
 /** A run that is over by then shows no progress line, and so does not load the code that draws it. */
 const QUIET_SECONDS = 0.4;
 
 const EXIT_STATUSES = {
   ok: 0,
+  "no-violation-found": 0,
   solved: 0,
   repaired: 0,
   "already-correct": 0,
@@ -58,15 +65,18 @@ export class Terminal {
   private line?: ReturnType<typeof createLogUpdate>;
   /** What the progress line should show, if anything. */
   private status?: string;
+  private readonly startedAt = process.uptime();
+  private nextLog = LOG_SECONDS.first;
   /** The limit that ended the rendering of something, if one did. */
   private cutShort?: { readonly limit: LimitReached };
 
   /** Refuses a report that could not be written. The code of reports is loaded only if one is asked for. */
-  static async open(argv: OutputArguments): Promise<Terminal> {
+  static async open(argv: OutputArguments, isOpenEnded = false): Promise<Terminal> {
     const report =
       argv.report === undefined ? undefined : new (await import("./report-file.js")).ReportFile(argv.report, argv);
-    const timeout = argv._[0] === "bench" ? undefined : argv.timeout;
-    return new Terminal(argv.json, report, { timeout, maxMemory: argv["max-memory"] });
+    // Of these, the time limit is not that of the whole command, or is meant to be reached.
+    const timeout = isOpenEnded || ["bench", "simulate"].includes(`${argv._[0]}`) ? undefined : argv.timeout;
+    return new Terminal(argv.json, report, { timeout, maxMemory: argv["max-memory"] }, argv);
   }
 
   /** Runs a library call: progress as it comes, the answer as soon as it is known, then the rest. */
@@ -86,8 +96,7 @@ export class Terminal {
         if (event.kind === "answer") shown = show(event.answer);
         else if (event.kind === "warning") terminal.warn([event.warning]);
         else if (event.kind === "print") terminal[argv.json ? "aside" : "answer"](() => printable(event.text));
-        else if (event.kind === "check" || event.kind === "search" || event.kind === "proof")
-          void terminal.progress([...best, formatProgress(event)].join("\n"));
+        else if ("states" in event) void terminal.progress([...best, formatProgress(event)].join("\n"));
         else if (event.kind === "provisional" && "holes" in event.answer) best = bestSoFar(event.answer.holes);
         else if (event.kind === "distributed")
           terminal.aside(() => `TLC waits for workers. On each machine, run:\n  ${printable(event.workerCommand)}`);
@@ -113,6 +122,7 @@ export class Terminal {
     readonly json: boolean,
     private readonly report?: ReportFile,
     private readonly limits: Limits = {},
+    private readonly switches: Pick<OutputArguments, "fail-on-warning" | "annotate"> = {},
   ) {}
 
   /** Text of the answer. Under `--json` there is none. */
@@ -135,7 +145,13 @@ export class Terminal {
   }
 
   async progress(status: string): Promise<void> {
-    if (!process.stderr.isTTY || process.env.TERM === "dumb" || process.uptime() < QUIET_SECONDS) return;
+    const seconds = process.uptime() - this.startedAt;
+    if (!process.stderr.isTTY || process.env.TERM === "dumb") {
+      if (seconds < this.nextLog) return;
+      this.nextLog = seconds + Math.min(seconds, LOG_SECONDS.most);
+      return this.aside(() => `[${Math.round(seconds)} s] ${status.split("\n").at(-1)}`);
+    }
+    if (seconds < QUIET_SECONDS) return;
     this.status = status;
     const { createLogUpdate } = await import("log-update");
     this.line ??= createLogUpdate(process.stderr, { showCursor: true });
@@ -147,7 +163,17 @@ export class Terminal {
     if (result.status === "error" && !this.json) this.aside((colors) => formatDocument(documentOf(result, ""), colors));
     if (result.status === "limit") this.answer((colors) => formatDocument(documentOf(result, ""), colors));
     const written = this.report && "written" in result && { written: [...result.written, this.report.file] };
-    this.conclude({ ...result, ...written }, result, exitStatusOf(result));
+    this.annotate(result);
+    this.conclude({ ...result, ...written }, result, Math.max(exitStatusOf(result), this.statusOfWarnings(result)));
+  }
+
+  /** With `--annotate`. GitHub reads stderr too. */
+  annotate(result: Result): void {
+    if (this.switches.annotate) this.aside(() => formatAnnotations(result));
+  }
+
+  statusOfWarnings(result: Result): number {
+    return this.switches["fail-on-warning"] && "warnings" in result && result.warnings.length > 0 ? 1 : 0;
   }
 
   /** Writes the report of a run whose text is out, and prints `data` as the one object of `--json`. */
@@ -190,7 +216,7 @@ export class Terminal {
   private render<Result>(work: () => Result): Result | undefined {
     const { timeout, maxMemory } = this.limits;
     const poll = () => {
-      const limit = limitReached({ timeout, maxMemory }, 0);
+      const limit = limitReached({ timeout, maxMemory }, this.startedAt);
       if (limit) throw new LimitError(limit.kind, limit.message);
       // No handler can run now, so let a signal end the process. Nothing is being written meanwhile.
       for (const name of SIGNALS) process.off(name, interrupt);
@@ -227,7 +253,7 @@ const interrupt = () => interruption.abort();
 
 /** A signal that Ctrl-C aborts, as do a polite request to end the process, and the loss of its output. */
 export function interruptSignal(): AbortSignal {
-  for (const name of SIGNALS) process.on(name, interrupt);
+  for (const name of SIGNALS) process.off(name, interrupt).on(name, interrupt);
   return interruption.signal;
 }
 

@@ -1,8 +1,8 @@
+/** Makes a cfg of the user's spec into one of the attacked spec. */
+
 import type { Config } from "../tla/syntax/config/config.js";
 import { editedConfig, sectionsOf } from "../tla/syntax/config/edit.js";
 import { parseConfig } from "../tla/syntax/config/parse.js";
-
-/** Makes a cfg of the user's spec into one of the attacked spec. */
 
 /** What takes the place of the user's choices. */
 export interface Replacements {

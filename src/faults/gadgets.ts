@@ -1,3 +1,5 @@
+/** The attackers of one channel, as TLA+. See docs/guide/faults.md for what each does. */
+
 import { type Channel, EACH, fieldSelector, titleOf } from "./channels.js";
 import { type ModuleText, tupleText } from "./module-text.js";
 import { call } from "./names.js";

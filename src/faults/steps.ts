@@ -31,7 +31,7 @@ export function reportedTrace(trace: Trace, model: Model): ItfTrace {
 }
 
 /** A checker knows a step of the protocol by a definition around the user's action, so this looks inside. */
-function actorOf(from: State, { state, action }: Step, model: Model): Actor {
+export function actorOf(from: State, { state, action }: Step, model: Model): Actor {
   const { attacker, protocol } = partsOf(model);
   if (action === undefined) return { isAttacker: false };
   const args = action.args.map(({ value }) => value);

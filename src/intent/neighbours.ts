@@ -25,11 +25,12 @@ export interface Neighbour {
   readonly isDoubtful: boolean;
 }
 
-/** A neighbour is searched up to this many more states than the main model has, and with random walks from there. */
+/** A neighbour is searched up to this many more states than the main model has, and then simulated. */
 const STATES = { more: 20_000, most: 150_000 };
+const RUNS = 200;
 
 export function neighbourBound(states: number): SearchBound {
-  return { states: Math.min(states + STATES.more, STATES.most) };
+  return { states: Math.min(states + STATES.more, STATES.most), runs: RUNS };
 }
 
 /** The smaller ones first, as they are the quickest to check, and the larger sets last. Not all need meet the spec's assumptions. */

@@ -81,12 +81,16 @@ async function call<Name extends CallName, Stats, Answer extends Jobs[Name]["ans
   const startedAt = process.uptime();
   let search = NO_SEARCH;
   let distinctStates = 0;
+  let safe: { safeSteps?: number } = {};
   const warnings: Diagnostic[] = [];
   let stalled: { stall?: Stall } = {};
   let known: { answer?: Answer } = {};
   const result = await runInThread<Answer>({ name, options, startedAt }, signal, (event) => {
     if (event.kind === "search") search = event;
     if (event.kind === "search" || event.kind === "check") distinctStates = event.states;
+    // The later searches of other jobs are of other models, or of fewer claims.
+    if (event.kind === "check" && name === "check" && event.safeSteps !== undefined)
+      safe = { safeSteps: event.safeSteps };
     if (event.kind === "warning") warnings.push(event.warning);
     if (event.kind === "stall") stalled = { stall: event.stall };
     if ("answer" in event) known = { answer: event.answer };
@@ -99,6 +103,6 @@ async function call<Name extends CallName, Stats, Answer extends Jobs[Name]["ans
     distinctStates,
     warnings,
     stats: statsOf(usageSince(startedAt), search),
-    ...(known.answer ? known : stalled),
+    ...(known.answer ? known : { ...stalled, ...safe }),
   };
 }

@@ -122,7 +122,16 @@ const SEARCH = {
 
 /** `holes` defaults to `holes.json` beside a spec that is given as a path. `traceFile` gets the result's trace, if it has one. */
 const CALLS = {
-  check: { ...RUN, ...REACH, traceFile: path, all: flag },
+  check: { ...RUN, ...REACH, traceFile: path, graphFile: path, all: flag },
+  simulate: {
+    ...INPUTS,
+    deadlock: RUN.deadlock,
+    workers: RUN.workers,
+    traceFile: path,
+    runs: upTo(Number.MAX_SAFE_INTEGER, "a whole number above 0"),
+    depth: upTo(1_000_000),
+    seed: z.int("a whole number"),
+  },
   findAttack: { ...RUN, ...ATTACKER, ...ROLES, traceFile: path },
   synthesize: { ...SEARCH, holes: input, explain: flag },
   repair: { ...SEARCH, actions: listOf(text("a name")) },
@@ -140,6 +149,7 @@ export type AttackerOptions = Optional<typeof ATTACKER>;
 /** What `synthesize` and `repair` share. */
 export type SearchOptions = OptionsOf<typeof SEARCH>;
 export type CheckOptions = OptionsOf<typeof CALLS.check>;
+export type SimulationOptions = OptionsOf<typeof CALLS.simulate>;
 export type AttackOptions = OptionsOf<typeof CALLS.findAttack>;
 export type SynthesisOptions = OptionsOf<typeof CALLS.synthesize>;
 export type RepairOptions = OptionsOf<typeof CALLS.repair>;

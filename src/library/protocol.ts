@@ -14,6 +14,7 @@ import type {
   SynthesisAnswer,
   TranslationAnswer,
 } from "../results/results.js";
+import type { SimulatedViolation } from "../results/simulation.js";
 import { diagnostic, InputError, type Limit, LimitError } from "../tla/diagnostic.js";
 import type { Source } from "../tla/source.js";
 import type { Config } from "../tla/syntax/config/config.js";
@@ -24,6 +25,7 @@ import type {
   ProofOptions,
   RepairOptions,
   RunOptions,
+  SimulationOptions,
   SynthesisOptions,
   TranslationOptions,
 } from "./options.js";
@@ -36,13 +38,15 @@ export interface Jobs {
   prove: { options: ProofOptions; answer: ProofAnswer };
   deriveGrammars: { options: GrammarOptions; answer: GrammarAnswer };
   translate: { options: TranslationOptions; answer: TranslationAnswer };
+  /** One thread of `simulate`. */
+  walk: { options: WalkTask; answer: Walked };
   /** Not a call of the library: other jobs start it. */
   recheck: { options: RecheckTask; answer: Rechecked };
 }
 
 export type JobName = keyof Jobs;
 
-export type CallName = Exclude<JobName, "recheck">;
+export type CallName = Exclude<JobName, "recheck" | "walk">;
 
 export type AnyAnswer = Jobs[CallName]["answer"];
 
@@ -64,6 +68,22 @@ export type Rechecked =
   /** `isPlain`: there is no warning, and no step leaves a constraint. */
   | { readonly status: "ok"; readonly distinctStates: number; readonly isPlain: boolean }
   | { readonly status: "wrong" | "undecided" };
+
+export interface WalkTask extends SimulationOptions {
+  readonly seed: number;
+  readonly depth: number;
+  /** In shared memory. See `RunCounter`. */
+  readonly counters: BigInt64Array;
+}
+
+/** Runs are numbered from 1. These are the last that a thread has taken, and the last that is wanted. */
+export const RunCounter = { taken: 0, last: 1 } as const;
+
+/** No run is left, the thread has made too many values, or the run with this number went wrong. */
+export type Walked =
+  | { readonly status: "over" }
+  | { readonly status: "full" }
+  | { readonly status: "found"; readonly number: number; readonly result: SimulatedViolation | Failed };
 
 /** The slots of the memory that both threads share, as a busy job reads no messages. */
 export const Slot = {

@@ -20,6 +20,7 @@ const JOBS: { [Name in JobName]: () => Promise<Job<Name>> } = {
   prove: async () => (await import("./stages/prove.js")).proveJob,
   deriveGrammars: async () => (await import("./synthesis/derive-grammars.js")).deriveGrammarsJob,
   translate: async () => (await import("./stages/translate.js")).translateJob,
+  walk: async () => (await import("./simulation/walk.js")).walkJob,
   recheck: async () => (await import("./stages/recheck.js")).recheckJob,
 };
 

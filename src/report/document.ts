@@ -1,4 +1,7 @@
 /** What is said of a result, in one wording for all formats. terminal.ts and html/page.ts lay it out. */
+
+import type { Reason } from "../check/why/reasons.js";
+import type { FaultLimit } from "../results/attack.js";
 import type { ItfTrace, Verification } from "../results/results.js";
 import type { Diagnostic } from "../tla/diagnostic.js";
 
@@ -14,6 +17,13 @@ export type Inline =
   | { readonly badge: string; readonly tone: Tone; readonly sign?: string; readonly target?: string }
   | readonly Inline[];
 
+export interface ShownReason extends Pick<Reason, "expression" | "value" | "note"> {
+  readonly indent: number;
+  /** The names that are bound here, with their values. Like `place`, it is empty if the line before has said it. */
+  readonly bound: string;
+  readonly place: string;
+}
+
 /** What is false or undefined is left out. */
 export type Blocks = Block | false | undefined | readonly Blocks[];
 
@@ -22,6 +32,8 @@ export type Block =
   | { readonly kind: "verdict"; readonly tone: Tone; readonly headline: string; readonly summary?: Inline }
   | { readonly kind: "text"; readonly text: Inline; readonly isFaint?: boolean }
   | { readonly kind: "diagnostic"; readonly diagnostic: Diagnostic; readonly severity: Severity }
+  /** Why a claim is false, as a tree. */
+  | { readonly kind: "reasons"; readonly reasons: readonly ShownReason[] }
   | { readonly kind: "trace"; readonly trace: ItfTrace; readonly isBrief?: boolean }
   /** TLA+ text by name, such as the expressions of holes. */
   | { readonly kind: "definitions"; readonly texts: Readonly<Record<string, string>> }
@@ -34,7 +46,11 @@ export type Block =
       readonly rows: readonly Inline[][];
       readonly numericFrom?: number;
     }
-  | { readonly kind: "verifications"; readonly verb: string; readonly verifiedBy: readonly Verification[] }
+  | {
+      readonly kind: "verifications";
+      readonly verb: string;
+      readonly verifiedBy: readonly (Verification & Partial<FaultLimit>)[];
+    }
   /** A terminal shows only its body. */
   | { readonly kind: "section"; readonly title: string; readonly body: Blocks; readonly note?: Inline }
   /** A page shows the body when the summary is clicked. */

@@ -3,8 +3,9 @@
 import stringWidth from "string-width";
 import type { ItfTrace, Progress, StepMeta, Verification } from "../results/results.js";
 import { formatDiagnostic } from "./diagnostics.js";
+import type { ShownReason } from "./document.js";
 import { type Block, type Blocks, blocksOf, type Inline } from "./document.js";
-import { algorithmPlace, type Colors, counted, paragraphs, printable } from "./text.js";
+import { algorithmPlace, type Colors, changeText, counted, paragraphs, printable } from "./text.js";
 
 const INKS = { good: "green", bad: "red", unsure: "yellow" } as const;
 export const CHECKERS = { embedded: "the embedded checker", tlc: "TLC" } as const;
@@ -29,6 +30,8 @@ function formatBlock(block: Block, colors: Colors, separator: string): string {
       return (block.isFaint ? colors.dim : String)(formatInline(block.text, colors));
     case "diagnostic":
       return formatDiagnostic(block.diagnostic, block.severity, colors);
+    case "reasons":
+      return block.reasons.map((it) => formatReason(it, colors)).join("\n");
     case "trace":
       return (block.isBrief ? briefSteps : fullSteps)(block.trace, colors).join("\n");
     case "definitions":
@@ -57,6 +60,12 @@ function formatInline(inline: Inline, colors: Colors): string {
   if ("code" in inline) return printable(inline.code);
   if ("badge" in inline) return colors[INKS[inline.tone]](printable(inline.sign ?? inline.badge));
   return inline.map((part) => formatInline(part, colors)).join("");
+}
+
+function formatReason({ indent, bound, expression, value, note, place }: ShownReason, colors: Colors): string {
+  const lead = bound && colors.cyan(`with ${printable(bound)}: `);
+  const text = `${lead}${printable(expression)} ${colors.dim("is")} ${colors.bold(printable(value))}${note ? `. ${note}` : ""}`;
+  return `${"  ".repeat(indent + 1)}${text}${place && colors.dim(`  (${printable(place)})`)}`;
 }
 
 function formatDefinition(name: string, expression: string, colors: Colors): string {
@@ -97,7 +106,7 @@ function fullSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors
   const step = (heading: string, meta: StepMeta, mark = "") => [
     `${colors.bold(heading)}${meta.label === undefined ? "" : `: ${actionOf(meta, colors)}`}${meta.pluscal ? colors.dim(`  (${printable(algorithmPlace(meta.pluscal))})`) : ""}${mark}`,
     ...(meta.fault ? [colors.red(`  ${printable(meta.fault.description)}`)] : []),
-    ...meta.changes.map(({ path, value }) => `  ${printable(path)} = ${printable(value)}`),
+    ...meta.changes.map((change) => printable(`  ${change.path} ${changeText(change)}`)),
     ...(meta.changes.length === 0 ? [colors.dim("  (nothing shown changes)")] : []),
   ];
   const lines = states.flatMap((state, i) => {
@@ -112,7 +121,7 @@ function fullSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors
 function briefSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Colors): string[] {
   const step = (heading: string, meta: StepMeta) => {
     const all = printable(
-      meta.fault?.description ?? meta.changes.map(({ path, value }) => `${path} = ${value}`).join(", "),
+      meta.fault?.description ?? meta.changes.map((change) => `${change.path} ${changeText(change)}`).join(", "),
     );
     const room = Math.max(BRIEF.width - (meta.label?.length ?? 0), BRIEF.width / 2);
     return `  ${heading} ${actionOf(meta, colors)}  ${colors.dim(all.length > room ? `${all.slice(0, room)}...` : all)}`;
@@ -126,8 +135,10 @@ function briefSteps({ "#meta": { back }, states, loop }: ItfTrace, colors: Color
 
 export function formatProgress(progress: Progress): string {
   if (progress.kind === "proof") return "Looking for an inductive invariant";
+  if (progress.kind === "simulation")
+    return `Simulating: ${counted(progress.runs, "run")}, ${counted(progress.steps, "step")}`;
   const states = `${counted(progress.states, "state")} of ${printable(progress.config)}`;
   return progress.kind === "check"
-    ? `Checking with ${CHECKERS[progress.checker]}: ${states}`
+    ? `Checking with ${CHECKERS[progress.checker]}: ${states}${progress.safeSteps === undefined ? "" : `, depth ${progress.safeSteps}`}`
     : `Searching at size ${progress.size}: ${counted(progress.modelChecked, "candidate")}, ${states}`;
 }

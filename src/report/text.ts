@@ -1,7 +1,8 @@
 /** The small parts that all reports are written with. */
+
 import { basename } from "node:path";
 import type picocolors from "picocolors";
-import type { StepMeta } from "../results/results.js";
+import type { Change, StepMeta } from "../results/results.js";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -58,4 +59,10 @@ export function algorithmPlace({ process, label, file, line }: NonNullable<StepM
 
 export function listOf(items: readonly string[], conjunction: string): string {
   return items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} ${conjunction} ${items.at(-1)}`;
+}
+
+/** What follows the path of a change. */
+export function changeText({ value, added, removed }: Change): string {
+  const parts = [added && `gains ${added}`, removed && `loses ${removed}`].filter(Boolean);
+  return parts.length > 0 ? parts.join(" and ") : `= ${value}`;
 }

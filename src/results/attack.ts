@@ -65,6 +65,7 @@ export interface MatrixCell extends Pick<ClaimVerdict, "kind" | "name"> {
   readonly fault: FaultKind;
   /** The least limit that breaks the claim. Absent if none does, up to the answer's. */
   readonly limit?: number;
+  readonly violation?: ReportedViolation;
   readonly trace?: ItfTrace;
 }
 

@@ -4,7 +4,10 @@ import type { State } from "../check/verifier.js";
 import { InputError } from "../tla/diagnostic.js";
 import { orFailed } from "../tla/eval/evaluator.js";
 import type { Model } from "../tla/model/model.js";
+import { domainOf, functionOf } from "../tla/values/functions.js";
+import { lengthOf } from "../tla/values/heap.js";
 import { formatUpTo, formatValue, inspect } from "../tla/values/inspect.js";
+import { difference } from "../tla/values/sets.js";
 import { FAILED, type Value } from "../tla/values/value.js";
 import type { Change } from "./results.js";
 
@@ -52,7 +55,26 @@ function changesAt(path: string, before: Value | undefined, after: Value): Chang
   const sameDomain = old.size === entries.size && paths.every((entry) => old.has(entry));
   return sameDomain && paths.some((entry) => entries.size === 1 || old.get(entry) === entries.get(entry))
     ? changesBetween(old, entries)
-    : [{ path, value: formatUpTo(after, MAX_SHOWN) }];
+    : [{ path, value: formatUpTo(after, MAX_SHOWN), ...(before !== undefined && differenceOf(before, after)) }];
+}
+
+/** Nothing if no element or entry stays, as the new value then says as much. */
+function differenceOf(before: Value, after: Value): Pick<Change, "added" | "removed"> {
+  const [old, now] = [inspect(before), inspect(after)];
+  const texts = (added: Value, removed: Value) => ({
+    ...(lengthOf(added) > 0 && { added: formatUpTo(added, MAX_SHOWN) }),
+    ...(lengthOf(removed) > 0 && { removed: formatUpTo(removed, MAX_SHOWN) }),
+  });
+  if (old.kind === "set" && now.kind === "set") {
+    const added = difference(after, before);
+    return added === after ? {} : texts(added, difference(before, after));
+  }
+  if (old.kind !== "function" || now.kind !== "function") return {};
+  const entries = new Map(old.entries);
+  const added = now.entries.filter(([key, item]) => entries.get(key) !== item);
+  return added.length === now.entries.length
+    ? {}
+    : texts(functionOf(added), difference(domainOf(before), domainOf(after)));
 }
 
 function entriesOf(path: string, value: Value): Fields {

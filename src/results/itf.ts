@@ -4,12 +4,13 @@ import type { State, Step, Trace } from "../check/verifier.js";
 import type { ActionLabel } from "../tla/actions/action-tree.js";
 import { locate } from "../tla/diagnostic.js";
 import type { Model } from "../tla/model/model.js";
+import { reachableDefinitions } from "../tla/semantics/ir.js";
 import { savedSource } from "../tla/source.js";
 import { formatUpTo, formatValue, inspect, nodeCount } from "../tla/values/inspect.js";
 import type { Value } from "../tla/values/value.js";
 import type { FaultStep } from "./attack.js";
 import { changesBetween, type Fields, MAX_SHOWN, viewerOf } from "./changes.js";
-import type { ItfTrace, ItfValue, StepMeta } from "./results.js";
+import type { ActionPlace, ItfTrace, ItfValue, StepMeta } from "./results.js";
 
 /** What the values at one place of a variable have in common along a trace. */
 class Shape {
@@ -92,7 +93,12 @@ export function itfTrace({ steps, loop }: Trace, model: Model, { source, actorOf
   const last = steps.length - 1;
   const back = loop?.back && stepMeta(actorOf(steps[last].state, loop.back), views[last], views[loop.start], model);
   return {
-    "#meta": { format: "ITF", source, ...(back && { back }) },
+    "#meta": {
+      format: "ITF",
+      source,
+      ...(back && { back }),
+      actions: placesOf([back?.action, ...actors.map((it: Actor) => it.action?.name)], model),
+    },
     vars,
     states: steps.map((step, index) => ({
       "#meta": { index, ...stepMeta(actors[index], views[index - 1] ?? new Map(), views[index], model) },
@@ -109,7 +115,7 @@ function stepMeta({ action, isAttacker, fault }: Actor, before: Fields, after: F
   return {
     action: name,
     arguments: Object.fromEntries(args.map((arg) => [arg.name, itfValue(arg.value)])),
-    label: args.length === 0 ? name : `${name}(${args.map((arg) => formatValue(arg.value)).join(", ")})`,
+    label: labelText(action),
     ...algorithmStepOf(action, model),
     ...(isAttacker && { attacker: true }),
     ...(fault && { fault }),
@@ -128,4 +134,19 @@ function algorithmStepOf({ name, args }: ActionLabel, { spec }: Model): Pick<Ste
     };
   }
   return {};
+}
+
+export function labelText({ name, args }: ActionLabel): string {
+  return args.length === 0 ? name : `${name}(${args.map((arg) => formatValue(arg.value)).join(", ")})`;
+}
+
+function placesOf(names: readonly (string | undefined)[], { behaviours }: Model): Record<string, ActionPlace> {
+  const definitions = [...reachableDefinitions(behaviours ? [behaviours.next] : [])].reverse();
+  const wanted = new Set(names);
+  const places = definitions.flatMap(({ name, body: { span } }) => {
+    if (!wanted.has(name)) return [];
+    const [{ file, line, column }, end] = [locate(span), locate({ ...span, start: span.end - 1 })];
+    return [[name, { file, line, column, endLine: end.line, endColumn: end.column }] as const];
+  });
+  return Object.fromEntries(places);
 }

@@ -1,9 +1,13 @@
 /** What the library returns and `--json` prints: plain data, which can cross threads. */
 
+import type { Extent } from "../check/verifier.js";
+import type { Reason } from "../check/why/reasons.js";
+import type { Starved } from "../check/why/starved.js";
 import type { Diagnostic, Limit } from "../tla/diagnostic.js";
 import type { FaultStep } from "./attack.js";
 import type { AssumedRoles, DistinguishingRun, IntentFindings } from "./intent.js";
 import type { ProofResult } from "./proof.js";
+import type { SimulationProgress } from "./simulation.js";
 
 /** A value in the Informal Trace Format (Apalache's ADR 15). */
 export type ItfValue = boolean | string | readonly ItfValue[] | { readonly [field: string]: ItfValue };
@@ -12,6 +16,9 @@ export type ItfValue = boolean | string | readonly ItfValue[] | { readonly [fiel
 export interface Change {
   readonly path: string;
   readonly value: string;
+  /** Of a set or function that keeps part of what it had: the set or function of what is new, and the set of what is gone. */
+  readonly added?: string;
+  readonly removed?: string;
 }
 
 export interface StepMeta {
@@ -39,12 +46,23 @@ export interface ItfState {
   readonly [variable: string]: unknown;
 }
 
+/** Its end is its last character. */
+export interface ActionPlace {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
 export interface ItfTrace {
   readonly "#meta": {
     readonly format: "ITF";
     readonly source: string;
     /** The step from the last state to `loop`. A lasso without it stutters in its last state. */
     readonly back?: StepMeta;
+    /** Where the bodies of the steps' actions are, by name. */
+    readonly actions?: Readonly<Record<string, ActionPlace>>;
   };
   readonly vars: readonly string[];
   readonly states: readonly ItfState[];
@@ -58,6 +76,8 @@ export interface Verification {
   readonly config: string;
   /** The cfg's assignments, as TLA+ text. */
   readonly constants: readonly string[];
+  /** The names of its invariants and properties, and "no deadlock" if that is checked. */
+  readonly claims: readonly string[];
   readonly distinctStates: number;
 }
 
@@ -76,6 +96,10 @@ export interface ReportedViolation {
   readonly name?: string;
   /** The conjunct, assumption or Assert that is false. */
   readonly detail?: Diagnostic;
+  /** From the claim inwards, to the values that make it false. */
+  readonly because?: readonly Reason[];
+  /** Of a lasso: the actions that its loop enables and never takes, each with the fairness that would rule the loop out. */
+  readonly starved?: readonly Starved[];
 }
 
 /** What every answer has. */
@@ -103,6 +127,7 @@ export interface ClaimVerdict {
   readonly kind: "invariant" | "property" | "deadlock";
   readonly name?: string;
   readonly holds: boolean;
+  readonly violation?: ReportedViolation;
   readonly trace?: ItfTrace;
 }
 
@@ -128,6 +153,7 @@ export interface Refutations {
 
 export type CheckAnswer = Evidence & {
   readonly distinctStates: number;
+  readonly extent?: Extent;
   readonly stats: Usage;
   /** The counterexample, or for a spec that holds the first witness. */
   readonly trace?: ItfTrace;
@@ -246,6 +272,8 @@ export interface Limited<Answer, Stats> {
   readonly distinctStates: number;
   readonly warnings: readonly Diagnostic[];
   readonly stats: Stats;
+  /** Of `check`: no invariant or action property is violated within this many steps. */
+  readonly safeSteps?: number;
   /** Why a search has no answer so far. */
   readonly stall?: Stall;
   /** The answer, if the limit came after it: while TLC was confirming it, or a better one was looked for. */
@@ -259,6 +287,8 @@ export interface Failed<Answer = never> {
   readonly diagnostics: readonly Diagnostic[];
   /** The behaviour that led to an expression without a value. */
   readonly trace?: ItfTrace;
+  /** The invariant or action property that the expression is part of. */
+  readonly claim?: string;
   /** The answer, if the error came after it, while it was being written or confirmed. */
   readonly answer?: Answer;
 }
@@ -271,6 +301,8 @@ export interface CheckProgress {
   readonly checker: Verification["checker"];
   readonly config: string;
   readonly states: number;
+  /** No invariant or action property is violated within this many steps. */
+  readonly safeSteps?: number;
 }
 
 export interface SynthesisProgress extends Omit<SearchStats, keyof Usage> {
@@ -285,7 +317,7 @@ export interface ProofProgress {
   readonly states: 0;
 }
 
-export type Progress = CheckProgress | SynthesisProgress | ProofProgress;
+export type Progress = CheckProgress | SynthesisProgress | ProofProgress | SimulationProgress;
 
 export type ProgressEvent<Answer> =
   | Progress

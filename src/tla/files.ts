@@ -1,5 +1,7 @@
 /** The one way to name a user's file to the file system, and the one way to write it. */
-import fs from "node:fs";
+
+/** The one way to name a user's file to the file system, and the one way to write it. */
+import fs, { statSync } from "node:fs";
 import { dirname, isAbsolute, resolve, sep } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 
@@ -62,4 +64,8 @@ function overwrite(path: string, data: Buffer, mode: number): void {
     throw error;
   }
   fs.rmSync(backup);
+}
+
+export function isFolder(path: string): boolean {
+  return fileExists(path) && statSync(onDisk(path)).isDirectory();
 }

@@ -22,7 +22,7 @@ test.each([
   ["check --distributed Ring.tla --lib c", 2, "There is no folder c."],
   ["check Ring.tla --lib b --trace a", 2, "it is a folder"],
   ["check Ring.tla -config Ring.cfg", 2, "two dashes"],
-  ["check Ring.tla -deadlock", 2, "CHECK_DEADLOCK FALSE"],
+  ["check Ring.tla -deadlock", 2, "--no-deadlock"],
   ["check Ring.tla --json=yes", 2, "--json takes no value."],
   ["mend Ring.tla --timeout 1", 2, "There is no command mend."],
   ["help tlc status", 0, "Examples:"],

@@ -12,7 +12,7 @@ test.each([
   ["", /^repair$/m],
   ["check ", /^$/],
   ["check Spec.tla --re", /^--report$/m],
-  ["faults Spec.tla --fault re", /^replay\nreorder$/],
+  ["faults Spec.tla --fault re", /^replay\nreorder\nrestart$/],
 ])("after %j it offers %s", async (line, offers) => {
   const { stdout } = await scythe(".", ["--get-yargs-completions", "scythe", ...line.split(" ")], { SHELL: "bash" });
   expect(stdout).toMatch(offers);

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 import { CommandLine } from "../harness/command-line.js";
 import { CLI } from "../harness/scythe.js";
 import { Tally } from "../harness/tally.js";
@@ -24,12 +24,30 @@ const textOf = (page: Page, selector: string) => page.locator(`${selector} >> vi
 const press = (page: Page, key: string) => page.getByRole("listbox").first().press(key);
 const title = (page: Page) => textOf(page, ".state p");
 
+async function assertInSight(page: Page, element: Locator): Promise<void> {
+  const box = await element.boundingBox();
+  assert(box && box.y + box.height > 0 && box.y < (page.viewportSize()?.height ?? 0), "it is out of sight");
+}
+
+/** What a finger needs, in pixels. */
+const TARGET_SIZE = 44;
+
+async function tryOnPhone(page: Page, width: number): Promise<void> {
+  const boxes = async (selector: string) =>
+    Promise.all((await page.locator(`${selector} >> visible=true`).all()).slice(0, 40).map((it) => it.boundingBox()));
+  for (const box of await boxes("td[data-head]")) assert(box && box.x + box.width <= width, "a column is out of sight");
+  for (const box of await boxes("a, button, summary, input"))
+    assert(box && box.height >= TARGET_SIZE, "a target is small");
+}
+
 /** What a reader does with a page, beyond opening it. */
 const USES: Record<string, ((page: Page) => Promise<void>) | undefined> = {
   async invariant(page) {
     await page.keyboard.press("Tab");
     await page.keyboard.press("ArrowRight");
     assert.equal(await title(page), "State 2 of 5");
+    assert.match(await textOf(page, ".reasons"), /with m = n\d, n = n\d: m = n is FALSE/);
+    assert.match(await textOf(page, ".keys"), /Home/);
     assert.deepEqual(await page.locator(".state mark").allInnerTexts(), ['"asking"', "n1"]);
     await page.getByLabel("Last step").click();
     assert.equal(await title(page), "State 5 of 5");
@@ -54,6 +72,13 @@ const USES: Record<string, ((page: Page) => Promise<void>) | undefined> = {
       ["[aria-selected=true]", ".steps"].map((it) => page.locator(it).boundingBox()),
     );
     assert(step && pane && step.y >= pane.y && step.y < pane.y + pane.height, "the chosen step is out of sight");
+    await page.setViewportSize({ width: 1280, height: 300 });
+    await page.evaluate("document.activeElement.blur(), scrollTo(0, 0)");
+    await page.keyboard.press("End");
+    await assertInSight(page, page.locator("[aria-selected=true]"));
+    // The slider has the keys of the list, and not its own.
+    await page.getByRole("slider").press("PageUp");
+    assert.equal(await title(page), "State 4,991 of 5,001");
   },
   async quoted(page) {
     assert.equal(await textOf(page, ".state td"), `"${MARKUP}"`);
@@ -69,6 +94,48 @@ const USES: Record<string, ((page: Page) => Promise<void>) | undefined> = {
   async attack(page) {
     await page.getByLabel("Next attacker step").click();
     assert.equal(await textOf(page, "[aria-selected=true] .tag"), "attacker");
+    assert.match(await textOf(page, "[aria-selected=true] .fault"), /^\d is copied from wire\.$/);
+  },
+  async dropped(page) {
+    await page.getByLabel("Next attacker step").click();
+    assert.equal(await textOf(page, "[aria-selected=true] .fault"), "1 is dropped from wire.");
+    const row = page.locator(".state tr", { hasText: /^wire/ });
+    assert.deepEqual([await row.locator("mark").count(), await row.locator("del").allInnerTexts()], [0, ["1"]]);
+  },
+  async lanes(page) {
+    const names = await page.locator(".lanes span").allInnerTexts();
+    const laneOf = async (label: string) => {
+      const rail = await page.getByRole("option").filter({ hasText: label }).locator(".rail i").all();
+      return names[(await Promise.all(rail.map((it) => it.getAttribute("class")))).indexOf("on")];
+    };
+    assert.deepEqual(
+      [await laneOf("Put(a, b)"), await laneOf("Get(a, b)"), await laneOf("Note(b)")],
+      ["a", "b", "other"],
+    );
+  },
+  async witness(page) {
+    assert.match(await textOf(page, "td[data-head=Properties]"), /^Bounded, no deadlock$/);
+  },
+  async nothing(page) {
+    assert.equal(await page.locator("header").getAttribute("class"), "unsure");
+  },
+  async matrix(page) {
+    const link = page.getByRole("link", { name: "broken at" }).last();
+    const target = `${await link.getAttribute("href")}`;
+    const address = page.url();
+    await page.goto("about:blank");
+    await page.goto(address + target);
+    assert.equal(await page.locator(`${target}[open]`).count(), 1, "a link to an attack does not open it");
+    await page.keyboard.press("ArrowRight");
+    assert.match(await title(page), /^State 2 of/);
+    await page.getByRole("link", { name: "Back to the table" }).click();
+    await assertInSight(page, link);
+
+    const traces = await page.locator(".steps").count();
+    await page.evaluate("dispatchEvent(new Event('beforeprint'))");
+    assert.equal(await page.locator(".steps >> visible=true").count(), traces, "printing loses traces");
+    await page.evaluate("dispatchEvent(new Event('afterprint'))");
+    assert.equal(await page.locator("details[open]").count(), 1);
   },
 };
 
@@ -92,6 +159,7 @@ async function tryPage(browser: Browser, folder: string, name: string): Promise<
     if (screenshots)
       await page.screenshot({ path: join(screenshots, `${name}-${view}.png`), fullPage: true, caret: "initial" });
     assert.equal(await page.evaluate("document.documentElement.scrollWidth"), width, "the page scrolls sideways");
+    if (view === "phone") await tryOnPhone(page, width);
   }
   assert.deepEqual(complaints, []);
   await page.close();

@@ -39,7 +39,8 @@ Receive == wire # <<>> /\ got' = Head(wire) /\ wire' = Tail(wire) /\ UNCHANGED s
 Spec == wire = <<>> /\ sent = 0 /\ got = 0 /\ [][Send \/ Receive]_vars /\ WF_vars(Send) /\ WF_vars(Receive)
 NotInvented == got <= sent
 InOrder == [][got' >= got]_vars
-Delivered == <>(got = 3)`;
+Delivered == <>(got = 3)
+Whole == sent = 2 /\ got = 0 => Len(wire) = 2`;
 
 const LONG = String.raw`VARIABLES x, turns
 Init == x = 0 /\ turns = [p \in 1..4 |-> 0]
@@ -51,6 +52,15 @@ const QUOTED = String.raw`VARIABLE x
 Init == x = "${MARKUP}"
 Next == x' = "\"${"\u202e"}"
 Same == x = "${MARKUP}"`;
+
+const RELAY = String.raw`CONSTANTS a, b
+VARIABLES state, inbox, noted
+Init == state = [n \in {a, b} |-> "idle"] /\ inbox = [n \in {a, b} |-> {}] /\ noted = FALSE
+Put(from, to) == state[from] = "idle" /\ state' = [state EXCEPT ![from] = "sent"] /\ inbox' = [inbox EXCEPT ![to] = {from}] /\ UNCHANGED noted
+Get(from, to) == from \in inbox[to] /\ state' = [state EXCEPT ![to] = "got"] /\ UNCHANGED <<inbox, noted>>
+Note(n) == state[n] = "got" /\ noted' = TRUE /\ UNCHANGED <<state, inbox>>
+Next == Put(a, b) \/ Get(a, b) \/ Note(b)
+Quiet == ~noted`;
 
 const NODES = "SPECIFICATION Spec CONSTANT Node = {n1, n2, n3}";
 
@@ -69,6 +79,10 @@ export const SAMPLE_FILES = {
   }),
   "Wire.tla": moduleOf("Wire", WIRE),
   "Wire.cfg": "SPECIFICATION Spec INVARIANT NotInvented PROPERTIES InOrder Delivered CHECK_DEADLOCK FALSE",
+  "Relay.tla": moduleOf("Relay", RELAY),
+  "Relay.cfg": "INIT Init NEXT Next CONSTANTS a = a b = b INVARIANT Quiet",
+  "Nothing.cfg": "SPECIFICATION Spec CHECK_DEADLOCK FALSE",
+  "Dropped.cfg": "SPECIFICATION Spec INVARIANT Whole CHECK_DEADLOCK FALSE",
   "Long.tla": moduleOf("Long", LONG),
   "Long.cfg": "INIT Init NEXT Next INVARIANT Small",
   "Endless.cfg": "INIT Init NEXT Next",
@@ -101,6 +115,13 @@ export const SAMPLES: Record<string, readonly [args: string[], headline: string]
   repair: [words("repair Lock.tla --solutions 2"), "Repair 1 with 1 edit."],
   unrepaired: [words("repair Lock.tla --config Start.cfg"), "No repair found."],
   attack: [words("faults Wire.tla --channel wire --fault replay --limit 1"), "Attack found."],
+  dropped: [words("faults Wire.tla --config Dropped.cfg --channel wire --fault drop"), "Attack found."],
+  lanes: [words("check Relay.tla"), "Invariant Quiet is violated."],
+  nothing: [words("check Wire.tla --config Nothing.cfg"), "No violation."],
+  disk: [
+    ["faults", join(PACKAGE_ROOT, "protocols", "election", "election.tla"), "--fault", "restart"],
+    "Must be on disk.",
+  ],
   matrix: [words("faults Wire.tla --channel wire --limit 2"), "Attack found."],
   bench: [words("bench --filter peterson"), "5 of 5"],
 };

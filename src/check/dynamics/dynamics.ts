@@ -12,6 +12,7 @@ import type { Behaviours, Model } from "../../tla/model/model.js";
 import type { Definition } from "../../tla/semantics/ir.js";
 import type { Span } from "../../tla/source.js";
 import { EvaluationError } from "../../tla/values/error.js";
+import type { Random } from "../../tla/values/random.js";
 import { booleanValue } from "../../tla/values/scalars.js";
 import { UNSET, type Value } from "../../tla/values/value.js";
 import { lowestBit } from "../int-vector.js";
@@ -111,6 +112,21 @@ export class Dynamics {
       const instance = enabled[i];
       this.taking = instance;
       if (rests[instance](instances[instance].args, callback)) return true;
+    }
+    return false;
+  }
+
+  /** As `successors`, but for one instance after another in a random order, until `isEnough` says so after one. */
+  randomSuccessors(random: Random, callback: () => boolean, isEnough: () => boolean): boolean {
+    const { enabled, instances, rests, evaluator } = this;
+    evaluator.clearNext();
+    for (let left = this.collectEnabled(); left > 0; left--) {
+      const at = random.below(left);
+      const instance = enabled[at];
+      enabled[at] = enabled[left - 1];
+      this.taking = instance;
+      rests[instance](instances[instance].args, callback);
+      if (isEnough()) return true;
     }
     return false;
   }

@@ -1,7 +1,8 @@
 /** The order in which states are explored: breadth first, and during synthesis with random walks in between. */
+
 import { valueCount } from "../../tla/values/heap.js";
 import { Random } from "../../tla/values/random.js";
-import type { State, Trace, VerifyOptions } from "../verifier.js";
+import type { Extent, State, Trace, VerifyOptions } from "../verifier.js";
 import type { Explorer, Failure } from "./explorer.js";
 import { lassoTrace } from "./traces.js";
 
@@ -30,6 +31,9 @@ export class Search {
   private readonly valuesBefore = valueCount();
   /** How many states the breadth-first search has come past. */
   explored = 0;
+  /** The level of the state that it explores, from 1, and where the next level starts. */
+  depth = 0;
+  private levelEnd = 0;
   private nextHunt: number;
   private nextPoll = 0;
   private readonly effort: number | undefined;
@@ -66,6 +70,7 @@ export class Search {
     let result: SearchResult | undefined = this.explored === 0 ? explorer.start(mustStop) : undefined;
     if (isCut) return { kind: "undecided", path: store.size > 0 ? store.pathTo(0) : [] };
     for (; result === undefined && this.explored < store.size; this.explored++) {
+      if (this.explored === this.levelEnd) [this.depth, this.levelEnd] = [this.depth + 1, store.size];
       if (explorer.generated + this.explored >= this.nextPoll || this.count() > this.maxStates) {
         this.nextPoll = explorer.generated + this.explored + 2048;
         if (mustStop()) return this.lasso() ?? { kind: "undecided", path: store.pathTo(this.explored) };
@@ -79,6 +84,12 @@ export class Search {
       if (result === undefined && !graph.isExplored(this.explored)) result = this.inOrder.explore(this.explored);
     }
     return result ?? this.lasso() ?? { kind: "complete" };
+  }
+
+  extent(): Extent {
+    const { generated, store } = this.explorer;
+    const depth = this.depth + (store.size > this.levelEnd ? 1 : 0);
+    return { depth, generated, queued: Math.max(0, store.size - this.explored) };
   }
 
   private walkBudget(): number {

@@ -1,3 +1,5 @@
+/** Finds the largest sets of variables that a process can lose when it restarts. */
+
 import type { Trace, Verdict, Verifier } from "../../check/verifier.js";
 import type { Model } from "../../tla/model/model.js";
 import { apply } from "../../tla/values/functions.js";
@@ -5,8 +7,6 @@ import type { Value } from "../../tla/values/value.js";
 import { MARKS, marked } from "../marks.js";
 import type { Processes } from "./processes.js";
 import { variablesOf } from "./processes.js";
-
-/** Finds the largest sets of variables that a process can lose when it restarts. */
 
 /** With more variables than this, not every set of them is tried. */
 const MAX_EXHAUSTIVE = 12;

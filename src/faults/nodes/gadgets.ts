@@ -1,12 +1,11 @@
-import { listOf } from "../../report/text.js";
+/** The attackers of processes, as TLA+. See docs/guide/node-faults.md for what each does. */
+
 import type { Value } from "../../tla/values/value.js";
 import type { AttackerAction, Gadget, Update } from "../gadgets.js";
 import type { ModuleText } from "../module-text.js";
 import { valueText } from "../quote.js";
 import type { Processes, ProcessSet, SingleProcess } from "./processes.js";
 import { membersOf } from "./processes.js";
-
-/** The attackers of processes, as TLA+. See docs/guide/node-faults.md for what each does. */
 
 /** The names that a spec may define as `{}`, and that the gadgets then give a meaning. */
 export const EXPOSED = { crash: "Crashed", partition: "Minority" } as const;
@@ -77,10 +76,7 @@ export class NodeGadgets {
       if (updates.length === 0) continue;
       kinds.set(domain, {
         name: "Restart",
-        words: `restart: \`${p}\` restarts, and loses ${listOf(
-          updates.map(([name]) => name),
-          "and",
-        )}.`,
+        words: `restart: \`${p}\` restarts, and loses ${updates.map(([name]) => name).join(", ")}.`,
         bounds: [[p, domain]],
         guards: [this.awake, this.sets.crash && `${p} \\notin ${this.sets.crash}`, this.isBelowLimit(restarts)],
         updates: [...updates, [restarts, draft.names.apply("+", restarts, "1")]],

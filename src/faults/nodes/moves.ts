@@ -1,3 +1,5 @@
+/** Takes an action apart until each piece has processes that can be named beside it. Definitions stay whole where they can. */
+
 import { InputError } from "../../tla/diagnostic.js";
 import type { Part } from "../../tla/model/closure.js";
 import { close, open, openBinding, openFully } from "../../tla/model/closure.js";
@@ -6,8 +8,6 @@ import type { Binder, Definition, Expr } from "../../tla/semantics/ir.js";
 import { childrenOf, connective, isConnective } from "../../tla/semantics/ir.js";
 import { EMPTY_SET } from "../../tla/values/sets.js";
 import type { Owners } from "./owners.js";
-
-/** Takes an action apart until each piece has processes that can be named beside it. Definitions stay whole where they can. */
 
 /** `\E binders : conjuncts`, taken by the `owners`. */
 export interface Move {

@@ -1,3 +1,5 @@
+/** Says which processes take an action, from what its text does with their variables. */
+
 import { cached } from "../../tla/cached.js";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Part } from "../../tla/model/closure.js";
@@ -15,8 +17,6 @@ import { setOf } from "../../tla/values/sets.js";
 import { FAILED } from "../../tla/values/value.js";
 import type { Processes, ProcessSet } from "./processes.js";
 import { PROGRAM_COUNTER } from "./processes.js";
-
-/** Says which processes take an action, from what its text does with their variables. */
 
 /** The grounds for taking an action to be a process's, from weak to strong. The strongest decides. */
 const Ground = { none: 0, parameter: 1, read: 2, write: 3, counter: 4 } as const;

@@ -1,3 +1,5 @@
+/** Writes the user's actions and fairness again, so that a crashed process takes no step, and none crosses a cut. */
+
 import { cached } from "../../tla/cached.js";
 import { InputError } from "../../tla/diagnostic.js";
 import type { Part } from "../../tla/model/closure.js";
@@ -21,8 +23,6 @@ import type { Processes } from "./processes.js";
 import { Receipts } from "./receipts.js";
 import type { SenderRule } from "./senders.js";
 import { senderRules } from "./senders.js";
-
-/** Writes the user's actions and fairness again, so that a crashed process takes no step, and none crosses a cut. */
 
 export interface ProtocolRules {
   readonly processes: Processes;

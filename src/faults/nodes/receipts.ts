@@ -1,3 +1,5 @@
+/** Rewrites an action so that its process receives only the messages that it can hear. */
+
 import { InputError } from "../../tla/diagnostic.js";
 import type { Part } from "../../tla/model/closure.js";
 import { close, open, openFully } from "../../tla/model/closure.js";
@@ -12,8 +14,6 @@ import type { Channel, Key } from "../channels.js";
 import { EACH } from "../channels.js";
 import { partsWithin } from "./owners.js";
 import { literalOf } from "./senders.js";
-
-/** Rewrites an action so that its process receives only the messages that it can hear. */
 
 /** One channel of a state, such as `inbox[n]`. */
 interface Cell {

@@ -1,3 +1,5 @@
+/** Finds how the sender of a message is told, from the actions that put messages into a channel. */
+
 import { InputError } from "../../tla/diagnostic.js";
 import type { Part } from "../../tla/model/closure.js";
 import { openFully } from "../../tla/model/closure.js";
@@ -11,8 +13,6 @@ import type { Channel } from "../channels.js";
 import { titleOf } from "../channels.js";
 import type { Move } from "./moves.js";
 import { fingerprintOf, partsWithin, writtenPaths } from "./owners.js";
-
-/** Finds how the sender of a message is told, from the actions that put messages into a channel. */
 
 /** Of the messages that have this shape. */
 export interface SenderRule {

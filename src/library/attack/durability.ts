@@ -1,3 +1,5 @@
+/** `findAttack` with restarts whose losses are left open: what must be on disk. */
+
 import { asWritten } from "../../check/verifier.js";
 import type { Attacker } from "../../faults/attacked-spec.js";
 import { attackedModel } from "../../faults/matrix.js";
@@ -13,8 +15,6 @@ import type { JobContext } from "../stages/context.js";
 import { pollerOf, verificationOf, verifierFor } from "../stages/verifiers.js";
 import type { Checked } from "./find-attack.js";
 import { attackAnswerOf } from "./matrix.js";
-
-/** `findAttack` with restarts whose losses are left open: what must be on disk. */
 
 export interface DurabilityHost {
   readonly options: AttackOptions;

@@ -11,6 +11,7 @@ import { cached } from "../../tla/cached.js";
 import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
 import { checkAnswerOf } from "../stages/conclude.js";
 import { verificationOf } from "../stages/verifiers.js";
+import { reportedViolation } from "../stages/violation.js";
 
 export function attackAnswerOf(verdict: Verdict, verifier: Verifier, stats: Usage): AttackAnswer | Failed {
   const { root } = verifier.model.spec.modules;
@@ -27,7 +28,15 @@ const resultsOf = cached(({ attack, verifier, judgement }: Round) => {
   const verdicts = new Set([first, ...passes.map(({ verdict }) => verdict)]);
   return {
     broken: rulings.flatMap((it): MatrixCell[] =>
-      it.status === "violated" ? [{ ...cell(it), trace: reportedTrace(it.trace, verifier.model) }] : [],
+      it.status === "violated"
+        ? [
+            {
+              ...cell(it),
+              violation: reportedViolation(it.violation, it.trace, verifier.model),
+              trace: reportedTrace(it.trace, verifier.model),
+            },
+          ]
+        : [],
     ),
     undecided: rulings.flatMap((it): OpenCell[] => (it.status === "unknown" ? [{ ...cell(it), cause: it.cause }] : [])),
     verification: { ...verificationOf(verifier, { ...first, distinctStates }), ...attack },

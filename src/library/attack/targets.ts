@@ -1,3 +1,5 @@
+/** What the options of an attacker mean, with their defaults, and with the channels and processes that they leave to be inferred. */
+
 import type { Attacker } from "../../faults/attacked-spec.js";
 import type { Baseline } from "../../faults/baseline.js";
 import { baselineOf } from "../../faults/baseline.js";
@@ -19,8 +21,6 @@ import { Roles } from "../../tla/roles/roles.js";
 import { bitsOf, hasBit } from "../../tla/semantics/facts.js";
 import { ModelTypes } from "../../tla/types/model-types.js";
 import type { AttackerOptions } from "../options.js";
-
-/** What the options of an attacker mean, with their defaults, and with the channels and processes that they leave to be inferred. */
 
 type Options = AttackerOptions & RoleOptions;
 

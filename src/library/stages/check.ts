@@ -12,18 +12,21 @@ import type { CheckOptions } from "../options.js";
 import { claimAdvice, fairnessAdvice } from "./advice.js";
 import { checkAnswerOf, conclude, type Finding, findingOf } from "./conclude.js";
 import type { Job, JobContext } from "./context.js";
+import { GRAPH, graphOf } from "./graph.js";
 import { loadModel, predicateOf } from "./inputs.js";
-import { writeFolder } from "./outputs.js";
+import { requireReplaceable, writeFolder, writeOutput } from "./outputs.js";
 import { preflight } from "./preflight.js";
 import { pollerOf, verifierFor } from "./verifiers.js";
+import { reportedViolation } from "./violation.js";
 
 export const checkJob: Job<"check"> = async (options, context) => {
-  const { out, reach: predicates = [] } = options;
+  const { out, graphFile, reach: predicates = [] } = options;
   const model = loadModel(options);
   const candidate = asWritten(model);
   const verifier = await verifierFor(model, options, context);
   const reach = predicates.map((text) => predicateOf(text, model));
   await preflight([model], options);
+  if (graphFile !== undefined) requireReplaceable(graphFile, GRAPH);
 
   // Written before the check, which may be one that only TLC on a larger machine can finish.
   const written = out === undefined ? [] : await context.guard(() => writeFolder(out, [{ model, candidate }]));
@@ -32,7 +35,12 @@ export const checkJob: Job<"check"> = async (options, context) => {
   const run = { verifier, candidate, reach, options, context };
   const { answer, findings } = await (options.all ? checkAll(run) : checkFirst(run));
   model.evaluator.print = undefined;
-  const result = await conclude(answer, [findings], options, context, { outputs: async () => written });
+  const [trace] = findings.flatMap(({ verdict }) => ("trace" in verdict ? verdict.trace : []));
+  const graph = graphFile === undefined ? undefined : graphOf(model, trace);
+  const outputs = async () => [...written, ...(graph && graphFile ? [writeOutput(graphFile, graph.text, GRAPH)] : [])];
+  const noted =
+    graph && answer.status !== "error" ? { ...answer, warnings: [...answer.warnings, ...graph.warnings] } : answer;
+  const result = await conclude(noted, [findings], options, context, { outputs });
   return result.status === "error" ? result : { ...result, stats: context.usage() };
 };
 
@@ -77,7 +85,9 @@ async function checkAll({ verifier, candidate, reach, options, context }: Run): 
   const onPartial = (partial: Judgement) => {
     sofar = partial;
   };
-  const poll = pollerOf(verifier, context);
+  const poller = pollerOf(verifier, context);
+  // How deep a later search is says nothing of the claims that it goes without.
+  const poll = (states: number) => poller(states);
   const judgement = await judgeClaims(verifier, candidate, { reach, poll, verifierOf, onPartial }).catch((error) => {
     const answer = sofar && error instanceof LimitError ? report(sofar) : undefined;
     if (answer && answer.status !== "error") context.emit({ kind: "answer", answer });
@@ -96,7 +106,10 @@ function overall({ first, passes, reached, distinctStates }: Judgement): Verdict
 function claimsOf({ rulings }: Judgement, model: Model): ClaimVerdict[] {
   return rulings.flatMap((ruling) => {
     const { kind, name, status } = ruling;
-    const trace = ruling.status === "violated" && { trace: reportedTrace(ruling.trace, model) };
+    const trace = ruling.status === "violated" && {
+      violation: reportedViolation(ruling.violation, ruling.trace, model),
+      trace: reportedTrace(ruling.trace, model),
+    };
     return status === "unknown" ? [] : { kind, ...(name !== undefined && { name }), holds: status === "ok", ...trace };
   });
 }

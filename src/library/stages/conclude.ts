@@ -18,15 +18,35 @@ import type { CheckOptions, RunOptions, SearchOptions } from "../options.js";
 import type { JobContext } from "./context.js";
 import { type FilledModel, rewriteInputs, writeFolder, writeTrace } from "./outputs.js";
 import { configNameOf, pollerOf, verificationOf, verifierFor } from "./verifiers.js";
+import { failedClaim, reportedViolation } from "./violation.js";
 
 export function checkAnswerOf(verdict: Verdict, verifier: Verifier, stats: Usage): CheckAnswer | Failed {
   if (verdict.status === "undecided") throw new LimitError("states", "The checker gave up before it had a verdict.");
-  const { distinctStates, warnings } = verdict;
-  const evidence = { distinctStates, warnings, verifiedBy: [verificationOf(verifier, verdict)], written: [], stats };
+  const { distinctStates, warnings, extent } = verdict;
+  const evidence = {
+    distinctStates,
+    ...(extent && { extent }),
+    warnings,
+    verifiedBy: [verificationOf(verifier, verdict)],
+    written: [],
+    stats,
+  };
   if (verdict.status === "ok") return { status: "ok", ...evidence };
   const trace = reportedTrace(verdict.trace, verifier.model);
-  if (verdict.status === "error") return { status: "error", cause: "input", diagnostics: [verdict.diagnostic], trace };
-  return { status: "violated", violation: verdict.violation, trace, ...evidence };
+  if (verdict.status === "error")
+    return {
+      status: "error",
+      cause: "input",
+      diagnostics: [verdict.diagnostic],
+      trace,
+      ...failedClaim(verdict.trace, verifier.model),
+    };
+  return {
+    status: "violated",
+    violation: reportedViolation(verdict.violation, verdict.trace, verifier.model),
+    trace,
+    ...evidence,
+  };
 }
 
 type Answer = Evidence & { readonly trace?: ItfTrace; readonly solutions?: readonly Pick<Evidence, "verifiedBy">[] };

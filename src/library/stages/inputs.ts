@@ -1,9 +1,8 @@
 /** Reads the spec and cfg that the options name. */
 
-import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { InputError } from "../../tla/diagnostic.js";
-import { fileExists, onDisk } from "../../tla/files.js";
+import { fileExists, isFolder } from "../../tla/files.js";
 import { Level, requireLevel, requireWellLevelled } from "../../tla/model/levels.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { DEFAULT_VALUE } from "../../tla/pluscal/steps.js";
@@ -137,10 +136,6 @@ export function extraChecksOf({
 export function withExtension(input: Input, extension: string): Input {
   if (typeof input !== "string" || (fileExists(input) && !isFolder(input))) return input;
   return fileExists(`${input}.${extension}`) ? `${input}.${extension}` : input;
-}
-
-function isFolder(path: string): boolean {
-  return fileExists(path) && statSync(onDisk(path)).isDirectory();
 }
 
 /** The holes.json beside a spec that is given as a path, if there is one. */

@@ -26,6 +26,7 @@ import type { Job } from "./context.js";
 import { loadModel } from "./inputs.js";
 import { writeFolder, writeTrace } from "./outputs.js";
 import { pollerOf, verificationOf } from "./verifiers.js";
+import { reportedViolation } from "./violation.js";
 
 /** The cfg's own instance is searched this far first, as a bug that it shows needs no proof. */
 const FIRST_STATES = 10_000;
@@ -107,7 +108,7 @@ function findingsOf(outcome: Found) {
       status: "violated",
       constants: constantsText(config),
       config: text,
-      violation: verdict.violation,
+      violation: reportedViolation(verdict.violation, verdict.trace, model),
       trace: reportedTrace(verdict.trace, model),
     };
   }

@@ -3,6 +3,7 @@
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
 import { EmbeddedVerifier } from "../../check/embedded.js";
+import { questionsOf } from "../../check/narrow.js";
 import type { Verdict, Verifier } from "../../check/verifier.js";
 import type { Verification } from "../../results/results.js";
 import type { Model } from "../../tla/model/model.js";
@@ -35,11 +36,24 @@ export function configNameOf({ spec }: Model): string {
 }
 
 /** A `poll` that reports the progress of one whole check. */
-export function pollerOf({ name, model }: Verifier, context: JobContext): (states: number) => void {
+export function pollerOf({ name, model }: Verifier, context: JobContext): (states: number, safeSteps?: number) => void {
   const config = configNameOf(model);
-  return (states) => context.poll({ kind: "check", checker: name, config, states });
+  return (states, safeSteps) => context.poll({ kind: "check", checker: name, config, states, safeSteps });
 }
 
 export function verificationOf({ name, model }: Verifier, { distinctStates }: Verdict): Verification {
-  return { checker: name, config: configNameOf(model), constants: constantsText(model.spec.config), distinctStates };
+  return {
+    checker: name,
+    config: configNameOf(model),
+    constants: constantsText(model.spec.config),
+    claims: claimNamesOf(model),
+    distinctStates,
+  };
+}
+
+export function claimNamesOf(model: Model): string[] {
+  return [
+    ...questionsOf(model).map(({ name }) => name ?? "no deadlock"),
+    ...model.postconditions.map(({ name }) => name),
+  ];
 }

@@ -10,6 +10,7 @@ import type { Sketch } from "../../sketch/sketch.js";
 import type { Model } from "../../tla/model/model.js";
 import { printExpression } from "../../tla/syntax/print.js";
 import { configNameOf } from "../stages/verifiers.js";
+import { reportedViolation } from "../stages/violation.js";
 
 /** How many of the first refutations a sample keeps, and how many of the last. */
 const KEPT_AT_EACH_END = 10;
@@ -44,7 +45,7 @@ export function wrongnessOf(
   if (verdict.status === "error") return { config, diagnostic: verdict.diagnostic, trace };
   return {
     config,
-    violation: verdict.status === "violated" ? verdict.violation : missed,
+    violation: verdict.status === "violated" ? reportedViolation(verdict.violation, verdict.trace, model) : missed,
     trace,
   };
 }

@@ -17,7 +17,7 @@ import {
   verdict,
 } from "../document.js";
 import { counted, listOf } from "../text.js";
-import { alarm, effort, verified, violationText } from "./evidence.js";
+import { alarm, effort, explanation, verified, violationText } from "./evidence.js";
 
 type Attacker = NonNullable<AttackAnswer["attacker"]>;
 
@@ -27,7 +27,7 @@ export function attackDocument(answer: AttackAnswer): Blocks {
   const attack =
     violation &&
     section("Counterexample", [
-      lines(line(alarm(violationText(violation))), noted(violation.detail, "note")),
+      lines(line(alarm(violationText(violation))), explanation(violation)),
       traced(answer.trace),
     ]);
   const ending = lines(verified("Checked", verifiedBy), effort(answer.stats));
@@ -100,9 +100,8 @@ function durabilityOf(
       ],
       [
         atTerminal(noted(cause, "note"), traced(trace, true)),
-        onPage(noted(cause ?? violation?.detail, "note"), traced(trace)),
+        onPage(noted(cause, "note"), explanation(violation), traced(trace)),
       ],
-      `lose-${variable}`,
     ),
   );
   return [
@@ -179,7 +178,7 @@ function matrixOf(
       ),
     ),
     onPage(
-      matrix.map(({ trace }, i) => foldOf(i, traced(trace))),
+      matrix.map(({ trace, violation }, i) => foldOf(i, trace && [explanation(violation), traced(trace)])),
       undecided.map(({ cause }, i) =>
         foldOf(matrix.length + i, [line(`There is no verdict, as ${failure}`), noted(cause, "note")]),
       ),

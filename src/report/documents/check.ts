@@ -1,17 +1,29 @@
 /** The document of `check`. */
 
 import type { CheckAnswer, ClaimVerdict, Witness } from "../../results/results.js";
-import { type Blocks, faint, folded, type Inline, line, lines, noted, section, traced, verdict } from "../document.js";
-import { alarm, effort, stepCount, verified, violationText } from "./evidence.js";
+import { type Blocks, faint, folded, type Inline, line, lines, section, traced, verdict } from "../document.js";
+import { alarm, effort, explanation, stepCount, verified, violationText } from "./evidence.js";
+
+/** By warning, why a pass says nothing. */
+const EMPTY_PASSES = new Map([
+  ["nothing-to-check", "But there was nothing to check."],
+  ["no-behaviours", "But the cfg names no behaviours."],
+  ["no-states", "But there is no initial state."],
+  ["no-fair-behaviour", "But no behaviour is fair."],
+]);
 
 export function checkDocument(answer: CheckAnswer): Blocks {
   const { witnesses = [], claims = [] } = answer;
   const opening = [section("Claims", claimsTable(answer)), witnesses.map(witnessSection)];
   const ending = [verified("Checked", answer.verifiedBy), effort(answer.stats)];
-  if (answer.status === "ok") return [opening, lines(verdict("good", "No violation."), ending)];
+  const emptiness = answer.warnings.map(({ code }) => EMPTY_PASSES.get(code)).find(Boolean);
+  if (answer.status === "ok")
+    return [opening, lines(verdict(emptiness ? "unsure" : "good", "No violation.", emptiness), ending)];
   const { violation, trace } = answer;
   const others = claims.map(
-    (claim, i) => isOther(claim, answer) && folded(alarm(violationText(claim)), traced(claim.trace), `claim-${i}`),
+    (claim, i) =>
+      isOther(claim, answer) &&
+      folded(alarm(violationText(claim)), [explanation(claim.violation), traced(claim.trace)], `claim-${i}`),
   );
   const missed =
     violation.kind === "reach" ? witnesses.filter((it) => !it.trace && it.predicate !== violation.name) : [];
@@ -20,12 +32,12 @@ export function checkDocument(answer: CheckAnswer): Blocks {
     opening,
     section(
       "Counterexample",
-      [lines(verdict("bad", violationText(violation)), noted(violation.detail, "note")), traced(trace)],
+      [lines(verdict("bad", violationText(violation)), explanation(violation)), traced(trace)],
       trace && `It has ${stepCount(trace)}.`,
     ),
     missed.map(({ predicate }) => line(alarm(violationText({ kind: "reach", name: predicate })))),
     section("Other violations", others),
-    stops && faint("If the protocol is meant to stop, add CHECK_DEADLOCK FALSE to the cfg."),
+    stops && faint("If the protocol is meant to stop, add CHECK_DEADLOCK FALSE to the cfg, or use --no-deadlock."),
     lines(ending),
   ];
 }

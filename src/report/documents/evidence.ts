@@ -1,4 +1,6 @@
 /** What the documents of all commands have: violations, instances that were checked, and effort. */
+
+import { basename } from "node:path";
 import type {
   Counterexample,
   FailedEvaluation,
@@ -9,6 +11,7 @@ import type {
   Usage,
   Verification,
 } from "../../results/results.js";
+import type { ShownReason } from "../document.js";
 import {
   atTerminal,
   type Blocks,
@@ -22,7 +25,7 @@ import {
   section,
   traced,
 } from "../document.js";
-import { counted } from "../text.js";
+import { counted, listOf } from "../text.js";
 
 export function violationText({ kind, name }: ReportedViolation): string {
   const named = (noun: string) => (name === undefined ? noun : `${noun} ${name}`);
@@ -39,6 +42,48 @@ export function violationText({ kind, name }: ReportedViolation): string {
   }[kind];
 }
 
+/** An expression that is longer than this is shown without its end. */
+const MAX_EXPRESSION = 100;
+const MAX_STARVED = 6;
+
+/** Where the claim is false, why, and for a lasso which fairness is missing. */
+export function explanation(violation: ReportedViolation | undefined): Blocks {
+  const { detail, because = [], starved } = violation ?? {};
+  const listed = (fairness: string) => {
+    const actions = [...new Set(starved?.filter((it) => it.fairness === fairness).map(({ action }) => action))];
+    const rest = actions.length - MAX_STARVED;
+    return listOf(rest > 1 ? [...actions.slice(0, MAX_STARVED), `${rest} more`] : actions, "and");
+  };
+  const [weak, strong] = [listed("weak"), listed("strong")];
+  const reasons = because.flatMap(({ expression, value, note, bindings, depth, file, line }, i): ShownReason[] => {
+    const outer = because.slice(0, i).findLast((it) => it.depth < depth);
+    const bound = Object.entries(bindings).filter(([name, text]) => outer?.bindings[name] !== text);
+    if (expression === value || (bindings[expression] === value && bound.length === 0)) return [];
+    const shown = expression.length > MAX_EXPRESSION ? `${expression.slice(0, MAX_EXPRESSION)} ...` : expression;
+    const place = outer?.file === file && outer.line === line ? "" : `${basename(file)}:${line}`;
+    return [
+      { expression: shown, value, note, indent: depth, bound: bound.map((it) => it.join(" = ")).join(", "), place },
+    ];
+  });
+  return lines(
+    noted(detail, "note"),
+    because.length > 1 || because[0]?.note ? [line("Why:"), { kind: "reasons", reasons }] : [],
+    weak !== "" &&
+      line(
+        "Enabled all through the loop, and never taken: ",
+        { code: weak },
+        ". Weak fairness (WF) would rule this loop out.",
+      ),
+    strong !== "" &&
+      line(
+        "Enabled now and then in the loop, and never taken: ",
+        { code: strong },
+        ". Only strong fairness (SF) would rule this loop out.",
+      ),
+    starved?.length === 0 && line("No fairness would rule this out: the loop leaves no enabled action untaken."),
+  );
+}
+
 export function alarm(text: string): Inline {
   return { badge: text, tone: "bad" };
 }
@@ -51,7 +96,10 @@ export function stepCount({ states, loop }: ItfTrace): string {
 export function wrongness(wrong: Counterexample | FailedEvaluation, isBrief = false): Blocks {
   const cause =
     "violation" in wrong
-      ? [line(alarm(violationText(wrong.violation))), noted(wrong.violation.detail, "note")]
+      ? [
+          line(alarm(violationText(wrong.violation))),
+          isBrief ? noted(wrong.violation.detail, "note") : explanation(wrong.violation),
+        ]
       : noted(wrong.diagnostic, "error");
   const trace = traced(wrong.trace, isBrief);
   if (isBrief) return lines(cause, trace);

@@ -18,7 +18,8 @@ export function neighboursLine(neighbours: readonly NeighbourCheck[]): Blocks {
   const [whole, partial] = [changes("ok"), changes("partial")];
   return [
     whole && line(`It also passes with ${whole}.`),
-    partial && line(`A bounded search found no violation with ${partial}.`),
+    partial &&
+      line(`Too large to check whole, but a bounded search and simulation found no violation with ${partial}.`),
   ].map((it) => it || false);
 }
 

@@ -12,6 +12,7 @@ import type {
   TranslationAnswer,
   Usage,
 } from "../../results/results.js";
+import type { SimulationAnswer } from "../../results/simulation.js";
 import { type Blocks, line, lines, noted, onPage, section, traced, verdict } from "../document.js";
 import { counted } from "../text.js";
 import { attackDocument } from "./attack.js";
@@ -20,9 +21,11 @@ import { effortText } from "./evidence.js";
 import { stallOf } from "./intent.js";
 import { proofDocument } from "./proof.js";
 import { repairDocument } from "./repair.js";
+import { simulationDocument } from "./simulation.js";
 import { solvedDocument, unrealizableDocument } from "./synthesis.js";
 
-export type Answer = AttackAnswer | SynthesisAnswer | RepairAnswer | ProofAnswer | GrammarAnswer | TranslationAnswer;
+export type Answer =
+  AttackAnswer | SynthesisAnswer | RepairAnswer | ProofAnswer | GrammarAnswer | TranslationAnswer | SimulationAnswer;
 
 /** What `tlc` found or installed. */
 export interface ToolFacts {
@@ -41,16 +44,23 @@ export function documentOf(result: Result | ToolFacts, command: string): Blocks 
     result.answer &&
     onPage(section("The answer that came first", documentOf(result.answer, command)));
   if ("leftOut" in result) return proofDocument(result);
+  if ("seed" in result) return simulationDocument(result);
   switch (result.status) {
     case "limit": {
-      const { limit, answer, stats, distinctStates } = result;
+      const { limit, answer, stats, distinctStates, safeSteps } = result;
       const outcome = answer
         ? "What was found so far stands, and the rest of the work did not finish."
         : "size" in stats
           ? `No answer. The search came to size ${stats.size}: ${effortText(stats)}.`
           : `No verdict after ${counted(distinctStates, "distinct state")} and ${stats.seconds.toFixed(2)} s.`;
       return [
-        lines(verdict("unsure", "Stopped:", limit.message), noted(limit.detail, "note"), line(outcome)),
+        lines(
+          verdict("unsure", "Stopped:", limit.message),
+          noted(limit.detail, "note"),
+          line(outcome),
+          safeSteps !== undefined &&
+            line(`No invariant or action property is violated within ${counted(safeSteps, "step")}.`),
+        ),
         result.stall && stallOf(result.stall),
         earlier,
       ];

@@ -1,6 +1,7 @@
 /** Lays the blocks of a document out as HTML. */
 
 import { excerptOf } from "../diagnostics.js";
+import type { ShownReason } from "../document.js";
 import { type Block, type Blocks, blocksOf, type Inline } from "../document.js";
 import { CHECKERS } from "../terminal.js";
 import { grouped } from "../text.js";
@@ -25,6 +26,8 @@ function blockView(block: Block, header?: Block): Content {
       return html`<p class="${block.isFaint ? "lead" : "line"}">${inlineView(block.text)}</p>`;
     case "diagnostic":
       return diagnosticView(block);
+    case "reasons":
+      return reasonsView(block.reasons);
     case "trace":
       return stepper(block.trace);
     case "definitions": {
@@ -38,17 +41,20 @@ function blockView(block: Block, header?: Block): Content {
     case "table":
       return tableView(block);
     case "verifications": {
-      const rows = block.verifiedBy.map(({ config, constants, checker, distinctStates }): Inline[] => [
-        { code: config },
-        { code: constants.join(", ") },
-        CHECKERS[checker],
-        grouped(distinctStates),
-      ]);
+      const rows = block.verifiedBy.map(
+        ({ config, constants, claims, checker, distinctStates, fault, limit }): Inline[] => [
+          [{ code: config }, fault && ` under ${fault}, with limit ${limit}`],
+          { code: constants.join(", ") },
+          claims.length > 0 ? { code: claims.join(", ") } : "none",
+          CHECKERS[checker],
+          grouped(distinctStates),
+        ],
+      );
       return tableView({
         kind: "table",
-        head: ["Instance", "Constants", "Checked by", "Distinct states"],
+        head: ["Instance", "Constants", "Properties", "Checked by", "Distinct states"],
         rows,
-        numericFrom: 3,
+        numericFrom: 4,
       });
     }
     case "section": {
@@ -57,11 +63,23 @@ function blockView(block: Block, header?: Block): Content {
     }
     case "fold": {
       const id = block.id && html` id="${block.id}"`;
-      return html`<details class="card"${id}><summary>${inlineView(block.summary)}</summary><div>${body}</div></details>`;
+      const back = block.id && html`<a class="back" href="#to-${block.id}">Back to the table</a>`;
+      return html`<details class="card"${id}><summary>${inlineView(block.summary)}</summary><div>${body}${back}</div></details>`;
     }
     default:
       return body;
   }
+}
+
+/** Each reason has the deeper ones after it as a list of its own. */
+function reasonsView(reasons: readonly ShownReason[], isOutermost = true): Content {
+  const starts = [...reasons.keys()].filter((i) => reasons.slice(0, i).every((it) => it.indent >= reasons[i].indent));
+  const items = starts.map((start, i) => {
+    const { bound, expression, value, note, place } = reasons[start];
+    const inner = reasons.slice(start + 1, starts[i + 1]);
+    return html`<li>${bound && html`<code class="bound">with ${bound}:</code> `}<code>${expression}</code> is <mark><code>${value}</code></mark>${note && `. ${note}`} <small>${place}</small>${inner.length > 0 && reasonsView(inner, false)}</li>`;
+  });
+  return html`<ul class="reasons${isOutermost && " card"}">${items}</ul>`;
 }
 
 export function inlineView(inline: Inline): Content {
@@ -70,14 +88,16 @@ export function inlineView(inline: Inline): Content {
   if (!("badge" in inline)) return inline.map(inlineView);
   const { badge, tone, target } = inline;
   return target
-    ? html`<a class="badge ${tone}" href="#${target}">${badge}</a>`
+    ? html`<a class="badge ${tone}" id="to-${target}" href="#${target}">${badge}</a>`
     : html`<span class="badge ${tone}">${badge}</span>`;
 }
 
 function tableView({ head, rows, numericFrom = head.length }: Block & { kind: "table" }): Content {
   const align = (column: number) => column >= numericFrom && html` class="number"`;
   const cell = (content: Inline, i: number) =>
-    i === 0 ? html`<th scope="row">${inlineView(content)}</th>` : html`<td${align(i)}>${inlineView(content)}</td>`;
+    i === 0
+      ? html`<th scope="row">${inlineView(content)}</th>`
+      : html`<td${align(i)} data-head="${head[i]}">${inlineView(content)}</td>`;
   return html`<div class="card scrolls" tabindex="0"><table>
     <thead><tr>${head.map((name, i) => html`<th scope="col"${align(i)}>${name}</th>`)}</tr></thead>
     <tbody>${rows.map((row) => html`<tr>${row.map(cell)}</tr>`)}</tbody>

@@ -3,16 +3,18 @@
 import { createHash } from "node:crypto";
 import { quote } from "shell-quote";
 import type { SearchStats } from "../../results/results.js";
+import type { SuiteAnswer } from "../../results/suite.js";
 import { distinct } from "../../tla/diagnostic.js";
 import { type BenchResult, benchDocument } from "../bench.js";
 import { type Block, type Blocks, blocksOf, line, noted, section } from "../document.js";
 import { documentOf, type Result, type ToolFacts } from "../documents/result.js";
+import { suiteDocument } from "../documents/suite.js";
 import { grouped } from "../text.js";
 import { benchPlot } from "./bench.js";
 import { blocksView, inlineView } from "./blocks.js";
 import { html, Markup } from "./markup.js";
 
-export type Reportable = Result | BenchResult | ToolFacts;
+export type Reportable = Result | BenchResult | SuiteAnswer | ToolFacts;
 
 export interface Invocation {
   readonly command: string;
@@ -34,7 +36,12 @@ export function reportPage(
   { command, subject, args, version }: Invocation,
   assets: Assets,
 ): string {
-  const document = "problems" in result ? benchDocument(result) : [documentOf(result, command), notesOf(result)];
+  const document =
+    "problems" in result
+      ? benchDocument(result)
+      : "checks" in result
+        ? suiteDocument(result)
+        : [documentOf(result, command), notesOf(result)];
   const header = verdictIn(document) as Block & { kind: "verdict" };
   const { tone, summary } = header;
   const headline = header.headline.replace(/:$/, ".");

@@ -1,7 +1,7 @@
 /** A trace as a list of steps beside the state after the chosen one. assets/stepper.js makes it move. */
 
 import type { ItfTrace, StepMeta } from "../../results/results.js";
-import { algorithmPlace, grouped } from "../text.js";
+import { algorithmPlace, changeText, grouped } from "../text.js";
 import { lanesOf } from "./lanes.js";
 import { type Content, html } from "./markup.js";
 import { StateRows } from "./state-rows.js";
@@ -16,7 +16,7 @@ export function stepper(trace: ItfTrace): Content {
   const lanes = lanesOf(trace, steps);
   const table = new StateRows(steps.length);
 
-  const items = steps.map(({ label, attacker, pluscal, changes }, i) => {
+  const items = steps.map(({ label, attacker, fault, pluscal, changes }, i) => {
     const closes = loop !== undefined && i === states.length;
     const looping = loop !== undefined && i >= loop;
     const state = grouped((closes ? loop : i) + 1);
@@ -24,7 +24,9 @@ export function stepper(trace: ItfTrace): Content {
     const title = closes ? ending[0].toUpperCase() + ending.slice(1) : `State ${state} of ${grouped(states.length)}`;
     const classes = [i === 0 && "initial", attacker && "attack", looping && "looping"].filter(Boolean).join(" ");
     const rail = lanes.names.map((_, lane) => (lane === lanes.ofStep[i] ? html`<i class="on"></i>` : html`<i></i>`));
-    const shown = changes.map(({ path, value }) => html`<span><b>${path}</b> = ${table.clipped(value)}</span>`);
+    const shown = changes.map(
+      (change) => html`<span><b>${change.path}</b> ${table.clipped(changeText(change))}</span>`,
+    );
     return html`<li class="${classes}" data-title="${title}" data-rows="${table.step(changes).join(" ")}">
       <span class="index">${closes ? "↺" : state}</span>
       ${rail.length > 0 && html`<span class="rail">${rail}</span>`}
@@ -34,6 +36,7 @@ export function stepper(trace: ItfTrace): Content {
         ${attacker && html`<span class="tag">attacker</span>`}
         ${i === loop && meta.back && html`<span class="tag loop">loop starts</span>`}
         ${closes && html`<span class="tag loop">${ending}</span>`}
+        ${fault && html`<span class="fault">${table.clipped(fault.description)}</span>`}
         <span class="changes">${shown}</span>
       </span>
     </li>`;
@@ -49,6 +52,7 @@ export function stepper(trace: ItfTrace): Content {
       ${button("next", "Next step", "›")}${button("last", "Last step", "»")}
       <input type="range" min="0" max="${steps.length - 1}" value="0" aria-label="Step">
       ${steps.some((step) => step.attacker) && button("attack", "Next attacker step", "Next attacker step")}
+      <small class="keys"><kbd>←</kbd> <kbd>→</kbd> a step, <kbd>PgUp</kbd> <kbd>PgDn</kbd> ten steps, <kbd>Home</kbd> <kbd>End</kbd> first and last</small>
     </div>
     <div class="steps">
       ${heads.length > 0 && html`<div class="lanes">${heads}</div>`}

@@ -3,6 +3,8 @@
  * reader should see: ITF's values know no ALIAS, and do not tell a model value from a string.
  */
 
+import type { Change } from "../../results/results.js";
+
 export interface TextPart {
   /** What selects it, as in a change's path: `.field` or `[key]`. For an element of a set, its own text. */
   readonly selector: string;
@@ -50,4 +52,15 @@ export function replaced(value: string, selectors: string, text: string): string
   if (part === undefined) return value;
   const inner = replaced(part.text, selectors.slice(part.selector.length), text);
   return value.slice(0, part.start) + inner + value.slice(part.start + part.text.length);
+}
+
+/** Brings the texts of the variables up to date, and returns those that they had before. */
+export function applyChanges(values: Map<string, string>, changes: readonly Change[]): Map<string, string | undefined> {
+  const before = new Map<string, string | undefined>();
+  for (const { path, value } of changes) {
+    const [name] = path.split(/[.[]/, 1);
+    if (!before.has(name)) before.set(name, values.get(name));
+    values.set(name, replaced(values.get(name) ?? "", path.slice(name.length), value));
+  }
+  return before;
 }

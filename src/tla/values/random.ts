@@ -11,6 +11,13 @@ import type { Value } from "./value.js";
 export class Random {
   constructor(private state: number) {}
 
+  /** Starts one of the many streams of a seed. */
+  reseed(seed: number, stream: number): void {
+    this.state = seed;
+    this.state = this.below(2 ** 32) ^ stream;
+    this.state = this.below(2 ** 32) ^ Math.floor(stream / 2 ** 32);
+  }
+
   /** An integer from 0 to `bound - 1`. A Weyl sequence goes through the finalizer of MurmurHash3. */
   below(bound: number): number {
     this.state = (this.state + 0x9e3779b9) | 0;

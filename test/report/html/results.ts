@@ -1,7 +1,9 @@
 import { reportPage } from "../../../src/report/html/page.js";
 
 export const EVIDENCE = {
-  verifiedBy: [{ checker: "embedded", config: "Spec.cfg", constants: ["Max = 2"], distinctStates: 1234 }],
+  verifiedBy: [
+    { checker: "embedded", config: "Spec.cfg", constants: ["Max = 2"], claims: ["Safe"], distinctStates: 1234 },
+  ],
   warnings: [],
   written: [],
   stats: { seconds: 0.5, peakMegabytes: 80 },

@@ -50,20 +50,22 @@ test("a value's text with a step's changes put in is the next value's text", () 
 test.each([
   ["0", "v", "1", ["v *1* was 0"]],
   ["{a}", "v", "{a, b}", ["v {a, *b*} was {a}"]],
-  ["{a, b}", "v", "{b}", ["v *{b}* was {a, b}"]],
-  ["<<1, 2>>", "v[2]", "3", ["v <<1, *3*>> was <<1, 2>>"]],
+  ["{a, b}", "v", "{b}", ["v {b} was {~a~, b}"]],
+  ["<<1, 2, 3>>", "v", "<<2, 3>>", ["v <<2, 3>> was <<~1~, 2, 3>>"]],
+  ["<<1, 2>>", "v[2]", "3", ["v <<1, *3*>> was <<1, ~2~>>"]],
   [
     "(a :> 0 @@ b :> [f |-> 0, g |-> 0])",
     "v[b].g",
     "1",
-    ["v[a] 0", "v[b] [f |-> 0, g |-> *1*] was [f |-> 0, g |-> 0]"],
+    ["v[a] 0", "v[b] [f |-> 0, g |-> *1*] was [f |-> 0, g |-> ~0~]"],
   ],
   ["(a :> 0)", "v", "(a :> 0 @@ b :> 0)", ["v[a] 0", "v[b] *0*"]],
   ["(a :> 0 @@ b :> 1)", "v", "(a :> 0)", ["v[a] 0", "v[b] *(removed)* was 1"]],
   ["<<>>", "v", "(a :> 0)", ["v[a] *0*"]],
 ])("from %s, %s = %s shows %j", (first, path, value, rows) => {
   const table = new StateRows(3);
-  const shown = (numbers) => numbers.map((row) => textOf(table.rows[row].source.replace(/<\/?mark>/g, "*")).trim());
+  const shown = (numbers) =>
+    numbers.map((row) => textOf(table.rows[row].source.replace(/<\/?mark>/g, "*").replace(/<\/?del>/g, "~")).trim());
   table.step([{ path: "v", value: first }]);
   expect(shown(table.step([{ path, value }]))).toEqual(rows);
   expect(shown(table.step([])).join()).not.toContain("*");
@@ -71,7 +73,11 @@ test.each([
 
 describe("lanes", () => {
   const int = (value) => ({ "#bigint": `${value}` });
-  const by = (given) => ({ label: "Step", arguments: given });
+  const by = (given, ...paths) => ({
+    label: "Step",
+    arguments: given,
+    changes: paths.map((path) => ({ path, value: "1" })),
+  });
   const attack = { label: "Drop", attacker: true };
 
   test.each([
@@ -81,6 +87,12 @@ describe("lanes", () => {
       { pc: { "#map": [["a"], ["b"]] } },
       [by({ v: "x", n: "a" }), by({ n: "b" })],
       ["a", "b"],
+    ],
+    [
+      "what changes, before any argument",
+      { pc: { "#map": [["a"], ["b"]] } },
+      [by({ n: "a" }, "pc[b]"), by({}, "pc[a]"), by({ n: "a" }, "total")],
+      ["b", "a", "other"],
     ],
     ["self", {}, [by({ self: int(0) }), by({ self: int(1) })], ["0", "1"]],
     ["numbers that index a sequence", { pc: [true, true] }, [by({ i: int(2) }), by({ i: int(1) })], ["2", "1"]],

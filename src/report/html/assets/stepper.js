@@ -83,19 +83,18 @@ function animate(stepper, number) {
     const step = target instanceof Element && target.closest("li");
     if (step) show(steps.indexOf(step));
   });
-  for (const element of [list, ...stepper.querySelectorAll("button")]) {
-    element.addEventListener("keydown", (event) => {
-      const move = KEYS[event.key];
-      if (move === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
-      event.preventDefault();
-      show(moves[move]());
-    });
-    const { move } = element.dataset;
-    if (move !== undefined) element.addEventListener("click", () => show(moves[move]()));
-  }
+  for (const button of stepper.querySelectorAll("button"))
+    button.addEventListener("click", () => show(moves[button.dataset.move ?? "first"]()));
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   stepper.classList.add("live");
   show(0);
+  /** @param {string} move */
+  return (move) => {
+    show(moves[move]());
+    if (!stepper.contains(document.activeElement)) list.focus({ preventScroll: true });
+    stepper.scrollIntoView({ block: "nearest" });
+    steps[at].scrollIntoView({ block: "nearest" });
+  };
 }
 
 /**
@@ -111,8 +110,42 @@ function reveal(item, pane) {
   pane.scrollTop += Math.min(above, Math.max(0, inner.bottom - outer.bottom));
 }
 
-document.querySelectorAll(".stepper").forEach(animate);
+const steppers = new Map([...document.querySelectorAll(".stepper")].map((it, i) => [it, animate(it, i)]));
 
-for (const link of document.querySelectorAll("a")) {
-  link.addEventListener("click", () => document.querySelector(link.hash)?.setAttribute("open", ""));
+/** The keys go to the trace that has the focus, else to that of the fold which has it, else to the first in sight. */
+document.addEventListener("keydown", (event) => {
+  const { target, key } = event;
+  const move = KEYS[key];
+  if (move === undefined || event.altKey || event.ctrlKey || event.metaKey || !(target instanceof Element)) return;
+  const own = target.closest(".stepper");
+  // Elsewhere these two scroll the page.
+  if (own === null && (key === "ArrowUp" || key === "ArrowDown")) return;
+  const open = [...steppers.keys()].filter((it) => it.closest("details:not([open])") === null);
+  const isInSight = (/** @type {Element} */ it) => it.getBoundingClientRect().bottom > 0;
+  const chosen = own ?? open.find((it) => target.closest("details")?.contains(it)) ?? open.find(isInSight);
+  if (chosen === undefined) return;
+  event.preventDefault();
+  steppers.get(chosen)?.(move);
+});
+
+/** @param {string} hash */
+function openFold(hash) {
+  const fold = document.getElementById(hash.slice(1));
+  if (!(fold instanceof HTMLDetailsElement)) return;
+  fold.open = true;
+  fold.scrollIntoView();
+  find(fold, "summary", HTMLElement).focus();
 }
+
+for (const link of document.querySelectorAll("a")) link.addEventListener("click", () => openFold(link.hash));
+addEventListener("hashchange", () => openFold(location.hash));
+openFold(location.hash);
+
+addEventListener("beforeprint", () => {
+  const closed = [...document.querySelectorAll("details")].filter(({ open }) => !open);
+  for (const fold of closed) fold.open = true;
+  const restore = () => {
+    for (const fold of closed) fold.open = false;
+  };
+  addEventListener("afterprint", restore, { once: true });
+});
