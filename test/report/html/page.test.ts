@@ -49,7 +49,7 @@ function cases(name) {
   const repair = { ...EVIDENCE, edits, diff, diffFolder: name, after: { ...before, distinctStates: 7 } };
   const suspects = [{ file: name, line: 1, action: name, text: name, suspicion: 0.5 }];
   return [
-    ["check", ok, /No violation\..*no proof for other constants.*Spec\.cfg Max = 2 the embedded checker 1,234/],
+    ["check", ok, /No violation\..*no proof for other constants.*Spec\.cfg Max = 2 Safe the embedded checker 1,234/],
     ["check", violated, /Invariant .* is violated\. .*It has 2 steps\./],
     ["check", { ...violated, claims }, /violated in 2 steps no deadlock holds/],
     ["check", { ...ok, witnesses: [{ predicate: name, trace }] }, /is reached in 2 steps/],
