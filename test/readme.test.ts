@@ -8,7 +8,8 @@ const block = (language) => readme.match(new RegExp(`\`\`\`${language}\n([^]*?)\
 
 test("the first command gives the answer that is shown", async () => {
   const [, args] = block("sh").trim().split("node dist/cli.js ");
-  expect((await scythe(".", args.split(" "))).stdout).toContain(block("text"));
+  const { stdout } = await scythe(".", args.split(" "));
+  for (const part of block("text").split("...\n")) expect(stdout).toContain(part);
 });
 
 test.each([

@@ -118,7 +118,7 @@ export class ProofSearch {
 }
 
 /** At each rung the lemmas are made inductive on the `solved` instances, and then Z3 is asked. The others only give samples. */
-function ladderOf({ vocabulary, symbols }: System): { solved: Size[]; sampled: Size[] }[] {
+function ladderOf({ vocabulary, symbols, transitions }: System): { solved: Size[]; sampled: Size[] }[] {
   const hasNumbers = symbols.some(({ params, result }) =>
     [result, ...params.map(({ sort }) => sort)].some(({ kind }) => kind === "int"),
   );
@@ -129,11 +129,17 @@ function ladderOf({ vocabulary, symbols }: System): { solved: Size[]; sampled: S
     numbers: hasNumbers ? numbers : 0,
     below: hasNumbers && below,
   });
+  const hasQuorums = transitions.some(({ guard }) => subterms([guard]).some(({ sort }) => sort.kind === "subsets"));
   const usual = (own: number) => Math.min(Math.max(own, 2), 3);
   return [
     {
       solved: [size(usual, 3), size(() => 2, 3, true), size(() => 1, 3), size(usual, 4)],
-      sampled: [size(usual, 5), size((own) => usual(own) + 1, 4)],
+      // Of three or four, a majority is all but one, which makes false lemmas true.
+      sampled: [
+        size(usual, 5),
+        size((own) => usual(own) + 1, 4),
+        ...(hasQuorums ? [size((own) => (own > 2 ? 5 : 2), 3)] : []),
+      ],
     },
     {
       solved: [

@@ -8,7 +8,7 @@ import { $ } from "execa";
 import { PACKAGE_ROOT } from "../../src/library/package-root.js";
 import { Tally } from "../harness/tally.js";
 
-const CARRIED = /^(docs\/|grammars\/|modules\/|protocols\/|holes\.schema\.json$|LICENSE$|README\.md$)/;
+const CARRIED = /^(docs\/|editors\/|grammars\/|modules\/|protocols\/|holes\.schema\.json$|LICENSE$|README\.md$)/;
 const SKETCH = "node_modules/scythe/protocols/raft-reconfig/raft-reconfig.tla";
 
 /** It is compiled against the declarations, with no types of Node's, and then run. */
@@ -19,6 +19,8 @@ const text = "---- MODULE Bit ----\nVARIABLE b\nInit == b = FALSE\nNext == b' = 
 const result: CheckResult = await check({ spec: { text }, config: { text: "INIT Init NEXT Next" } });
 console.log(result.status === "ok" && result.distinctStates, ...[findAttack, repair, synthesize].map((call) => typeof call));
 `;
+
+const ALGORITHM = "---- MODULE Flip ----\n(* --algorithm Flip { variable b = TRUE; { b := ~b } } *)\n====\n";
 
 const scratch = mkdtempSync(join(tmpdir(), "scythe-package-"));
 const { stdout: listed } = await $({ cwd: PACKAGE_ROOT })`git ls-files -z --cached --others --exclude-standard`;
@@ -58,6 +60,28 @@ async function tryInstalled(cwd: string, source: string): Promise<void> {
   assert.match((await run`${scythe} synth ${SKETCH} --no-extra-checks --report page.html`).stdout, /^Solved\./);
   assert.match(readFileSync(join(cwd, "page.html"), "utf8"), /<h1>Solved\./);
   assert.match((await run`${scythe} bench --filter lock-server/599`).stdout, /1 of 1/);
+
+  const election = [installed("protocols/election/election.tla"), "--const", "MaxTerm=1"];
+  const lock = installed("protocols/lock-server/lock-server.tla");
+  writeFileSync(join(cwd, "Flip.tla"), ALGORITHM);
+  const commands: [string[], RegExp][] = [
+    [["check", ...election], /^No violation\./],
+    [["simulate", ...election, "--runs", "10"], /^No violation found/m],
+    [["faults", ...election, "--fault", "crash"], /^No attack/m],
+    [["repair", lock], /already/],
+    [["prove", lock], /^Proved/],
+    [["grammar", ...election, "--holes", installed("protocols/election/vote.holes.json")], /"MayVote"/],
+    [["translate", "Flip.tla"], /BEGIN TRANSLATION/],
+    [["completion", "bash"], /scythe/],
+  ];
+  for (const [args, output] of commands) assert.match((await run`${scythe} ${args}`).stdout, output);
+  assert.match((await run`${`${scythe}-tlc`} ${lock}`).stdout, /80 distinct states found/);
+  assert.equal((await run({ reject: false })`${scythe} tlc status`).exitCode, 4);
+  const request = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params: { capabilities: {} } });
+  const server = run({ reject: false })`${scythe} lsp`;
+  server.stdin.write(`Content-Length: ${request.length}\r\n\r\n${request}`);
+  server.stdout.on("data", (text) => `${text}`.includes("}") && server.stdin.end());
+  assert.match((await server).stdout, /"hoverProvider":true/);
 
   writeFileSync(join(cwd, "use.ts"), CONSUMER);
   await $({ cwd, preferLocal: true, localDir: PACKAGE_ROOT })`tsc --strict --module nodenext --target es2022 use.ts`;

@@ -80,6 +80,7 @@ export function mineAtoms(system: System, isWide: boolean, isPrintable: (formula
       WEIGHTS.written,
       [...quorums.asked, ...written].map((it) => guarded(it, system)),
     ),
+    ...weighed(WEIGHTS.written, quorums.traced).map((it) => ({ ...it, isProjection: true })),
     ...weighed(WEIGHTS.invented, [
       ...quorums.invented.map((it) => guarded(it, system)),
       ...(isWide ? successors([...sorts], readings, roots) : []),
@@ -101,9 +102,10 @@ export function mineAtoms(system: System, isWide: boolean, isPrintable: (formula
       ...atom,
       formula,
       isProjection:
-        formula.op === "exists" &&
-        formula.args[0].sort.kind !== "subsets" &&
-        !subterms([formula]).some(({ op }) => op === "forall" || op === "or"),
+        atom.isProjection ||
+        (formula.op === "exists" &&
+          formula.args[0].sort.kind !== "subsets" &&
+          !subterms([formula]).some(({ op }) => op === "forall" || op === "or")),
     };
   });
 }

@@ -1,11 +1,12 @@
 /** Formulas of the form "all members of some quorum satisfy P". */
 
-import type { System } from "../encode/system.js";
+import type { System, Transition } from "../encode/system.js";
 import { tuplesOf } from "../finite/instance.js";
 import { canonical } from "../logic/sorts.js";
 import {
   and,
   conjunctsIn,
+  eq,
   exists,
   forall,
   implies,
@@ -16,7 +17,7 @@ import {
   type Term,
   TRUTH,
 } from "../logic/terms.js";
-import { abstracted, readsState, replaced, subterms } from "../logic/walk.js";
+import { abstracted, readsState, replaced, subterms, symbolsIn } from "../logic/walk.js";
 
 /** What a guard or a goal asks of the members of a quorum. */
 interface Demand {
@@ -28,14 +29,14 @@ interface Demand {
 }
 
 /**
- * `asked` has what the spec asks of a quorum. `invented` has what a goal asks, or one more literal: Paxos needs "each has
+ * `asked` has what the spec asks of a quorum, and `traced` its `sourcesOf`. `invented` has what a goal asks, or one more literal: Paxos needs "each has
  * voted for it, or still can". With `isWide` that is done for guards too, and any literal alone may be asked.
  */
 export function quorumFormulas(
   system: System,
   plain: readonly Term[],
   isWide: boolean,
-): { asked: Term[]; invented: Term[] } {
+): { asked: Term[]; traced: Term[]; invented: Term[] } {
   const steps = system.transitions.filter(({ kind }) => kind === "step");
   const ofGoals = demandsIn(system.goals.map(({ formula }) => formula));
   const ofGuards = [
@@ -63,7 +64,28 @@ export function quorumFormulas(
           .map((it) => of(substitute(literal, pairing([it], [member])))),
       ),
   );
-  return { asked, invented: [...weakened, ...alone] };
+  const traced = ofGuards.flatMap((it) => sourcesOf(it, steps, plain).map(it.of));
+  return { asked, traced, invented: [...weakened, ...alone] };
+}
+
+/**
+ * A tally is emptied in the end, and the messages that filled it stay. So what is asked of the members of a tally is asked of
+ * what the steps that change it read: that a member has sent such a message, or is the one to whom it was sent.
+ */
+function sourcesOf({ member, properties }: Demand, steps: readonly Transition[], plain: readonly Term[]): Term[] {
+  const tallies = properties.flatMap(({ op, symbol }) => (op === "apply" && symbol ? symbol : []));
+  const guards = steps.filter(({ updates, isInitial }) => !isInitial && tallies.some((it) => updates.has(it)));
+  const read = new Set(guards.flatMap(({ guard }) => [...symbolsIn(guard)]));
+  const facts = plain.filter(
+    ({ op, symbol }) => op === "apply" && symbol?.role === "state" && read.has(symbol) && !tallies.includes(symbol),
+  );
+  return facts.flatMap((fact) => {
+    const members = fact.free.filter(({ sort }) => sort === member.sort);
+    return members.flatMap((sender) => {
+      const sent = substitute(fact, pairing([sender], [member]));
+      return [sent, ...members.filter((it) => it !== sender).map((receiver) => or(sent, eq(member, receiver)))];
+    });
+  });
 }
 
 function demandsIn(roots: readonly Term[]): Demand[] {
