@@ -55,6 +55,7 @@ export class CegisState {
       interchangeable: sketch.interchangeable,
       maxBytes: options.maxBytes,
       isMarginal: (hole) => this.generalizers[0].isMarginal(hole),
+      updatedBy: (hole) => this.generalizers[0].updatedBy(hole),
       poll: () => {
         this.work.addLearnerPoll();
         this.poll();

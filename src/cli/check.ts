@@ -12,7 +12,7 @@ import { InputError } from "../tla/diagnostic.js";
 import { isFolder } from "../tla/files.js";
 import { callOptionsOf } from "./options.js";
 import type { OutputArguments } from "./terminal.js";
-import { exitStatusOf, interruptSignal, Terminal } from "./terminal.js";
+import { EXIT_STATUSES, exitStatusOf, interruptSignal, Terminal } from "./terminal.js";
 
 export interface CheckArguments extends OutputArguments {
   readonly spec: string;
@@ -56,7 +56,9 @@ async function presentSuite(argv: CheckArguments, specs: readonly string[], sign
   if (!("checks" in result)) return terminal.finish(result);
   terminal.answer((colors) => formatDocument(suiteDocument(result), colors));
   const surprise = result.checks.find((it) => !it.asExpected && it.result.status === result.status)?.result;
-  const status = surprise ? exitStatusOf(surprise) : { ok: 0, violated: 1, error: 2, limit: 3 }[result.status];
+  const status = surprise
+    ? exitStatusOf(surprise)
+    : EXIT_STATUSES[result.status as Exclude<typeof result.status, "error">];
   terminal.conclude(
     result,
     result,

@@ -36,7 +36,7 @@ const LOG_SECONDS = { first: 10, most: 60 };
 /** A run that is over by then shows no progress line, and so does not load the code that draws it. */
 const QUIET_SECONDS = 0.4;
 
-const EXIT_STATUSES = {
+export const EXIT_STATUSES = {
   ok: 0,
   "no-violation-found": 0,
   solved: 0,

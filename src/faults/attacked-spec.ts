@@ -4,14 +4,15 @@ import { dirname, join } from "node:path";
 import { soundSymmetry } from "../check/symmetry/choose.js";
 import type { FaultKind } from "../results/attack.js";
 import { isChannelFault, NODE_FAULTS } from "../results/attack.js";
-import { InputError } from "../tla/diagnostic.js";
+import type { Diagnostic } from "../tla/diagnostic.js";
+import { diagnostic, InputError } from "../tla/diagnostic.js";
 import { close, conjunctsOf, openFully, whole } from "../tla/model/closure.js";
 import { Level, requireLevel } from "../tla/model/levels.js";
 import type { Behaviours, Model } from "../tla/model/model.js";
 import { valueIfConstant } from "../tla/model/temporal.js";
 import { resolveExpression } from "../tla/semantics/expressions.js";
 import { factsOf, isStateless } from "../tla/semantics/facts.js";
-import type { Definition, Expr } from "../tla/semantics/ir.js";
+import type { Definition, Expr, Local } from "../tla/semantics/ir.js";
 import { isConnective, reachableNodes } from "../tla/semantics/ir.js";
 import type { Modules } from "../tla/semantics/modules.js";
 import type { Config } from "../tla/syntax/config/config.js";
@@ -56,6 +57,8 @@ export interface AttackedSpec {
   readonly generated: readonly string[];
   /** The user's definitions whose text the root repeats, so that a change to them would not count. */
   readonly copied: readonly Definition[];
+  /** About the actions that no process takes. */
+  readonly warnings: readonly Diagnostic[];
   /** Makes a cfg of the user's spec into one of `modules`. */
   adapt(config: Config): Config;
 }
@@ -73,6 +76,14 @@ export function attackedSpec(models: readonly Model[], attacker: Attacker): Atta
     modules: { ...models[0].spec.modules, root, byName: new Map([[name, root], ...byName]) },
     generated: [name],
     copied: writer.copied,
+    warnings: [...writer.ownerless].map((action) =>
+      diagnostic(
+        "no-owner",
+        `No process was found to take ${action}, so no crash stops it.`,
+        undefined,
+        "Give it its process as a parameter, or mark it as the environment's with \\* @fixed.",
+      ),
+    ),
     adapt(config) {
       const { file, text } = config.source;
       const at = models.findIndex(({ spec }) => spec.config.source.file === file && spec.config.source.text === text);
@@ -83,6 +94,7 @@ export function attackedSpec(models: readonly Model[], attacker: Attacker): Atta
 
 class Writer {
   readonly copied: Definition[] = [];
+  readonly ownerless = new Set<string>();
   private readonly nodes?: NodeGadgets;
   private readonly gadgets: readonly Gadget[];
   /** The attacker's variables, each with its initial condition. */
@@ -211,6 +223,7 @@ class Writer {
           ...fairness.map((condition) => guarded?.fairness(condition) ?? quoter.conjunct(condition)),
           reorder && `SF_${vars}(${reorder.due} /\\ ${reorder.action})`,
         ];
+    for (const action of guarded?.ownerless ?? []) this.ownerless.add(action);
     this.copied.push(...(guarded?.copied ?? []));
     return draft.define("AttackedSpec", [], allOf([start, `[][${step}]_${vars}`, ...conditions]));
   }
@@ -231,14 +244,17 @@ class Writer {
   }
 }
 
-function defineOnly(text: string, { spec }: Model, quoter: Quoter, draft: ModuleText): string {
+/** Reads the predicate of `Attacker.only`. */
+export function onlyPredicate(text: string, { spec }: Model): { message: Local; expr: Expr } {
   const span = { source: { file: "--only", text }, start: 0, end: text.length };
   const message = { name: "m", arity: 0, span };
   const expr = resolveExpression(parseExpression(span), withModelValues(spec).withLocals([message]));
-  const { params, conjuncts } = quoter.operator(
-    [message],
-    [requireLevel(expr, Level.state, "The predicate on messages")],
-  );
+  return { message, expr: requireLevel(expr, Level.state, "The predicate on messages") };
+}
+
+function defineOnly(text: string, model: Model, quoter: Quoter, draft: ModuleText): string {
+  const { message, expr } = onlyPredicate(text, model);
+  const { params, conjuncts } = quoter.operator([message], [expr]);
   return draft.define("IsAttacked", params, conjuncts, "The messages that the attacker may touch.");
 }
 

@@ -24,9 +24,13 @@ export class ModuleNames {
     this.mentioned = new Set([...modules.byName.values()].flatMap(({ identifiers }) => identifiers));
   }
 
+  isTaken(name: string): boolean {
+    return this.visible.has(name) || this.mentioned.has(name);
+  }
+
   /** A name for a definition, constant, variable or module. */
   fresh(wanted: string): string {
-    const name = freshName(wanted, (it) => this.visible.has(it) || this.mentioned.has(it));
+    const name = freshName(wanted, (it) => this.isTaken(it));
     this.visible.add(name);
     return name;
   }

@@ -55,6 +55,8 @@ export async function checkSuite({
         "bad-option",
         models.length === 0 ? `There is no cfg under ${specs.join(", ")}.` : `That is over ${MAX_CHECKS} checks.`,
       );
+    if (config !== undefined && models.some((it) => it.config !== config))
+      throw new InputError("bad-option", "The option --config is for modules, and not for a cfg or a folder.");
     const expectations = models.map((it) => expectedIn(it.config));
     for (const [i, { isFound, ...model }] of models.entries()) {
       for (const row of rows) {
@@ -67,7 +69,7 @@ export async function checkSuite({
                 ...(fileExists(model.config) || config ? { config: model.config } : {}),
                 constants: row,
               });
-        if (isFound && result.status === "error" && isSketch(result, model.spec)) {
+        if (isFound && model.spec !== "" && result.status === "error" && isSketch(result, model.spec)) {
           skipped.push(model.config);
           break;
         }
@@ -82,6 +84,8 @@ export async function checkSuite({
         if (options.signal?.aborted) return { status: "limit", checks, skipped, stats: usageSince(startedAt) };
       }
     }
+    if (checks.length === 0)
+      throw new InputError("bad-option", "Each cfg is that of a sketch.", undefined, "Fill them with scythe synth.");
   } catch (error) {
     return failureOf(error);
   }
@@ -136,11 +140,12 @@ function meets(result: CheckResult, expected: string): boolean {
   return ["violated", result.violation.kind].includes(kind) && (name === undefined || name === result.violation.name);
 }
 
-function isSketch({ diagnostics: [{ code }] }: Failed<CheckAnswer>, spec: string): boolean {
-  return (
-    code === "unfilled-hole" ||
-    (code === "unassigned-constant" && readdirSync(dirname(spec)).some((it) => it.endsWith("holes.json")))
-  );
+/** The constant without a value is named by a holes file beside the spec. */
+function isSketch({ diagnostics: [{ code, excerpt, column = 1 }] }: Failed<CheckAnswer>, spec: string): boolean {
+  const name = /^\w+/.exec([...(excerpt?.text ?? "")].slice(column - 1).join(""))?.[0] ?? "";
+  const files = readdirSync(dirname(spec)).filter((it) => it.endsWith("holes.json"));
+  const isHole = files.some((it) => readSource(join(dirname(spec), it)).text.includes(JSON.stringify(name)));
+  return code === "unfilled-hole" || (code === "unassigned-constant" && isHole);
 }
 
 /** Each choice of one `NAME=EXPR` for every name. */

@@ -96,6 +96,8 @@ export type AttackAnswer = CheckAnswer & {
     readonly only?: string;
     /** With node faults. */
     readonly processes?: readonly FaultyProcesses[];
+    /** The variables that the protocol writes, and that are neither a process's nor a channel. No restart loses them. */
+    readonly unowned?: readonly string[];
     /** How often each of those may happen. */
     readonly nodeLimit?: number;
     /** What a restart loses. */

@@ -12,6 +12,8 @@ import { attackerOf, targetsOf } from "../../src/library/attack/targets.js";
 import { loadModel } from "../../src/library/stages/inputs.js";
 import { LOCK, MAJORITY, PIPE, RING, SEARCHES, TWO_PHASE } from "./node-protocols.js";
 
+import { attackInThread } from "./runs.js";
+
 const inputs = ({ spec, config }) => ({ spec: { text: spec }, config: { text: `SPECIFICATION Spec\n${config}` } });
 const poll = () => undefined;
 
@@ -155,4 +157,92 @@ test("a spec that passes is repaired when nodes crash", async () => {
   const result = await repair({ ...inputs(SEARCHES.waiting), faults: ["crash"] });
   expect(result.status).toBe("repaired");
   expect(result.diff).toMatch(/^\+Finish\(n\)/m);
+});
+
+/** A node asks another, and is done when it has seen its message. Each case is one way of writing that. */
+function relay({
+  start = "{}",
+  send = "@ \\cup {[from |-> n]}",
+  sees,
+  takes = "@",
+  more = "",
+  fair = "WF_vars(Get(n))",
+}) {
+  const spec = `---- MODULE Spec ----
+EXTENDS Naturals, Sequences, FiniteSets, TLC
+CONSTANT Node
+VARIABLES step, inbox
+vars == <<step, inbox>>
+Crashed == {}
+Init == step = [n \\in Node |-> 0] /\\ inbox = [n \\in Node |-> ${start}]
+Put(n, k) == n # k /\\ step[n] = 0 /\\ step' = [step EXCEPT ![n] = 1] /\\ inbox' = [inbox EXCEPT ![k] = ${send}]
+Get(n) == step[n] = 1 /\\ ${sees} /\\ step' = [step EXCEPT ![n] = 2] /\\ inbox' = [inbox EXCEPT ![n] = ${takes}]
+Next == \\E n \\in Node : Get(n) ${more} \\/ \\E k \\in Node : Put(n, k)
+Spec == Init /\\ [][Next]_vars /\\ \\A n \\in Node : ${fair} /\\ WF_vars(\\E k \\in Node : Put(n, k))
+Done == \\A n \\in Node : <>(step[n] = 2)
+====`;
+  return inputs({ spec, config: "CONSTANT Node = {a, b} PROPERTY Done CHECK_DEADLOCK FALSE" });
+}
+
+const QUEUE = { start: "<<>>", send: "Append(@, [from |-> n])" };
+
+test.each([
+  ["a count", { sees: "Cardinality(inbox[n]) >= 1" }, "violated"],
+  ["a head that stays", { ...QUEUE, sees: "inbox[n] # <<>> /\\ Head(inbox[n]).from # n" }, "violated"],
+  [
+    "a bag's index",
+    {
+      start: "[m \\in [from : Node] |-> 0]",
+      send: "[@ EXCEPT ![[from |-> n]] = @ + 1]",
+      sees: "(\\E m \\in [from : Node] : inbox[n][m] > 0)",
+    },
+    "violated",
+  ],
+  [
+    "a queue that is cut short",
+    { ...QUEUE, sees: "inbox[n] # <<>>", takes: "SubSeq(@, 2, Len(@))" },
+    "a queue is read like this",
+  ],
+  ["a set that is emptied", { sees: "inbox[n] # {}", takes: "{}" }, "a set of messages is replaced"],
+  [
+    "a reply that keeps its sender",
+    { sees: "inbox[n] # {}", takes: "@ \\cup {[m EXCEPT !.seen = TRUE] : m \\in @}" },
+    "who sent",
+  ],
+  ["ENABLED", { sees: "inbox[n] # {}", more: "\\/ (~ENABLED Get(n) /\\ UNCHANGED vars)" }, "uses ENABLED"],
+  [
+    "fairness without WF",
+    { sees: "inbox[n] # {}", fair: "([]<>(~ENABLED Get(n)) \\/ []<><<Get(n)>>_vars)" },
+    "without WF or SF",
+  ],
+])("no message crosses a cut by %s", async (_, form, expected) => {
+  const result = await attackInThread({ ...relay(form), channels: ["inbox"], faults: ["partition"] });
+  expect(result.diagnostics?.[0].message ?? result.status).toContain(expected);
+});
+
+test("a store that only grows, and the variables of a PlusCal process, can be lost", async () => {
+  const lost = async (body) => {
+    const spec = `---- MODULE Spec ----\nEXTENDS Naturals\nCONSTANT Node\n${body}\n====`;
+    const result = await attackInThread({
+      ...inputs({ spec, config: "CONSTANT Node = {a, b} INVARIANT Safe CHECK_DEADLOCK FALSE" }),
+      faults: ["restart"],
+    });
+    return result.durability?.volatile ?? result.diagnostics[0].message;
+  };
+  const store = (start, at) => `VARIABLES stored, up, acked
+Put(n) == up[n] /\\ up' = [up EXCEPT ![n] = FALSE] /\\ stored' = [stored EXCEPT !${at} = @ \\cup {1}] /\\ acked' = acked \\cup {n}
+Spec == stored = ${start} /\\ up = [n \\in Node |-> TRUE] /\\ acked = {} /\\ [][\\E n \\in Node : Put(n)]_<<stored, up, acked>>
+Safe == \\A n \\in acked : 1 \\in stored${at}`;
+  expect(await lost(store("[n \\in Node |-> {}]", "[n]"))).toEqual([["up"]]);
+  expect(
+    await lost(
+      `${store("[k \\in {0} |-> [n \\in Node |-> {}]]", "[0][n]").replace("up[n] /\\", "up[n] /\\ stored[0][n] = {} /\\")}`,
+    ),
+  ).toContain("not its first index");
+  const once = `(* --algorithm Once { variable count = 0;
+  process (w \\in Node) variable sent = FALSE; { Go: if (~sent) { count := count + 1; sent := TRUE } } } *)
+\\* BEGIN TRANSLATION
+\\* END TRANSLATION
+Safe == count <= 2`;
+  expect((await lost(once)).toSorted()).toEqual([["pc"], ["sent"]]);
 });

@@ -64,6 +64,11 @@ export class Generalizer {
     return this.actions.get(dynamics) as Action;
   }
 
+  /** The index of the variable that the hole was seen to update. */
+  updatedBy(hole: number): number | undefined {
+    return this.tracer.updated.get(hole);
+  }
+
   /** The hole updates a variable that only holes read, and that no violation so far was about. */
   isMarginal(hole: number): boolean {
     const variable = this.tracer.updated.get(hole);

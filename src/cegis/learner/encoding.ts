@@ -76,6 +76,23 @@ export class Encoding {
     return excess < this.total.excess.length ? [this.total.excess[excess] ^ 1] : [];
   }
 
+  /** For another measure than size, by hole and class: assumptions that each hole takes a class that has a cost, and that the sum is within a bound. */
+  costing(costs: readonly (readonly number[])[]): { known: Literal[]; atMost(bound: number): Literal[] } {
+    const numbers = this.holes.map((hole, i) => {
+      const levels = costs[i].reduce((most, cost) => Math.max(most, cost), 0);
+      return Array.from({ length: levels }, (_, level) => hole.among((member) => costs[i][member] > level));
+    });
+    let total = { digits: 0, cost: [] as Unary };
+    return {
+      known: this.holes.map((hole, i) => hole.among((member) => member < costs[i].length)),
+      atMost: (bound) => {
+        const digits = bound + SPARE_DIGITS;
+        if (bound >= total.digits) total = { digits, cost: sum(this.solver, numbers, digits) };
+        return bound < total.cost.length ? [total.cost[bound] ^ 1] : [];
+      },
+    };
+  }
+
   /** Assumptions: the hole exceeds its least size by no more than this. */
   excessAtMost(hole: number, excess: number): Literal[] {
     const digits = this.holes[hole].excess;

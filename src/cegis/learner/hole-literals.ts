@@ -73,7 +73,7 @@ export class HoleLiterals {
     return this.among((member) => member >= from && member < to && (!total || terms[member]?.total === true));
   }
 
-  private among(accepts: (member: number) => boolean): Literal {
+  among(accepts: (member: number) => boolean): Literal {
     const members = this.members.fill(0);
     for (let member = this.count - 1; member >= 0; member--) {
       if (accepts(member)) members[member >> 5] |= 1 << member;

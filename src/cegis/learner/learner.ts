@@ -1,7 +1,9 @@
 /** Proposes completions that satisfy all constraints so far, smallest first. See docs/internals/search.md. */
+
 import type { Grammar, Term } from "../../sketch/grammar/grammar.js";
 import type { Atom, Constraint } from "../constraint.js";
 import { CapSearch } from "./caps.js";
+import { LeastChangeSearch } from "./least-change.js";
 import { LeastTotalSearch } from "./least-total.js";
 import { type LearnerWork, Space, type SpaceOptions } from "./space.js";
 
@@ -12,6 +14,10 @@ export interface LearnerOptions extends SpaceOptions {
   readonly patience?: number;
   /** A hint that the hole is unlikely to need more than its smallest terms. */
   readonly isMarginal?: (hole: number) => boolean;
+  /** The index of the variable that a hole updates, once that is known. */
+  readonly updatedBy?: (hole: number) => number | undefined;
+  /** After so many candidates, the search by change gets turns too. */
+  readonly changesAfter?: number;
 }
 
 export type Proposal =
@@ -31,14 +37,22 @@ export interface LearnerStats {
   readonly interpretations: number;
 }
 
+type Strategy = LeastTotalSearch | CapSearch | LeastChangeSearch;
+
 const DEFAULT_PATIENCE = 20_000;
+/** Most sketches are solved by then, with a smallest answer. */
+const CHANGES_AFTER = 100;
+/** While the search by change runs, the others have one turn in so many. Only they can show that there is no answer. */
+const ROUND = 4;
 
 export class Learner {
   private readonly space: Space;
   private readonly patience: number;
   private readonly byTotal: LeastTotalSearch;
   private readonly byCaps: CapSearch;
-  private strategy: LeastTotalSearch | CapSearch;
+  private readonly byChange: LeastChangeSearch;
+  private nextChangeTurn: number;
+  private strategy: Strategy;
   private search: LearnerWork<readonly Term[] | undefined> | undefined;
   /** While there are tentative constraints: where the search stood without them. */
   private firm: { readonly proved: number; readonly bound: number } | undefined;
@@ -49,6 +63,11 @@ export class Learner {
     this.patience = options.patience ?? DEFAULT_PATIENCE;
     this.byTotal = new LeastTotalSearch(this.space);
     this.byCaps = new CapSearch(this.space, options.isMarginal);
+    this.byChange = new LeastChangeSearch(this.space, (hole) => {
+      const position = grammars[hole].variables.indexOf(options.updatedBy?.(hole) ?? -1);
+      return position < 0 ? undefined : position;
+    });
+    this.nextChangeTurn = options.changesAfter ?? CHANGES_AFTER;
     this.strategy = this.byTotal;
   }
 
@@ -56,7 +75,7 @@ export class Learner {
     const { enumerators, leastTotal } = this.space;
     return {
       generated: enumerators.reduce((sum, { generated }) => sum + generated, 0),
-      size: leastTotal + this.strategy.bound,
+      size: leastTotal + (this.strategy === this.byChange ? this.byTotal : this.strategy).bound,
       classes: enumerators.reduce((sum, { classes }) => sum + classes.terms.length, 0),
       interpretations: enumerators.reduce((sum, { interpretations }) => sum + interpretations.length, 0),
     };
@@ -73,6 +92,10 @@ export class Learner {
     const { done, value: terms } = search.next();
     if (!done) {
       this.search = search;
+      return { kind: "working" };
+    }
+    if (terms === undefined && strategy === this.byChange) {
+      this.nextChangeTurn = 2 * space.candidates + 1;
       return { kind: "working" };
     }
     if (terms === undefined) return { kind: "exhausted" };
@@ -110,9 +133,14 @@ export class Learner {
   }
 
   /** Either may be far the slower: one proves too much, the other lets holes grow that need not. So they alternate. */
-  private strategyInTurn(): LeastTotalSearch | CapSearch {
-    const { conflicts, byHole } = this.space;
-    const capsTurn = this.patience === 0 || Math.floor(conflicts / this.patience) % 2 === 1;
+  private strategyInTurn(): Strategy {
+    const { conflicts, byHole, candidates } = this.space;
+    let turn = this.patience === 0 ? 1 : Math.floor(conflicts / this.patience);
+    if (candidates >= this.nextChangeTurn && this.byChange.applies) {
+      if (turn % ROUND < ROUND - 1) return this.byChange;
+      turn = Math.floor(turn / ROUND);
+    }
+    const capsTurn = turn % 2 === 1;
     return capsTurn && byHole.length > 1 ? this.byCaps : this.byTotal;
   }
 }

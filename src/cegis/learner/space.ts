@@ -173,11 +173,7 @@ export class Space {
     return BASE_ALLOWANCE + this.candidates * ALLOWANCE_PER_CANDIDATE;
   }
 
-  private attempt(
-    encoding: Encoding,
-    assumptions: readonly Literal[],
-    maxConflicts: number,
-  ): SolverOutcome | undefined {
+  attempt(encoding: Encoding, assumptions: readonly Literal[], maxConflicts: number): SolverOutcome | undefined {
     this.poll();
     const before = encoding.conflicts;
     const outcome = encoding.solve(assumptions, maxConflicts);

@@ -41,6 +41,8 @@ export class Dynamics {
   readonly instances: readonly ActionInstance[];
   /** While `successors` calls back: the position of the instance that takes the step. */
   taking = 0;
+  /** In `randomSuccessors`: the disjunct of that instance. */
+  takingNode?: ActionNode;
   readonly families: readonly GuardedFamily[];
   /** By instance: what is left of it after its guards. */
   private readonly rests: CompiledAction[] = [];
@@ -125,8 +127,39 @@ export class Dynamics {
       const instance = enabled[at];
       enabled[at] = enabled[left - 1];
       this.taking = instance;
-      rests[instance](instances[instance].args, callback);
+      const { node, args } = instances[instance];
+      if (node.children.length > 0) {
+        if (this.randomWithin(node, args, random, callback, isEnough)) return true;
+        continue;
+      }
+      this.takingNode = node;
+      rests[instance](args, callback);
       if (isEnough()) return true;
+    }
+    return false;
+  }
+
+  /** A `\E` over a set of the state is not split into instances, so its choices are made here. */
+  private randomWithin(
+    node: ActionNode,
+    args: readonly Value[],
+    random: Random,
+    callback: () => boolean,
+    isEnough: () => boolean,
+  ): boolean {
+    const { children } = node;
+    if (children.length === 0) {
+      this.takingNode = node;
+      node.action()(args, callback);
+      return isEnough();
+    }
+    const rows = node.childArguments(args, node.setsFor(args));
+    for (let left = rows.length; left > 0; left--) {
+      const at = random.below(left);
+      const [row, first] = [rows[at], random.below(children.length)];
+      rows[at] = rows[left - 1];
+      for (let i = 0; i < children.length; i++)
+        if (this.randomWithin(children[(first + i) % children.length], row, random, callback, isEnough)) return true;
     }
     return false;
   }

@@ -13,8 +13,8 @@ export type SearchResult =
   | { readonly kind: "complete" };
 
 /** A wrong candidate can have far more states than the right one, so hunt for its counterexample after this many. */
-const FIRST_HUNT = 1000;
-const HUNT_GROWTH = 8;
+const FIRST_HUNT = 300;
+const HUNT_GROWTH = 4;
 
 const WALK_LENGTH = 100;
 /** A spec that is checked on its own may have no end either. Its liveness is first looked at after this many states. */

@@ -31,8 +31,8 @@ export interface BadRun {
 const MAX_INITIAL = 100_000;
 
 export class Walker {
-  /** Over all random runs: by instance, how many steps it took. */
-  readonly taken: Float64Array;
+  /** Over all random runs: by the name of an action, how many steps it took. */
+  readonly taken: Map<string, { steps: number }>;
   /** The states of the run, one after another, and the instance that led to each but the first. */
   private readonly rows = new IntVector();
   private readonly instances = new IntVector();
@@ -55,7 +55,7 @@ export class Walker {
     const { model, dynamics } = plan;
     ({ current: this.current, next: this.next } = model.evaluator);
     this.chosen = this.next.slice();
-    this.taken = new Float64Array(dynamics.instances.length);
+    this.taken = new Map(dynamics.root.leaves().map(({ naming }) => [naming.name, { steps: 0 }]));
     this.offer = dynamics.onStep(() => {
       this.successors++;
       if (!sameState(this.current, this.next) && (++this.offers === 1 || random.below(this.offers) === 0))
@@ -113,7 +113,8 @@ export class Walker {
       while (this.length < depth && !isStuck && this.result === undefined) {
         this.successors = 0;
         isStuck = !plan.dynamics.randomSuccessors(random, offer, accept);
-        if (!isStuck) taken[plan.dynamics.taking]++;
+        const count = isStuck ? undefined : taken.get(plan.dynamics.takingNode?.naming.name ?? "");
+        if (count) count.steps++;
       }
       if (this.result === undefined) this.judgeEnd(isStuck && this.successors === 0);
     });

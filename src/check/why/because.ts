@@ -9,7 +9,7 @@ import type { Model } from "../../tla/model/model.js";
 import { expansionsOf, temporalFormula } from "../../tla/model/temporal.js";
 import { Flag, factsOf, has, IMPURE } from "../../tla/semantics/facts.js";
 import type { Expr } from "../../tla/semantics/ir.js";
-import { childrenOf, isConnective } from "../../tla/semantics/ir.js";
+import { childrenOf, isConnective, isFairness } from "../../tla/semantics/ir.js";
 import { EvaluationError } from "../../tla/values/error.js";
 import { FALSE } from "../../tla/values/value.js";
 import type { State, Trace, Violation } from "../verifier.js";
@@ -83,7 +83,7 @@ class LassoReasons {
     const opened = open(part);
     if (opened && expr.kind === "call")
       return this.explain(opened, position, reasons.withArguments(expr, around, reasons.add(expr, FALSE, at)));
-    if (opened) return this.explain(opened, position, at);
+    if (opened) return this.explain(opened, position, expr.kind === "let" ? reasons.withBound(opened, around, at) : at);
     const operands = childrenOf(expr).map((it): Part => ({ expr: it, around }));
     const isFalse = (it: Part) => !this.holds(it, position);
     const noted = (note?: string) => reasons.add(expr, FALSE, at, note);
@@ -117,7 +117,7 @@ class LassoReasons {
         last,
         noted(`The left side holds in state ${first + 1}, and the right side never follows. ${inLast}`),
       );
-    } else if (isConnective(expr, "weakFairness") || isConnective(expr, "strongFairness")) {
+    } else if (isFairness(expr)) {
       noted("The loop enables this action, and never takes it.");
     } else {
       const within = noted();

@@ -65,7 +65,11 @@ export class Reasons {
     const opened = open(part);
     if (opened !== undefined) {
       const isNamed = expr.kind === "call" || (expr.kind === "local" && expr.args.length > 0);
-      const within = isNamed ? this.add(expr, value, at) : at;
+      const within = isNamed
+        ? this.add(expr, value, at)
+        : expr.kind === "let"
+          ? this.withBound(opened, around, at)
+          : at;
       return this.explain(opened, expr.kind === "call" ? this.withArguments(expr, around, within) : within, value);
     }
     if (expr.kind === "substituted") return this.explain(inner(expr.value), at, value);

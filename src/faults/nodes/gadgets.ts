@@ -35,7 +35,7 @@ export class NodeGadgets {
 
   crash(): Gadget {
     const { p, draft } = this;
-    const crashed = draft.variable(EXPOSED.crash, "the processes that take no more steps");
+    const crashed = draft.variable(this.nameFor(EXPOSED.crash), "the processes that take no more steps");
     this.sets.crash = crashed;
     const move: AttackerAction = {
       name: "Crash",
@@ -88,7 +88,7 @@ export class NodeGadgets {
   partition(): Gadget {
     const { draft } = this;
     const { names } = draft;
-    const minority = draft.variable(EXPOSED.partition, "the smaller side of the cut, if there is one");
+    const minority = draft.variable(this.nameFor(EXPOSED.partition), "the smaller side of the cut, if there is one");
     const cuts = draft.variable("cuts", "how often the network has split");
     this.sets.partition = minority;
     const [side, everyone] = [names.bound("side"), this.everyone()];
@@ -139,7 +139,15 @@ export class NodeGadgets {
       ...sets.map(({ domain }) => domain),
       ...singles.filter(isApart).map((it) => this.setOf(it.identity)),
     ];
-    return this.draft.define("Processes", [], [parts.length === 1 ? parts[0] : `UNION {${parts.join(", ")}}`]);
+    return this.draft.define(
+      "Processes",
+      [],
+      [parts.length === 1 ? parts[0] : parts.map((it) => `(${it})`).join(" \\cup ")],
+    );
+  }
+
+  private nameFor(exposed: string): string {
+    return this.draft.names.isTaken(exposed) ? exposed.toLowerCase() : exposed;
   }
 
   private setOf(process: Value): string {

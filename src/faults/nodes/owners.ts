@@ -1,9 +1,7 @@
 /** Says which processes take an action, from what its text does with their variables. */
 
-import { cached } from "../../tla/cached.js";
-import { InputError } from "../../tla/diagnostic.js";
 import type { Part } from "../../tla/model/closure.js";
-import { close, oldValueIn, openBinding, openFully, whole } from "../../tla/model/closure.js";
+import { close, open, openBinding, openFully, whole } from "../../tla/model/closure.js";
 import type { Model } from "../../tla/model/model.js";
 import { valueIfConstant } from "../../tla/model/temporal.js";
 import type { Update } from "../../tla/roles/flows.js";
@@ -12,17 +10,14 @@ import { bitsOf, factsOf, hasBit } from "../../tla/semantics/facts.js";
 import type { Binder, Expr, Local, Variable } from "../../tla/semantics/ir.js";
 import { childrenOf, isConnective, reference } from "../../tla/semantics/ir.js";
 import { textOf } from "../../tla/source.js";
-import { inspect } from "../../tla/values/inspect.js";
-import { setOf } from "../../tla/values/sets.js";
-import { FAILED } from "../../tla/values/value.js";
+import { itemsOf, kindOf, SET } from "../../tla/values/heap.js";
+import { isInteger } from "../../tla/values/scalars.js";
+import { fingerprintOf, MAX_PARTS, partsWithin, tooLarge, writtenPaths } from "./parts.js";
 import type { Processes, ProcessSet } from "./processes.js";
 import { PROGRAM_COUNTER } from "./processes.js";
 
 /** The grounds for taking an action to be a process's, from weak to strong. The strongest decides. */
 const Ground = { none: 0, parameter: 1, read: 2, write: 3, counter: 4 } as const;
-
-/** The most parts of one conjunct that are opened. */
-const MAX_PARTS = 20_000;
 
 interface Finding {
   readonly ground: number;
@@ -36,47 +31,6 @@ const NOBODY: Finding = { ground: Ground.none, processes: [] };
 
 /** The owners, or the conjunct that must be taken apart before they can be named. */
 export type Ownership = { readonly owners: readonly Part[] } | { readonly unsettled: number };
-
-let serials = 0;
-const serialOf = cached((_: Expr | Local) => serials++);
-
-/** Equal for two parts that are the same expression once their names are looked up. */
-export function fingerprintOf(part: Part): string {
-  const { expr, around } = openFully(part);
-  const inner = (it: Expr) => fingerprintOf({ expr: it, around });
-  if (expr.kind === "literal") return `#${expr.value}`;
-  if (expr.kind === "variable") return expr.variable.name;
-  if (expr.kind === "local") return `$${serialOf(expr.local)}`;
-  if (expr.kind === "builtin") return `${expr.name}(${expr.args.map(inner)})`;
-  return `${serialOf(expr)}(${[...factsOf(expr).locals].map((local) => inner(reference(local)))})`;
-}
-
-/** A part and those inside it, through definitions, for as long as `goOn` says. Each comes opened. */
-export function partsWithin(root: Part, goOn: (part: Part) => boolean): Part[] {
-  const parts = [openFully(root)];
-  for (const part of parts) {
-    if (parts.length > MAX_PARTS || !goOn(part)) continue;
-    const around = part.expr.kind === "except" ? [...part.around, oldValueIn(part.expr)] : part.around;
-    parts.push(...childrenOf(part.expr).map((expr) => openFully({ expr, around })));
-  }
-  return parts;
-}
-
-/** The keys at which a new value of a function differs from the old, if its text shows them: a path for each place. */
-export function writtenPaths(value: Part): Part[][] {
-  const { expr, around } = openFully(value);
-  const inner = (it: Expr): Part => ({ expr: it, around });
-  if (expr.kind === "except") return [expr.path.map(inner), ...writtenPaths(inner(expr.target))];
-  if (isConnective(expr, "if") || isConnective(expr, "case")) return expr.args.flatMap((it) => writtenPaths(inner(it)));
-  if (expr.kind === "builtin" && expr.name === "@@") return writtenPaths(inner(expr.args[0]));
-  if (expr.kind === "builtin" && expr.name === ":>") return [[inner(expr.args[0])]];
-  if (expr.kind !== "binding" || expr.op !== "function" || !isConnective(expr.body, "if")) return [];
-  const [test] = expr.body.args;
-  const isBound = (it: Expr) => it.kind === "local" && it.local === expr.binders[0].locals[0];
-  return isConnective(test, "equal") && test.args.some(isBound)
-    ? [test.args.filter((it) => !isBound(it)).map(inner)]
-    : [];
-}
 
 export class Owners {
   private readonly indexed: bigint;
@@ -103,7 +57,7 @@ export class Owners {
   of(conjuncts: readonly Part[], binders: readonly Binder[], isEnvironment: boolean): Ownership {
     this.inner = new Set();
     this.left = MAX_PARTS;
-    const parameters = this.parametersOf(binders);
+    const parameters = this.parametersOf(binders, conjuncts.length === 1 ? conjuncts[0] : undefined);
     const findings = conjuncts.map((it) => this.inAction(it));
     const { ground, processes } = strongest([...findings, parameters]);
     if (ground < (isEnvironment ? Ground.write : Ground.parameter)) return { owners: [] };
@@ -119,23 +73,39 @@ export class Owners {
     return unsettled < 0 ? { owners } : { unsettled };
   }
 
-  private parametersOf(binders: readonly Binder[]): Finding {
-    for (const { locals, tuple, domain } of binders) {
-      const set = tuple ? FAILED : valueIfConstant(domain, this.model.evaluator);
-      // A set of numbers may have the same members by chance.
-      const isSame = ({ name, members }: ProcessSet) =>
-        set === setOf([...members]) && (inspect(members[0]).kind !== "integer" || textOf(domain.span) === name);
-      if (this.processes.sets.some(isSame)) for (const local of locals) this.ranging.add(local);
-    }
-    const first = binders.flatMap(({ locals }) => locals).find((it) => this.ranging.has(it));
+  /** The first argument of `action` that ranges over processes, if that is a call, and else the first such bound name. */
+  private parametersOf(binders: readonly Binder[], action?: Part): Finding {
+    for (const { locals, tuple, domain } of binders)
+      if (!tuple && this.isOfProcesses(whole(domain))) for (const local of locals) this.ranging.add(local);
+    const args =
+      action?.expr.kind === "call" ? action.expr.args.map((expr) => openFully({ ...action, expr }).expr) : [];
+    const first = [
+      ...args.flatMap((it) => (it.kind === "local" ? it.local : [])),
+      ...binders.flatMap(({ locals }) => locals),
+    ].find((it) => this.ranging.has(it));
     return first ? { ground: Ground.parameter, processes: [whole(reference(first))] } : NOBODY;
+  }
+
+  private isOfProcesses(domain: Part): boolean {
+    const set = valueIfConstant(close(domain), this.model.evaluator);
+    const items = kindOf(set) === SET ? itemsOf(set) : [];
+    // A set of numbers may have the same members by chance.
+    const isAmong = ({ name, members }: ProcessSet) =>
+      items.every((it) => members.includes(it)) && (!isInteger(items[0]) || textOf(domain.expr.span) === name);
+    if (items.length > 0 && this.processes.sets.some(isAmong)) return true;
+    const opened = open(domain);
+    const { expr, around } = domain;
+    const isNarrowing =
+      expr.kind === "builtin" ? ["\\", "\\cap"].includes(expr.name) : expr.kind === "binding" && expr.op === "filter";
+    return opened
+      ? this.isOfProcesses(opened)
+      : isNarrowing && this.isOfProcesses({ expr: childrenOf(expr)[0], around });
   }
 
   private inAction(part: Part): Finding {
     const { expr, around } = openFully(part);
     const inner = (it: Expr) => this.inAction({ expr: it, around });
-    if (this.left-- < 0)
-      throw new InputError("unsupported", "This action is too large to tell whose it is.", expr.span);
+    if (this.left-- < 0) throw tooLarge(part);
     if (factsOf(close(part)).primedReads === 0n) return this.readsIn(part);
     if (expr.kind === "binding" && expr.op === "exists") {
       const { binders, body } = openBinding(expr, around);

@@ -13,10 +13,11 @@ import type { Roles } from "../../tla/roles/roles.js";
 import { bitsOf, hasBit } from "../../tla/semantics/facts.js";
 import type { Variable } from "../../tla/semantics/ir.js";
 import { freshName } from "../../tla/syntax/binders.js";
-import { domainOf, isFunction } from "../../tla/values/functions.js";
+import { domainOf, entriesOf, isFunction } from "../../tla/values/functions.js";
 import { itemsOf } from "../../tla/values/heap.js";
 import { formatValue, inspect } from "../../tla/values/inspect.js";
 import { modelValue, stringValue } from "../../tla/values/names.js";
+import { isInteger } from "../../tla/values/scalars.js";
 import { elementsOf } from "../../tla/values/sets.js";
 import type { Value } from "../../tla/values/value.js";
 
@@ -44,6 +45,10 @@ export interface Processes {
   readonly singles: readonly SingleProcess[];
   readonly channels: readonly string[];
   readonly environment: ReadonlySet<string>;
+  /** The other variables that the protocol writes. */
+  readonly unowned: readonly string[];
+  /** One of those that has a part for each process, though not at its first index. */
+  readonly buried?: Pick<Variable, "name" | "span">;
 }
 
 export function variablesOf({ sets, singles }: Processes): string[] {
@@ -78,12 +83,21 @@ export function processesOf(
   const among = (bits: bigint) => model.variables.filter((it) => hasBit(bits, it));
   const keysOf = ({ index }: Variable) =>
     initial && isFunction(initial[index]) ? itemsOf(domainOf(initial[index])) : [];
+  const steps = [...model.spec.modules.byName.values()].flatMap(({ span }) => span.source.translated?.steps ?? []);
+  const declared = bitsOf(model.variables.filter(({ name }) => steps.some(({ locals }) => locals.includes(name))));
+  const isByNodes = (it: Variable) =>
+    it.name === PROGRAM_COUNTER || hasBit(declared, it) || nodes.has(sorts.get(it) ?? "");
+  const members = model.variables.filter((it) => isByNodes(it) && !hasBit(declared, it)).flatMap(keysOf);
+  // Other numbers may be those of the processes by chance.
   const isIndexed = (it: Variable) =>
-    (it.name === PROGRAM_COUNTER || nodes.has(sorts.get(it) ?? "")) && keysOf(it).length > 0;
-  const channels = bitsOf([...named, ...among(roles.channels).filter((it) => !(isIndexed(it) && isLog(it, flows)))]);
-  const lost = bitsOf(model.variables.filter(({ name }) => volatile.includes(name)));
+    keysOf(it).length > 0 && keysOf(it).every((key) => members.includes(key) && (isByNodes(it) || !isInteger(key)));
+  const isChannel = (it: Variable) => !hasBit(declared, it) && !(isIndexed(it) && isLog(it, flows));
+  const channels = bitsOf([...named, ...among(roles.channels).filter(isChannel)]);
+  const lost = declared | bitsOf(model.variables.filter(({ name }) => volatile.includes(name)));
+  // What a node only adds to looks like history, and may be its store.
+  const ghosts = roles.ghosts & ~(roles.likelyGhosts & bitsOf(model.variables.filter(isIndexed)));
   const written = flows.reduce((bits, it) => bits | writesOf(it), 0n);
-  const outside = (channels | roles.ghosts | roles.shared) & ~lost;
+  const outside = ((channels | ghosts | roles.shared) & ~lost) | roles.forbidden.ghosts | (channels & declared);
   const functions = bitsOf(model.variables.filter(isIndexed)) & ~outside;
   const plain = written & ~functions & ~outside;
   const tallies = talliesIn(functions, plain, flows, model);
@@ -91,21 +105,40 @@ export function processesOf(
 
   const sets = [...new Set(indexed.map((it) => domainOf((initial as State)[it.index])))].map((domain): ProcessSet => {
     const own = indexed.filter(({ index }) => domainOf((initial as State)[index]) === domain);
-    const name = own.flatMap((it) => sorts.get(it) ?? [])[0] ?? "ProcSet";
+    const name =
+      own.flatMap((it) => (it.name === PROGRAM_COUNTER && steps.length > 0 ? [] : (sorts.get(it) ?? [])))[0] ??
+      (own.some((it) => it.name === PROGRAM_COUNTER) && steps.length > 0 ? "ProcSet" : `DOMAIN ${own[0].name}`);
     return { name, domain: `DOMAIN ${own[0].name}`, members: itemsOf(domain), variables: own.map((it) => it.name) };
   });
   for (const { name, body } of roles.declaredNodes) {
-    const members = elementsOf(model.evaluator.evaluate(body));
-    if (!sets.some((it) => members.every((member) => it.members.includes(member))))
-      sets.push({ name, domain: name, members, variables: [] });
+    const own = elementsOf(model.evaluator.evaluate(body));
+    if (!sets.some((it) => own.every((member) => it.members.includes(member))))
+      sets.push({ name, domain: name, members: own, variables: [] });
   }
   // With nodes that index nothing, a variable is a relation over all of them.
   const isRelational = sets.length > 0 && indexed.length === 0;
   const singles = isRelational
     ? []
-    : singlesOf(plain | tallies, bitsOf(indexed), flows, { model, observed: roles.observed & ~lost }, sets);
+    : singlesOf(plain | tallies, bitsOf(indexed), flows, { ...roles, observed: roles.observed & ~lost }, sets);
   const environment = new Set([...roles.environment].map(({ name }) => name));
-  const processes = { sets, singles, channels: among(channels).map(({ name }) => name), environment };
+  const owned = [...sets, ...singles].flatMap(({ variables }) => variables);
+  const others = among(written & ~channels).filter(({ name }) => !owned.includes(name));
+  const isBuried = (it: Variable) =>
+    !hasBit(ghosts | roles.shared, it) &&
+    initial !== undefined &&
+    isKeyedBy(
+      initial[it.index],
+      members.filter((key) => !isInteger(key)),
+    );
+  const namesOf = (variables: readonly Variable[]) => variables.map(({ name }) => name);
+  const processes = {
+    sets,
+    singles,
+    channels: namesOf(among(channels)),
+    environment,
+    unowned: namesOf(others),
+    buried: others.find(isBuried),
+  };
   if (membersOf(processes).length > 1) return processes;
   if (sets.length === 1) {
     const message = `${sets[0].name} has one member in ${model.spec.config.source.file}, and node faults need two processes.`;
@@ -121,6 +154,11 @@ export function processesOf(
   const { name } = model.spec.modules.root;
   const message = `The processes of ${name.name} cannot be told: no two have variables, or parts of variables, of their own.`;
   throw new InputError("no-processes", message, set?.span ?? name.span, hint);
+}
+
+function isKeyedBy(value: Value, members: readonly Value[]): boolean {
+  const isMember = (key: Value) => members.includes(key) || (isFunction(key) && itemsOf(key).some(isMember));
+  return isFunction(value) && entriesOf(value).some(([key, item]) => isMember(key) || isKeyedBy(item, members));
 }
 
 const accessesIn = cached(({ expr, params }: ActionFlow) => accessesOf(expr, undefined, params));
@@ -156,7 +194,7 @@ function singlesOf(
   plain: bigint,
   indexed: bigint,
   flows: readonly ActionFlow[],
-  { model, observed }: Pick<Roles, "model" | "observed">,
+  { model, observed, types }: Pick<Roles, "model" | "observed" | "types">,
   sets: readonly ProcessSet[],
 ): SingleProcess[] {
   const takerOf = (flow: ActionFlow) => {
@@ -187,7 +225,11 @@ function singlesOf(
   const identityOf = members.some((it) => inspect(it).kind === "integer") ? modelValue : stringValue;
   for (const group of groups.filter((it) => (it & ~observed) !== 0n)) {
     const variables = namesOf(group);
-    const actions = writers.filter((it) => (writesOf(it) & group) !== 0n).map(({ name }) => name);
+    const own = writers.filter((it) => (writesOf(it) & group) !== 0n);
+    const actions = own.map(({ name }) => name);
+    // Sets that every action changes at its parameter are relations over the nodes, as `voted' = voted \cup {n}` is.
+    const isRelation = ({ name, index }: Variable) => !variables.includes(name) || types.variable(index).element;
+    if (sets.length > 0 && model.variables.every(isRelation) && own.every(({ params }) => params.size > 0)) continue;
     const taken = [...members, ...singles.map(({ identity }) => identity)];
     const wanted = commonWord([...new Set(actions)]) ?? commonWord(variables) ?? `${variables[0]}_owner`;
     singles.push({ identity: identityOf(freshName(wanted, (it) => taken.includes(identityOf(it)))), variables });

@@ -5,9 +5,18 @@ import { InputError } from "../../tla/diagnostic.js";
 import type { Part } from "../../tla/model/closure.js";
 import { close, openBinding, openFully, whole } from "../../tla/model/closure.js";
 import type { Behaviours, Model } from "../../tla/model/model.js";
+import { flowOf, usesOperator } from "../../tla/roles/flows.js";
 import { factsOf } from "../../tla/semantics/facts.js";
 import type { Binder, Definition, Expr } from "../../tla/semantics/ir.js";
-import { connective, isConnective, mapChildren, reachableNodes, reference } from "../../tla/semantics/ir.js";
+import {
+  childrenOf,
+  connective,
+  isConnective,
+  isFairness,
+  mapChildren,
+  reachableNodes,
+  reference,
+} from "../../tla/semantics/ir.js";
 import type { Value } from "../../tla/values/value.js";
 import type { Channel } from "../channels.js";
 import { fieldSelector } from "../channels.js";
@@ -37,6 +46,8 @@ export interface ProtocolRules {
 export class GuardedProtocol {
   /** The user's definitions whose text is repeated here, so that a change to them would not count. */
   readonly copied = new Set<Definition>();
+  /** The actions that no process takes, and that are not the environment's. No fault stops them. */
+  readonly ownerless: readonly string[] = [];
   private readonly owners?: Owners;
   private readonly moves: readonly Move[];
   private readonly sendersOf = cached((channel: Channel) => senderRules(channel, this.moves));
@@ -49,7 +60,16 @@ export class GuardedProtocol {
   ) {
     const { processes, sets } = rules;
     this.owners = sets.crash || sets.partition ? new Owners(model, processes) : undefined;
-    this.moves = movesOf(whole((model.behaviours as Behaviours).next), processes.environment, this.owners);
+    const { next } = model.behaviours as Behaviours;
+    this.moves = movesOf(whole(next), processes.environment, this.owners);
+    if (this.owners === undefined) return;
+    refuseUnguarded([next], (it) => isConnective(it, "enabled"), "an action that uses ENABLED");
+    const isLoose = ({ name, owners, conjuncts }: Move) =>
+      owners.length === 0 && !processes.environment.has(name) && conjuncts.some((it) => flowOf(it).updates.length > 0);
+    this.ownerless = [...new Set(this.moves.filter(isLoose).map(({ name }) => name))];
+    if (this.moves.some(({ owners }) => owners.length > 0)) return;
+    const hint = "Give each action its process as a parameter, as in \\E n \\in Node : Vote(n).";
+    throw new InputError("no-processes", "It cannot be told which process takes any of the actions.", next.span, hint);
   }
 
   /** The disjuncts of the next-state action. */
@@ -63,20 +83,20 @@ export class GuardedProtocol {
 
   private withGuards(part: Part, outer: readonly Binder[]): Expr {
     const closed = close(part);
-    if (![...reachableNodes([closed])].some(isFairness)) return closed;
+    if (![...reachableNodes([closed])].some(isFairness)) {
+      const isOfSteps = (it: Expr) =>
+        isConnective(it, "enabled") || isConnective(it, "angle") || isConnective(it, "box");
+      refuseUnguarded([closed], isOfSteps, "fairness that is written without WF or SF");
+      return closed;
+    }
     const { expr, around } = openFully(part);
     if (expr.kind === "binding") {
       const { binders, body } = openBinding(expr, around);
       return { ...expr, binders, body: this.withGuards(body, [...outer, ...binders]) };
     }
-    if (expr.kind !== "connective")
-      throw new InputError(
-        "unsupported",
-        "Node faults cannot be added to fairness that is stated like this.",
-        expr.span,
-      );
+    if (expr.kind !== "connective") refuseUnguarded([expr], () => true, "fairness that is stated like this");
     if (!isFairness(expr)) return mapChildren(expr, (child) => this.withGuards({ expr: child, around }, outer));
-    const [action, subscript] = expr.args.map((arg) => ({ expr: arg, around }));
+    const [action, subscript] = childrenOf(expr).map((arg) => ({ expr: arg, around }));
     const moves = movesOf(action, this.rules.processes.environment, this.owners, outer);
     const steps = moves.map((move) => this.written(move, outer));
     return { ...expr, args: [steps.length === 1 ? steps[0] : connective("or", steps, expr.span), close(subscript)] };
@@ -87,13 +107,18 @@ export class GuardedProtocol {
     const { quoter, rules } = this;
     const { span } = move.conjuncts[0].expr;
     const owners = move.owners.map(close);
-    const receipts = rules.sets.partition && owners.length > 0 ? this.receiptsOf(owners[0]) : undefined;
+    const receives = rules.sets.partition && (owners.length > 0 || !rules.processes.environment.has(move.name));
+    const receipts = receives ? this.receiptsOf(move, owners[0]) : undefined;
     const own = move.conjuncts.map((it) => receipts?.heard(it) ?? close(it));
     const unheard = move.binders.flatMap(({ locals, tuple, domain }) => {
-      const heard = receipts?.heard(whole(domain));
+      const heard = receipts?.seen(whole(domain));
+      const waits = receipts?.headsIn(whole(domain)).map(([, guard]) => connective("not", [guard], span)) ?? [];
       const items = locals.map((local) => reference(local));
       const bound: Expr[] = tuple ? [{ kind: "builtin", name: "<<>>", args: items, span }] : items;
-      return heard ? bound.map((it) => connective("not", [connective("in", [it, heard], span)], span)) : [];
+      return [
+        ...waits,
+        ...(heard ? bound.map((it) => connective("not", [connective("in", [it, heard], span)], span)) : []),
+      ];
     });
     const obstacles = [
       ...(rules.sets.crash
@@ -129,9 +154,21 @@ export class GuardedProtocol {
     );
   }
 
-  private receiptsOf(process: Expr): Receipts {
-    return new Receipts(this.rules.channels, this.model, (channel, message, keys) =>
-      this.call(`Hears_${channel.variable}`, [process, message, ...keys], (p, m, ...indices) => {
+  private receiptsOf({ name, conjuncts }: Move, process: Expr | undefined): Receipts {
+    const updates = conjuncts.flatMap((it) => flowOf(it).updates);
+    const sent = updates.filter((it) => usesOperator(it, "\\cup", "@@", "(+)")).map(({ variable }) => variable.name);
+    const refuse = ({ span }: Expr): never => {
+      const hint =
+        "Give the action its process as the first parameter, or mark it as the environment's with \\* @fixed.";
+      throw new InputError(
+        "no-processes",
+        `${name} receives a message, and it cannot be told which process takes it.`,
+        span,
+        hint,
+      );
+    };
+    return new Receipts(this.rules.channels, this.model, sent, (channel, message, keys) =>
+      this.call(`Hears_${channel.variable}`, [process ?? refuse(message), message, ...keys], (p, m, ...indices) => {
         const rules = this.sendersOf(channel).map((rule) => this.ruleText(rule, p, m, indices));
         return rules.length === 0 ? "TRUE" : allOf([...new Set(rules)]);
       }),
@@ -176,6 +213,8 @@ export class GuardedProtocol {
   }
 }
 
-function isFairness(expr: Expr): boolean {
-  return isConnective(expr, "weakFairness") || isConnective(expr, "strongFairness");
+/** These would still ask about the steps of a process that has crashed, or is cut off. */
+function refuseUnguarded(roots: readonly Expr[], isWrong: (node: Expr) => boolean, what: string): void {
+  const wrong = [...reachableNodes(roots)].find(isWrong);
+  if (wrong) throw new InputError("unsupported", `A crash or partition cannot be added to ${what}.`, wrong.span);
 }

@@ -12,7 +12,7 @@ import type { Value } from "../../tla/values/value.js";
 import type { Channel } from "../channels.js";
 import { titleOf } from "../channels.js";
 import type { Move } from "./moves.js";
-import { fingerprintOf, partsWithin, writtenPaths } from "./owners.js";
+import { fingerprintOf, literalOf, partsWithin, writtenPaths } from "./parts.js";
 
 /** Of the messages that have this shape. */
 export interface SenderRule {
@@ -64,6 +64,7 @@ export function senderRules(channel: Channel, moves: readonly Move[]): SenderRul
       const named = fields?.find(([at]) => isString(at) && SENDER_FIELD.test(nameOf(at)));
       const key = (named ?? fields?.find(([, part]) => isOwner(part, owner)))?.[0];
       const process = literalOf(owner);
+      if (fields === undefined && altersWithoutSender(value, channel)) refuse();
       if (fields === undefined && channel.messages.some(isFunction)) continue;
       const sender =
         key !== undefined ? { key } : process !== undefined ? { process } : !fields && isItself() ? "itself" : refuse();
@@ -91,9 +92,13 @@ export function senderRules(channel: Channel, moves: readonly Move[]): SenderRul
   );
 }
 
-export function literalOf(part: Part): Value | undefined {
-  const { expr } = openFully(part);
-  return expr.kind === "literal" ? expr.value : undefined;
+/** A reply such as `[m EXCEPT !.type = "ack"]` would seem to come from whoever sent `m`. */
+function altersWithoutSender(value: Part, channel: Channel): boolean {
+  const keys = partsWithin(value, ({ expr }) => !isApplication(expr)).flatMap(({ expr, around }) => {
+    const key = expr.kind === "except" ? literalOf({ expr: expr.path[0], around }) : undefined;
+    return key !== undefined && isString(key) && !channel.keys.includes(key) ? nameOf(key) : [];
+  });
+  return keys.length > 0 && !keys.some((it) => SENDER_FIELD.test(it));
 }
 
 function isApplication(expr: Expr): boolean {

@@ -1,10 +1,17 @@
 /** Says what an answer under attack rests on, where the answer alone would mislead. */
+
+import type { Attacker } from "../../faults/attacked-spec.js";
+import { onlyPredicate } from "../../faults/attacked-spec.js";
 import { type Channel, titleOf } from "../../faults/channels.js";
 import { isAttacked } from "../../faults/marks.js";
 import type { AttackAnswer } from "../../results/attack.js";
 import type { ItfTrace } from "../../results/results.js";
-import { type Diagnostic, diagnostic } from "../../tla/diagnostic.js";
+import { type Diagnostic, diagnostic, InputError } from "../../tla/diagnostic.js";
+import { orFailed } from "../../tla/eval/evaluator.js";
 import type { Model } from "../../tla/model/model.js";
+import { factsOf, isStateless } from "../../tla/semantics/facts.js";
+import { brief } from "../../tla/values/inspect.js";
+import { FAILED, TRUE } from "../../tla/values/value.js";
 import type { JobContext } from "../stages/context.js";
 
 /** Under replay, a search of this many times the states without an attacker, and at least so many, may never end. */
@@ -32,6 +39,24 @@ export function emptyChannel(channel: Channel): Diagnostic[] {
   return channel.longest > 0 ? [] : [diagnostic("empty-channel", message, channel.span)];
 }
 
+/** Refuses a predicate on messages that has no value for one of them, and warns of one that holds for none. */
+export function onlyAdvice({ only, channels }: Attacker, model: Model, isComplete: boolean): Diagnostic[] {
+  const { message, expr } = only === undefined ? {} : onlyPredicate(only, model);
+  if (message === undefined || expr === undefined || !isStateless(factsOf(expr))) return [];
+  const test = model.evaluator.compile(expr, { params: [message] });
+  const messages = channels.flatMap((it) => it.messages);
+  const failing = messages.find((it) => orFailed(test, [it]) === FAILED);
+  if (failing !== undefined)
+    throw new InputError(
+      "bad-option",
+      `This has no value for m = ${brief(failing)}.`,
+      expr.span,
+      "Test the kind of message first.",
+    );
+  const isIdle = isComplete && !messages.some((it) => test([it]) === TRUE);
+  return isIdle ? [diagnostic("no-message-matches", "No message that the spec sends satisfies this.", expr.span)] : [];
+}
+
 export function floodAdvice({ trace, matrix = [] }: AttackAnswer): Diagnostic[] {
   if (![trace, ...matrix.map((cell) => cell.trace)].some((it) => it && floods(it))) return [];
   const message =
@@ -52,8 +77,6 @@ export function strengthAdvice({ spec: { modules, config, scope } }: Model): Dia
     const isOurs = scope.find(it.name.name)?.span?.source === modules.root.span.source;
     return isOurs && it.kind === "value" && it.value.kind === "number" ? `${it.name.name} = ${it.value.value}` : [];
   });
-  const message = `This answer is for an attacker with ${bounds.join(", ")}.`;
-  return [
-    diagnostic("under-attack", message, undefined, "A protocol may still survive a lower --limit or --capacity."),
-  ];
+  const message = `This result is for an attacker with ${bounds.join(", ")}.`;
+  return [diagnostic("under-attack", message, undefined, "A protocol may still survive fewer or weaker faults.")];
 }

@@ -6,6 +6,7 @@ import { EmbeddedVerifier } from "../../check/embedded.js";
 import { questionsOf } from "../../check/narrow.js";
 import { asWritten } from "../../check/verifier.js";
 import type { Attacker } from "../../faults/attacked-spec.js";
+import { attackedSpec } from "../../faults/attacked-spec.js";
 import { type Baseline, baselineOf } from "../../faults/baseline.js";
 import { capacityOf } from "../../faults/capacity.js";
 import { channelsAt, titleOf } from "../../faults/channels.js";
@@ -27,7 +28,7 @@ import { loadModel, loadSpec } from "../stages/inputs.js";
 import { writeFolder } from "../stages/outputs.js";
 import { preflight } from "../stages/preflight.js";
 import { pollerOf, verifierFor } from "../stages/verifiers.js";
-import { emptyChannel, floodAdvice, watchingGrowth } from "./advice.js";
+import { emptyChannel, floodAdvice, onlyAdvice, watchingGrowth } from "./advice.js";
 import { durabilityCheck } from "./durability.js";
 import { attackAnswerOf, matrixAnswerOf } from "./matrix.js";
 import { attackerOf, namesAttack, needsLengths, refuseIdleOptions, targetsOf } from "./targets.js";
@@ -122,6 +123,9 @@ async function attack(
   const isSurvey = !namesAttack(options);
   const chosen = attackerOf(channelsIn(sample), targets, options, sample);
   const { attacker, refusals } = isSurvey ? withoutRefused(chosen, model) : { attacker: chosen, refusals: [] };
+  const ofNodes = attacker.faults.filter((it) => it === "crash" || it === "partition");
+  const loose = ofNodes.length > 0 ? attackedSpec([model], { ...attacker, faults: ofNodes }).warnings : [];
+  const unmatched = onlyAdvice(attacker, model, sample.complete);
   const mayGrow = attacker.faults.includes("replay") && model.constraints.length === 0 && !isSurvey;
   const watched = mayGrow ? watchingGrowth(context, alone.answer.distinctStates) : context;
   const idle =
@@ -131,7 +135,14 @@ async function attack(
   const described = (answer: AttackAnswer, faults = attacker.faults) =>
     withWarnings(
       { ...answer, attacker: describe({ ...attacker, faults }, targets.channels, answer), stats: context.usage() },
-      [...refusals, ...vacuous, ...idle.flatMap(emptyChannel), ...(attacker.asTofu ? [] : floodAdvice(answer))],
+      [
+        ...refusals,
+        ...loose,
+        ...unmatched,
+        ...vacuous,
+        ...idle.flatMap(emptyChannel),
+        ...(attacker.asTofu ? [] : floodAdvice(answer)),
+      ],
     );
   const result = ({ answer, findings }: Checked) => ({
     answer: answer.status === "error" ? answer : described(answer),
@@ -213,6 +224,7 @@ function describe(
   }));
   const ofNodes = nodes && {
     processes: describeProcesses(nodes.processes),
+    unowned: nodes.processes.unowned,
     nodeLimit: nodes.limit,
     ...(faults.includes("restart") && !durability && { volatile: nodes.volatile }),
   };

@@ -34,7 +34,7 @@ export async function underAttack(
   context: JobContext,
 ): Promise<AttackedSpec> {
   refuseIdleOptions(options, namesAttack(options));
-  if (!namesAttack(options)) return { modules, generated: [], copied: [], adapt: (it) => it };
+  if (!namesAttack(options)) return { modules, generated: [], copied: [], warnings: [], adapt: (it) => it };
   const holes = holesFileOf(options);
   const listed = holes === undefined || options.skipExtraChecks ? [] : readHolesFile(holes).extraChecks;
   const configs = [config, ...listed.map((read) => parseConfig(read())), ...extraChecksOf(options)];
@@ -60,6 +60,7 @@ export async function underAttack(
   const measured = sample && channelsIn(sample.model, SURVEY_BUDGET, sample.fillings);
   const attacker = attackerOf(measured?.channels ?? atFirst, targets, options, measured?.seen);
   const attacked = attackedSpec(models, { ...attacker, mayBeAbsent: true });
+  for (const warning of attacked.warnings) context.emit({ kind: "warning", warning });
   guardCopies(attacked.copied, holes, context);
   return attacked;
 }

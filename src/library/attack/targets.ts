@@ -21,6 +21,7 @@ import { Roles } from "../../tla/roles/roles.js";
 import { bitsOf, hasBit } from "../../tla/semantics/facts.js";
 import { ModelTypes } from "../../tla/types/model-types.js";
 import type { AttackerOptions } from "../options.js";
+import { requireBehaviours } from "../stages/inputs.js";
 
 type Options = AttackerOptions & RoleOptions;
 
@@ -65,15 +66,7 @@ export function targetsOf(
   options: Options,
   poll: (states: number) => void,
 ): Targets & { channels: readonly string[] } {
-  if (model.behaviours === undefined) {
-    const { file } = model.spec.config.source;
-    throw new InputError(
-      "no-specification",
-      `${file} names no behaviours to attack.`,
-      file,
-      "Add SPECIFICATION, or INIT and NEXT.",
-    );
-  }
+  requireBehaviours(model, "attack");
   const { channels: named = [], faults = [] } = options;
   const needsProcesses = !namesAttack(options) || !faults.every(isChannelFault);
   const needy = faults.find((it) => isChannelFault(it) || it === "partition");
@@ -155,8 +148,18 @@ export function attackerOf(
 }
 
 /** By default a restart loses everything. */
-function volatileOf(processes: Processes, { volatile }: AttackerOptions): string[] {
+function volatileOf(processes: Processes, { volatile, faults }: AttackerOptions): string[] {
   const owned = variablesOf(processes);
+  const { buried } = processes;
+  if (buried && faults?.includes("restart") && (volatile?.includes(buried.name) ?? true)) {
+    const message = `A restart cannot lose a process's part of ${buried.name}, as the process is not its first index.`;
+    throw new InputError(
+      "unsupported",
+      message,
+      buried.span,
+      `Write ${buried.name}[n][…], or mark it \\* @shared if it is never lost.`,
+    );
+  }
   const stray = volatile?.find((name) => !owned.includes(name));
   if (stray === undefined) return owned.filter((name) => volatile?.includes(name) ?? true);
   const hint = `Those of the processes are ${listOf(owned, "and")}.`;

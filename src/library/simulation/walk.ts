@@ -9,14 +9,14 @@ import { Walker } from "../../check/simulation/walker.js";
 import { asWritten, type Outcome } from "../../check/verifier.js";
 import type { Failed, ItfTrace } from "../../results/results.js";
 import type { SimulatedViolation, SimulationProgress } from "../../results/simulation.js";
-import { diagnostic, InputError } from "../../tla/diagnostic.js";
+import { diagnostic } from "../../tla/diagnostic.js";
 import { configWarnings } from "../../tla/model/warnings.js";
 import { valueCount } from "../../tla/values/heap.js";
 import type { Walked } from "../protocol.js";
 import { RunCounter } from "../protocol.js";
 import { checkAnswerOf } from "../stages/conclude.js";
 import type { Job } from "../stages/context.js";
-import { loadModel } from "../stages/inputs.js";
+import { loadModel, requireBehaviours } from "../stages/inputs.js";
 import { preflight } from "../stages/preflight.js";
 
 /** Values are never let go, so a thread that has made so many ends, and a new one takes its place. */
@@ -30,15 +30,7 @@ const SEARCH = { states: 30_000, values: 1_000_000 };
 export const walkJob: Job<"walk"> = async (task, context) => {
   const { seed, depth, counters } = task;
   const model = loadModel(task);
-  if (model.behaviours === undefined) {
-    const { file } = model.spec.config.source;
-    throw new InputError(
-      "no-specification",
-      `${file} names no behaviours to simulate.`,
-      file,
-      "Add SPECIFICATION, or INIT and NEXT.",
-    );
-  }
+  const { init } = requireBehaviours(model, "simulate");
   await preflight([model], task);
   const { evaluator } = model;
   const verifier = new EmbeddedVerifier(model);
@@ -47,9 +39,7 @@ export const walkJob: Job<"walk"> = async (task, context) => {
   const walker = new Walker(plan, evaluator.random);
   const counts = { runs: 0, steps: 0, longest: 0 };
   const progress = (): SimulationProgress => {
-    const coverage = new Map<string, number>();
-    for (const [i, { node }] of plan.dynamics.instances.entries())
-      coverage.set(node.naming.name, (coverage.get(node.naming.name) ?? 0) + walker.taken[i]);
+    const coverage = [...walker.taken].map(([name, { steps }]) => [name, steps]);
     return { kind: "simulation", states: 0, ...counts, coverage: Object.fromEntries(coverage) };
   };
   const poll = () => context.poll(progress());
@@ -75,7 +65,7 @@ export const walkJob: Job<"walk"> = async (task, context) => {
   if (found === undefined && !walker.canStart)
     context.emit({
       kind: "warning",
-      warning: diagnostic("no-states", "There is no initial state.", model.behaviours.init.span),
+      warning: diagnostic("no-states", "There is no initial state.", init.span),
     });
   const valuesBefore = valueCount();
   let [due, isOver] = [0, !walker.canStart];

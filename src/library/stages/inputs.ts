@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { InputError } from "../../tla/diagnostic.js";
 import { fileExists, isFolder } from "../../tla/files.js";
 import { Level, requireLevel, requireWellLevelled } from "../../tla/model/levels.js";
+import type { Behaviours } from "../../tla/model/model.js";
 import { buildModel, type Model } from "../../tla/model/model.js";
 import { DEFAULT_VALUE } from "../../tla/pluscal/steps.js";
 import { resolveExpression } from "../../tla/semantics/expressions.js";
@@ -109,6 +110,18 @@ export function loadModel(options: RunOptions): Model {
   const model = buildModel(spec);
   requireWellLevelled(spec.definitions());
   return model;
+}
+
+/** `verb` is what was to be done with them. */
+export function requireBehaviours({ behaviours, spec }: Model, verb: string): Behaviours {
+  if (behaviours !== undefined) return behaviours;
+  const { file } = spec.config.source;
+  throw new InputError(
+    "no-specification",
+    `${file} names no behaviours to ${verb}.`,
+    file,
+    "Add SPECIFICATION, or INIT and NEXT.",
+  );
 }
 
 export function holesFileOf({ holes, spec }: Pick<SynthesisOptions, "holes" | "spec">): Source | undefined {

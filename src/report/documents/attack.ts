@@ -51,7 +51,7 @@ export function attackDocument(answer: AttackAnswer): Blocks {
   ];
 }
 
-function assumedOf({ processes, targets = [], volatile }: Attacker): Blocks {
+function assumedOf({ processes, targets = [], volatile, unowned = [] }: Attacker): Blocks {
   if (processes === undefined) return undefined;
   const described = processes.map(({ set, members, variables }) =>
     line(
@@ -66,6 +66,7 @@ function assumedOf({ processes, targets = [], volatile }: Attacker): Blocks {
     lines(
       line("The processes are taken to be:"),
       described,
+      unowned.length > 0 && line(`Of no process, and never lost: ${listOf(unowned, "and")}.`),
       targets.length > 0 &&
         line(
           `The channels are taken to be ${listOf(
@@ -107,10 +108,17 @@ function durabilityOf(
   return [
     lines(
       names.length === 0
-        ? verdict("good", "Nothing need be on disk.")
+        ? verdict("good", "No variable of a process need be on disk.")
         : verdict("bad", "Must be on disk:", `${listOf(names, "and")}.`),
       first.length > 0 && line(`Can be lost: ${listOf(first, "and")}.`),
-      others.map((it) => line(`Or instead: ${listOf(it, "and")}.`)),
+      others.map((it) =>
+        line(
+          `Or instead, keep ${listOf(
+            [...names, ...first].filter((name) => !it.includes(name)),
+            "and",
+          )} on disk, and lose ${listOf(it, "and")}.`,
+        ),
+      ),
       faint(exhaustive ? scope : `${scope} Not every set of variables was tried, so a larger one may be safe to lose.`),
     ),
     section("What each loss does", harms),

@@ -201,6 +201,10 @@ export function isConnective(expr: Expr, op: Connective): expr is ExprOf<"connec
   return expr.kind === "connective" && expr.op === op;
 }
 
+export function isFairness(expr: Expr): expr is ExprOf<"connective"> & { op: "weakFairness" | "strongFairness" } {
+  return isConnective(expr, "weakFairness") || isConnective(expr, "strongFairness");
+}
+
 export function reference(local: Local, span: Span = local.span): Expr {
   return { kind: "local", local, args: [], span };
 }

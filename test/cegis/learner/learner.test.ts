@@ -97,6 +97,17 @@ describe.each(REDUCTIONS)("with reduction %s", (reduction) => {
     fc.assert(property, { seed: 8, numRuns: 15 });
   });
 
+  test("the search by change gives the same verdict and no false claim of least size", () => {
+    const property = fc.property(anyFinitePair, anyProblem, (grammars, { interpretations, constraints }) => {
+      const updates = grammars.map((grammar) => ({ ...grammar, variables: [0] }));
+      const result = solve(learnerFor(updates, { reduction, changesAfter: 0, updatedBy: () => 0 }), constraints);
+      const least = bruteForce(grammars, FINITE_SIZE, interpretations, constraints);
+      expect(result.kind === "exhausted").toBe(least === Infinity);
+      if (result.least) expect(totalSize(result.terms)).toBe(least);
+    });
+    fc.assert(property, { seed: 10, numRuns: 15 });
+  });
+
   test("ordering interchangeable guards loses no conjunction, though guards may fail", () => {
     const anyOutcomes = fc.array(fc.tuple(anyInterpretation, fc.boolean()), { minLength: 2, maxLength: 5 });
     const property = fc.property(anyFiniteRules, anyOutcomes, (rules, outcomes) => {
