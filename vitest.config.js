@@ -1,8 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-/** Those that run the bundle in dist/, which is built before them, and the long comparisons on random inputs. */
-const SLOW = ["test/{cli,library}/**/*.test.ts", "test/readme.test.ts", "test/**/*.slow.test.ts"];
-/** Searches that take many seconds each, and long runs of TLC. `npm run test:long` runs them. */
+/** Those that run the bundle in dist/, which is built before them. */
+const SLOW = ["test/{cli,library}/**/*.test.ts", "test/readme.test.ts"];
+/** Searches and random comparisons that take many seconds each, and runs of TLC. `npm run test:long` runs them. */
 const LONG = ["test/**/*.long.test.ts"];
 const common = { testTimeout: 60_000, experimental: { fsModuleCache: true } };
 

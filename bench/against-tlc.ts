@@ -7,7 +7,7 @@ import { verdictOf } from "../tools/harness/scythe.js";
 import { type CorpusModel, corpusModels } from "../tools/harness/shared-folder.js";
 import { Tally } from "../tools/harness/tally.js";
 import { verdictInOutput } from "../tools/harness/tlc.js";
-import { measureScythe, measureTlc, printRow, type Run, times } from "./side-by-side.js";
+import { counted, geometricMean, measureScythe, measureTlc, printRow, type Run, times } from "./side-by-side.js";
 
 function measureBoth({ spec, config }: CorpusModel): Promise<{ ours: Run; tlc: Run }> {
   const [module, cfg] = [basename(spec), basename(config)];
@@ -15,10 +15,6 @@ function measureBoth({ spec, config }: CorpusModel): Promise<{ ours: Run; tlc: R
     cpSync(dirname(spec), folder, { recursive: true });
     return { ours: await measureScythe(folder, module, cfg), tlc: await measureTlc(folder, module, cfg) };
   });
-}
-
-function geometricMean(ratios: readonly number[]): number {
-  return Math.exp(ratios.reduce((sum, ratio) => sum + Math.log(ratio), 0) / ratios.length);
 }
 
 const line = new CommandLine("against-tlc.ts SHARED [--folder NAME] [--models N] [--filter TEXT]");
@@ -40,7 +36,7 @@ for (const model of models) {
   speedups.push(speedup);
   savings.push(saving);
   printRow(
-    ...[model.name, model.distinctStates.toLocaleString("en-US")],
+    ...[model.name, counted(model.distinctStates)],
     ...[ours.seconds.toFixed(2), tlc.seconds.toFixed(2), times(speedup)],
     ...[ours.megabytes.toFixed(0), tlc.megabytes.toFixed(0), times(saving)],
   );

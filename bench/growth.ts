@@ -69,7 +69,9 @@ async function measureSeries({ spec, module, config, constants, instances }: Ser
       ours.seconds.toFixed(1),
       ours.megabytes.toFixed(0),
     ];
-    const tlc = tlcKeepsUp ? await measureTlc(folder, `${module}.tla`, "Growth.cfg", tlcSeconds) : undefined;
+    const tlc = tlcKeepsUp
+      ? await measureTlc(folder, `${module}.tla`, "Growth.cfg", { seconds: tlcSeconds })
+      : undefined;
     if (tlc === undefined || tlc.timedOut) {
       tlcKeepsUp = false;
       printRow(...figures, tlc ? `> ${tlcSeconds}` : "", "", "");

@@ -1,16 +1,7 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { scythe } from "./cli/scythe.js";
 import { folderOf } from "./library/specs.js";
-
-const readme = readFileSync("README.md", "utf8");
-const block = (language) => readme.match(new RegExp(`\`\`\`${language}\n([^]*?)\`\`\``))[1];
-
-test("the first command gives the answer that is shown", async () => {
-  const [, args] = block("sh").trim().split("node dist/cli.js ");
-  const { stdout } = await scythe(".", args.split(" "));
-  for (const part of block("text").split("...\n")) expect(stdout).toContain(part);
-});
+import { block, readme } from "./readme.js";
 
 test.each([
   ["a derived grammar", {}],

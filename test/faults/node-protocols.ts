@@ -151,3 +151,8 @@ Ends == \\A n \\in Node : <>(done[n] \\/ n \\in Crashed)`),
     config: "CONSTANT Node = {a, b, c}\nINVARIANT Overlap\nPROPERTY Ends\nCHECK_DEADLOCK FALSE\n",
   },
 };
+
+export const inputs = ({ spec, config }) => ({
+  spec: { text: spec },
+  config: { text: `SPECIFICATION Spec\n${config}` },
+});

@@ -7,14 +7,12 @@ import { baselineOf } from "../../src/faults/baseline.js";
 import { channelsAt } from "../../src/faults/channels.js";
 import { attackedModel } from "../../src/faults/matrix.js";
 import { lossesOf } from "../../src/faults/nodes/durability.js";
-import { findAttack, repair, synthesize } from "../../src/index.js";
+import { findAttack } from "../../src/index.js";
 import { attackerOf, targetsOf } from "../../src/library/attack/targets.js";
 import { loadModel } from "../../src/library/stages/inputs.js";
-import { LOCK, MAJORITY, PIPE, RING, SEARCHES, TWO_PHASE } from "./node-protocols.js";
-
+import { inputs, LOCK, MAJORITY, PIPE, RING, TWO_PHASE } from "./node-protocols.js";
 import { attackInThread } from "./runs.js";
 
-const inputs = ({ spec, config }) => ({ spec: { text: spec }, config: { text: `SPECIFICATION Spec\n${config}` } });
 const poll = () => undefined;
 
 function attackOn(model, options) {
@@ -142,21 +140,6 @@ All == <>(voted = Node)
     { code: "no-processes", line: 2, hint: expect.stringContaining("CONSTANT Node \\* @nodes") },
   ]);
   expect(cells(await attack("\\* @nodes"), "crash")).toMatchObject({ All: 1 });
-});
-
-test("a sketch gets another answer when nodes restart", async () => {
-  const options = { ...inputs(SEARCHES.sketch), holes: { text: SEARCHES.sketch.holes } };
-  expect((await synthesize(options)).holes).toEqual({ MayVote: "~voted[n]" });
-  expect((await synthesize({ ...options, faults: ["restart"], volatile: ["voted"] })).holes).toEqual({
-    MayVote: "ballot[n] = {}",
-  });
-});
-
-test("a spec that passes is repaired when nodes crash", async () => {
-  expect((await repair(inputs(SEARCHES.waiting))).status).toBe("already-correct");
-  const result = await repair({ ...inputs(SEARCHES.waiting), faults: ["crash"] });
-  expect(result.status).toBe("repaired");
-  expect(result.diff).toMatch(/^\+Finish\(n\)/m);
 });
 
 /** A node asks another, and is done when it has seen its message. Each case is one way of writing that. */

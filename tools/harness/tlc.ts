@@ -50,11 +50,11 @@ export async function tlcVerdict({ module, config, folder, files = {}, isTiny }:
   });
 }
 
-/** The main class and its arguments, for one worker. */
-export async function tlcArguments(module: string, config: string): Promise<string[]> {
+/** The main class and its arguments. */
+export async function tlcArguments(module: string, config: string, workers = 1): Promise<string[]> {
   const { features } = await toolchain();
   const quiet = features.traceSpecs ? ["-noGenerateSpecTE"] : [];
-  return ["tlc2.TLC", "-tool", "-workers", "1", "-metadir", "states", ...quiet, "-config", config, module];
+  return ["tlc2.TLC", "-tool", "-workers", `${workers}`, "-metadir", "states", ...quiet, "-config", config, module];
 }
 
 /** The verdict in all that TLC printed. */
