@@ -10,7 +10,12 @@ import { counted, geometricMean, measureScythe, measureTlc, printRow, type Run, 
 /** By folder: what is replaced in its MC.tla and MC.cfg. */
 const LARGER: Record<string, Record<string, string>> = {
   "zookeeper-zab": { "{s1, s2}": "{s1, s2, s3}", "MaxTransactionNum |-> 1": "MaxTransactionNum |-> 2" },
-  "elastic-zen": { "def_ov_1 == {0,1}": "def_ov_1 == {0,1,2}", "def_ov_3 == {0}": "def_ov_3 == {0,1}" },
+  "elastic-zen": {
+    "def_ov_1 == {0,1}": "def_ov_1 == {0,1,2}",
+    "const_2 == {v1}": "const_2 == {v1, v2}",
+    "n2, v1": "n2, v1, v2",
+    "v1 = v1": "v1 = v1 v2 = v2",
+  },
 };
 const THREADS = [1, 2, 8, 16];
 

@@ -15,7 +15,7 @@ import { watchesFor } from "./coverage/warnings.js";
 import type { Watch } from "./coverage/watches.js";
 import { needsShield } from "./dynamics/dynamics.js";
 import { Explorer } from "./explicit/explorer.js";
-import { isPure, type Plan, planFor } from "./explicit/plan.js";
+import { isRepeatable, type Plan, planFor } from "./explicit/plan.js";
 import type { SearchResult } from "./explicit/search.js";
 import { hostOf } from "./explicit/statistics.js";
 import { falseConjunct, pathTrace } from "./explicit/traces.js";
@@ -76,7 +76,7 @@ export class EmbeddedVerifier implements Verifier {
       fillings.length === 0 &&
       effort === undefined &&
       bound === undefined &&
-      isPure(model, fillings);
+      isRepeatable(model);
     const teamOf = (report: () => void) =>
       isShared
         ? new Team(

@@ -34,6 +34,14 @@ test.each([
     "ok",
   ],
   [
+    "what the spec prints comes once, and in order",
+    inputs(
+      `VARIABLE x\nInit == x \\in 0..9\nNext == x < 90 /\\ x' = x + 10 /\\ (x % 7 # 0 \\/ PrintT(x))`,
+      "INIT Init NEXT Next CHECK_DEADLOCK FALSE",
+    ),
+    "ok",
+  ],
+  [
     "a witness is the first in order, under a VIEW too",
     inputs(
       `VARIABLES x, y\nInit == x = 0 /\\ y = 0\nNext == \\E d \\in 1..3 : x' = (x + d) % 50 /\\ y' = y + d * d\nV == x`,

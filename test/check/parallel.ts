@@ -8,6 +8,8 @@ import { formatValue } from "../../src/tla/values/inspect.js";
 export async function outcomeWith(options, workers, eagerBatchSize) {
   try {
     const model = loadModel(options);
+    const printed = [];
+    model.evaluator.print = (text) => printed.push(text);
     const reach = (options.reach ?? []).map((text) => predicateOf(text, model));
     const verdict = await new EmbeddedVerifier(model, { workers, spawn: startHelper, eagerBatchSize }).verify(
       asWritten(model),
@@ -25,6 +27,7 @@ export async function outcomeWith(options, workers, eagerBatchSize) {
       violation,
       diagnostic,
       warnings,
+      printed,
       traces: [trace, vacuity?.cutOff, vacuity?.deadEnd, ...(witnesses ?? [])].map(textOf),
     };
   } catch (error) {

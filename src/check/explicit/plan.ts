@@ -1,8 +1,9 @@
 /** A model compiled for the explicit search. It serves every candidate. */
+
 import { cached } from "../../tla/cached.js";
 import type { Compiled, Evaluator } from "../../tla/eval/evaluator.js";
 import type { Claim, Model } from "../../tla/model/model.js";
-import { factsOf, IMPURE } from "../../tla/semantics/facts.js";
+import { factsOf, has, IMPURE, UNREPEATABLE } from "../../tla/semantics/facts.js";
 import type { Definition, Expr } from "../../tla/semantics/ir.js";
 import type { Value } from "../../tla/values/value.js";
 import { type Dynamics, dynamicsOf } from "../dynamics/dynamics.js";
@@ -68,10 +69,19 @@ export function isOrderFree(model: Model, fillings: readonly Definition[]): bool
 
 /** Whether its formulas on states and steps have no effects, and read nothing but those. */
 export function isPure(model: Model, fillings: readonly Definition[]): boolean {
+  return !hasFlag(model, fillings, IMPURE);
+}
+
+/** Whether those formulas have the same value whenever they are evaluated on the same states. They may print. */
+export function isRepeatable(model: Model): boolean {
+  return !hasFlag(model, [], UNREPEATABLE);
+}
+
+function hasFlag(model: Model, fillings: readonly Definition[], flags: number): boolean {
   const formulas = [
     ...searchFormulasOf(model),
     ...fillings.map(({ body }) => body),
     ...(model.view ? [model.view] : []),
   ];
-  return formulas.every((expr) => (factsOf(expr).flags & IMPURE) === 0);
+  return formulas.some((expr) => has(factsOf(expr), flags));
 }

@@ -122,12 +122,17 @@ export class Scout {
     Atomics.notify(counters, Counter.written + (batch % reports.length));
   }
 
-  /** Any error comes again when the owner explores the state, in its turn. */
+  /** Any error comes again when the owner explores the state, in its turn. So does what the spec prints. */
   private explore(state: number): boolean {
+    const { evaluator } = this.explorer.plan.model;
+    const { print } = evaluator;
+    evaluator.print = leaveToOwner;
     try {
       return withFrozenNames(() => this.explorer.expand(state)) === undefined;
     } catch {
       return false;
+    } finally {
+      evaluator.print = print;
     }
   }
 
@@ -142,4 +147,8 @@ export class Scout {
       out[from + 1 + i] = Number(BigInt.asIntN(32, fresh[Math.floor(i / words)] >> BigInt(32 * (i % words))));
     this.labelsTold += out[from];
   }
+}
+
+function leaveToOwner(): never {
+  throw new Error("A scout may not print.");
 }
