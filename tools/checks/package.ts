@@ -68,7 +68,7 @@ async function tryInstalled(cwd: string, source: string): Promise<void> {
     [["check", ...election], /^No violation\./],
     [["simulate", ...election, "--runs", "10"], /^No violation found/m],
     [["faults", ...election, "--fault", "crash"], /^No attack/m],
-    [["repair", lock], /already/],
+    [["repair", lock], /^Already correct/],
     [["prove", lock], /^Proved/],
     [["grammar", ...election, "--holes", installed("protocols/election/vote.holes.json")], /"MayVote"/],
     [["translate", "Flip.tla"], /BEGIN TRANSLATION/],
@@ -78,7 +78,7 @@ async function tryInstalled(cwd: string, source: string): Promise<void> {
   assert.match((await run`${`${scythe}-tlc`} ${lock}`).stdout, /80 distinct states found/);
   assert.equal((await run({ reject: false })`${scythe} tlc status`).exitCode, 4);
   const request = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params: { capabilities: {} } });
-  const server = run({ reject: false })`${scythe} lsp`;
+  const server = run({ reject: false, stdin: "pipe" })`${scythe} lsp`;
   server.stdin.write(`Content-Length: ${request.length}\r\n\r\n${request}`);
   server.stdout.on("data", (text) => `${text}`.includes("}") && server.stdin.end());
   assert.match((await server).stdout, /"hoverProvider":true/);
