@@ -128,18 +128,18 @@ export class Dynamics {
       enabled[at] = enabled[left - 1];
       this.taking = instance;
       const { node, args } = instances[instance];
-      if (node.children.length > 0) {
+      this.takingNode = soleLeafOf(node);
+      if (this.takingNode === undefined) {
         if (this.randomWithin(node, args, random, callback, isEnough)) return true;
         continue;
       }
-      this.takingNode = node;
       rests[instance](args, callback);
       if (isEnough()) return true;
     }
     return false;
   }
 
-  /** A `\E` over a set of the state is not split into instances, so its choices are made here. */
+  /** A `\E` over a set of the state is not split into instances, so the choice among the disjuncts under it is made here. */
   private randomWithin(
     node: ActionNode,
     args: readonly Value[],
@@ -148,8 +148,8 @@ export class Dynamics {
     isEnough: () => boolean,
   ): boolean {
     const { children } = node;
-    if (children.length === 0) {
-      this.takingNode = node;
+    this.takingNode = soleLeafOf(node);
+    if (this.takingNode !== undefined) {
       node.action()(args, callback);
       return isEnough();
     }
@@ -308,4 +308,10 @@ export function consultOf(fillings: readonly Definition[], evaluator: Evaluator)
 
 export function needsShield(filling: Definition): boolean {
   return compiled.get(filling)?.needsShield === true;
+}
+
+/** Nothing, if there is a choice of disjuncts under the node. */
+function soleLeafOf(node: ActionNode): ActionNode | undefined {
+  const { children } = node;
+  return children.length === 0 ? node : children.length === 1 ? soleLeafOf(children[0]) : undefined;
 }
