@@ -134,7 +134,9 @@ export function seal(kind: number, length: number): Value {
     let found = slots[slot + 1];
     if (found === 0 && counters !== undefined) found = Atomics.compareExchange(slots, slot + 1, 0, value);
     if (found === 0) break;
-    if (slots[slot] === hash || slots[slot] === 0) {
+    // It is read once: between two reads, another thread could turn the 0 into this very hash.
+    const stored = slots[slot];
+    if (stored === hash || stored === 0) {
       let at = start;
       for (let other = found & OFFSET_MASK; at < end && heap[at] === heap[other]; other++) at++;
       if (at === end) return found;
